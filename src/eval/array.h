@@ -1,0 +1,24 @@
+/* A dense array in memory, in row-major order. A scalar has rank 0. */
+#ifndef DSLGEN_EVAL_ARRAY_H
+#define DSLGEN_EVAL_ARRAY_H
+
+#include "infer/element.h"
+
+typedef struct {
+    word type;
+    int rank;
+    int64_t extents[HIGHEST_RANK];
+    int64_t count; /* of elements */
+    void *data;    /* in the C type of `type` */
+} array;
+
+/* A new array of zeros. Fails if it is too large for memory. */
+array *array_new(word type, int rank, const int64_t *extents);
+
+size_t array_bytes(const array *a);
+scalar array_get(const array *a, int64_t position);
+
+/* `value` must be one that the array's type can hold. */
+void array_set(array *a, int64_t position, scalar value);
+
+#endif

@@ -1,0 +1,22 @@
+/* The reference evaluator. It runs each operator's declared meaning, with every intermediate
+   array stored whole and nothing optimised. */
+#ifndef DSLGEN_EVAL_EVALUATE_H
+#define DSLGEN_EVAL_EVALUATE_H
+
+#include "eval/array.h"
+#include "spec/signature.h"
+
+/* In this file `arguments` has an array for each parameter of the signature, in its order.
+   Scalars and sizes have rank 0, and a size is an i64. */
+
+/* The value of an extent. Only the sizes and scalar inputs that it names need be present. */
+int64_t evaluate_extent(const signature *kernel, array *const *arguments, term *extent);
+
+/* The first of the kernel's facts that these sizes and scalar inputs break, as the spec wrote it;
+   or NULL. */
+const char *evaluate_broken_fact(const signature *kernel, array *const *arguments);
+
+/* Fills the outputs, which must have their declared types and shapes. The facts must hold. */
+void evaluate_kernel(const signature *kernel, array *const *arguments);
+
+#endif

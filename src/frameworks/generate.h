@@ -1,0 +1,46 @@
+/* The whole generator: a spec and a platform in, C out. */
+#ifndef DSLGEN_FRAMEWORKS_GENERATE_H
+#define DSLGEN_FRAMEWORKS_GENERATE_H
+
+#include "spec/signature.h"
+
+typedef VECTOR(const char *) text_vector;
+
+typedef struct {
+    const source_file *spec;
+    const char *platform;    /* a file, or the name of a shipped one; NULL means "native" */
+    const char *home;        /* the directory that holds packs/ and platforms/ */
+    const char *name;        /* of the function; NULL names it after the file */
+    text_vector directories; /* more places to look for packs */
+    text_vector kept;        /* intermediate names that become outputs too */
+    text_vector disabled;    /* rules or mechanisms to turn off */
+    bool warn_overflow;
+    bool keep_history;
+} generate_request;
+
+typedef struct generator generator;
+
+/* Loads the packs, and reads and checks the spec and the platform. */
+generator *generator_new(const generate_request *request);
+
+/* The spec's kernels, ready for the evaluator. */
+int generator_kernel_count(const generator *g);
+const signature *generator_signature(generator *g, int kernel);
+
+/* The name of a kernel's C function. */
+const char *generator_function_name(const generator *g, int kernel);
+
+/* The C file, which stands alone, and a header for its callers. */
+const char *generator_source(generator *g);
+const char *generator_header(generator *g);
+
+/* What the platform needs on the compiler's command line after the files, such as -pthread. */
+text_vector generator_link_flags(const generator *g);
+
+/* The program as it stands after the named phase. */
+term *generator_phase_result(generator *g, const char *phase);
+
+/* One line for each rule that has fired, if the request asked to keep them. */
+const char *generator_history(const generator *g);
+
+#endif

@@ -1,0 +1,143 @@
+#include "sexpr/diag.h"
+
+#include "sexpr/memory.h"
+
+#include <errno.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_SOURCE = 16 << 20, SHOWN_AROUND_CARET = 120 };
+
+const source_file *source_from_text(const char *path, const char *text)
+{
+    source_file *file = NEW(source_file);
+    *file = (source_file){path, text, strlen(text)};
+    return file;
+}
+
+const source_file *source_read(const char *path, const source_position *from)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        diag_fail(from, "cannot read %s: %s", path, strerror(errno));
+    text_buffer buffer = {0};
+    char block[16384];
+    size_t length;
+    while (buffer.length <= LARGEST_SOURCE && (length = fread(block, 1, sizeof block, stream)))
+        text_add_bytes(&buffer, block, length);
+    int failure = ferror(stream) ? errno : 0;
+    fclose(stream);
+    if (failure)
+        diag_fail(from, "cannot read %s: %s", path, strerror(failure));
+    if (buffer.length > LARGEST_SOURCE)
+        diag_fail(from, "%s is larger than the limit of %d MB", path, LARGEST_SOURCE >> 20);
+    source_file *file = NEW(source_file);
+    *file = (source_file){path, text_of(&buffer), buffer.length};
+    return file;
+}
+
+static size_t line_start(const source_position *where)
+{
+    const char *text = where->file->text;
+    size_t start = where->offset;
+    while (start > 0 && text[start - 1] != '\n')
+        start--;
+    bool after_byte_order_mark = where->offset >= 3 && text_starts_with(text, "\xEF\xBB\xBF");
+    return start == 0 && after_byte_order_mark ? 3 : start;
+}
+
+const char *source_describe(const source_position *where)
+{
+    const char *text = where->file->text;
+    int line = 1;
+    for (size_t i = 0; i < where->offset; i++)
+        line += text[i] == '\n';
+    size_t start = line_start(where);
+    int column = text_width(text + start, where->offset - start) + 1;
+    return text_format("%s:%d:%d", where->file->path, line, column);
+}
+
+static void add_line_and_caret(text_buffer *out, const source_position *where)
+{
+    const char *text = where->file->text;
+    size_t start = line_start(where);
+    size_t end = where->offset + strcspn(text + where->offset, "\r\n");
+    if (where->offset - start > SHOWN_AROUND_CARET)
+        start = where->offset - SHOWN_AROUND_CARET;
+    if (end - where->offset > SHOWN_AROUND_CARET)
+        end = where->offset + SHOWN_AROUND_CARET;
+    for (size_t i = start; i < end; i++) {
+        bool control = (unsigned char)text[i] < ' ' && text[i] != '\t';
+        text_add_bytes(out, control ? "?" : text + i, 1);
+    }
+    text_add_char(out, '\n');
+    for (size_t i = start; i < where->offset; i++)
+        if (text_width(text + i, 1))
+            text_add_char(out, text[i] == '\t' ? '\t' : ' ');
+    text_add(out, "^\n");
+}
+
+static const char *lay_out(const source_position *where, const char *severity, const char *message)
+{
+    text_buffer out = {0};
+    text_add_format(&out, "%s: %s: %s\n", where ? source_describe(where) : "dslgen", severity,
+                    message);
+    if (where)
+        add_line_and_caret(&out, where);
+    return text_of(&out);
+}
+
+static jmp_buf *boundary;
+static const char *thrown;
+
+void diag_rethrow(const char *message)
+{
+    if (!boundary) {
+        fputs(message, stderr);
+        exit(1);
+    }
+    thrown = message;
+    longjmp(*boundary, 1);
+}
+
+const char *diag_catch(void (*body)(void *), void *context)
+{
+    jmp_buf here;
+    jmp_buf *outer = boundary;
+    boundary = &here;
+    if (setjmp(here)) {
+        boundary = outer;
+        return thrown;
+    }
+    body(context);
+    boundary = outer;
+    return NULL;
+}
+
+void diag_fail(const source_position *where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    diag_rethrow(lay_out(where, "error", message));
+}
+
+void diag_bug(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    diag_rethrow(lay_out(NULL, "internal error (please report it)", message));
+}
+
+void diag_warn(const source_position *where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs(lay_out(where, "warning", text_vformat(format, arguments)), stderr);
+    va_end(arguments);
+}

@@ -1,0 +1,41 @@
+/* Source positions and diagnostics. An error unwinds to the nearest diag_catch. */
+#ifndef DSLGEN_SEXPR_DIAG_H
+#define DSLGEN_SEXPR_DIAG_H
+
+#include "sexpr/text.h"
+
+typedef struct {
+    const char *path;
+    const char *text;
+    size_t length;
+} source_file;
+
+typedef struct {
+    const source_file *file;
+    size_t offset;
+} source_position;
+
+/* Fails, naming the cause, if the file cannot be read. `from` is what asked for it, or NULL. */
+const source_file *source_read(const char *path, const source_position *from);
+const source_file *source_from_text(const char *path, const char *text);
+
+/* "file:line:column", both counted from 1 and the column in characters. */
+const char *source_describe(const source_position *where);
+
+/* An error in the input. It reads "file:line:column: error: ...", then the line and a caret;
+   with no position, "dslgen: error: ...". */
+_Noreturn void diag_fail(const source_position *where, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A broken invariant of the generator itself. */
+_Noreturn void diag_bug(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Prints a warning to standard error, laid out like an error. */
+void diag_warn(const source_position *where, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Runs `body`. Returns NULL, or the whole text of the error that ended it. */
+const char *diag_catch(void (*body)(void *), void *context);
+
+/* Passes on an error that diag_catch returned, after cleaning up. */
+_Noreturn void diag_rethrow(const char *message);
+
+#endif

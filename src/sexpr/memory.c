@@ -1,0 +1,74 @@
+#include "sexpr/memory.h"
+
+#include "sexpr/diag.h"
+
+#include <gc.h>
+#include <gmp.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* AddressSanitizer cannot see overruns of collected objects, so that build uses calloc. */
+#ifdef DSLGEN_PLAIN_MALLOC
+#define SCANNED(size) calloc(1, size)
+#define UNSCANNED(size) calloc(1, size)
+#else
+#define SCANNED(size) GC_MALLOC(size)
+#define UNSCANNED(size) GC_MALLOC_ATOMIC(size)
+#endif
+
+/* Enough for an ordinary spec to be generated without a collection. */
+enum { FIRST_HEAP_BYTES = 64 << 20 };
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        diag_fail(NULL, "out of memory");
+    return memory;
+}
+
+void *memory_allocate(size_t count, size_t size)
+{
+    if (size && count >= SIZE_MAX / size)
+        return checked(NULL);
+    return checked(SCANNED(count && size ? count * size : 1));
+}
+
+void *memory_allocate_bytes(size_t size)
+{
+    return memset(checked(UNSCANNED(size ? size : 1)), 0, size);
+}
+
+void *memory_grow(void *items, int count, int *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = *capacity ? 2 * *capacity : 4;
+    void *larger = memory_allocate((size_t)*capacity, size);
+    return count ? memcpy(larger, items, (size_t)count * size) : larger;
+}
+
+/* GMP keeps pointers inside its temporary blocks, so they must be scanned. */
+static void *gmp_allocate(size_t size)
+{
+    return memory_allocate(1, size);
+}
+
+static void *gmp_reallocate(void *old, size_t old_size, size_t size)
+{
+    return memcpy(gmp_allocate(size), old, old_size < size ? old_size : size);
+}
+
+static void gmp_release(void *memory, size_t size)
+{
+    (void)memory;
+    (void)size;
+}
+
+void memory_start(void)
+{
+    GC_INIT();
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_expand_hp(FIRST_HEAP_BYTES);
+    mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
+}

@@ -1,0 +1,33 @@
+/* What a caller needs to know about a kernel. It depends on the spec alone. */
+#ifndef DSLGEN_SPEC_SIGNATURE_H
+#define DSLGEN_SPEC_SIGNATURE_H
+
+#include "infer/element.h"
+
+typedef enum { PARAMETER_INPUT, PARAMETER_OUTPUT, PARAMETER_SIZE } parameter_role;
+
+typedef struct {
+    const char *name; /* as the spec writes it */
+    parameter_role role;
+    word type;
+    int rank;
+    int stride_count; /* the first axes, whose strides follow the pointer in C */
+    term *variable;
+    term *extents[HIGHEST_RANK]; /* an integer, a size's variable, or an expression */
+    const char *shape;           /* as the spec writes it, such as "(m n 3)"; "" for a scalar */
+} parameter;
+
+/* The parameters are in the order of the C function: inputs and outputs, then sizes. */
+typedef struct {
+    const char *name; /* as the spec or the command line gives it */
+    VECTOR(parameter) parameters;
+    term *kernel;
+} signature;
+
+/* Of a kernel whose operators have been replaced by their meanings. */
+signature *signature_of(term *kernel);
+
+/* The indices of the sizes and scalar inputs that an extent depends on, as a list of integers. */
+term *signature_needs(const signature *kernel, term *extent);
+
+#endif
