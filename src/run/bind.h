@@ -1,0 +1,19 @@
+/* Completing a kernel's arguments: sizes from the inputs' shapes, then room for the outputs. */
+#ifndef DSLGEN_RUN_BIND_H
+#define DSLGEN_RUN_BIND_H
+
+#include "eval/array.h"
+#include "spec/signature.h"
+
+/* The position of the parameter with this name, or -1. */
+int bind_find(const signature *kernel, const char *name);
+
+/* `arguments` is as in eval/evaluate.h, with each input in its declared type and rank, and NULL
+   for the outputs and for the sizes that are not given. Finds those sizes and makes the outputs,
+   as zeros, ready for evaluate_kernel or driver_call.
+
+   A size that stands only inside expressions gets the least value that fits them all. Fails if an
+   input or a size is missing, if shapes disagree, or if a fact is false. */
+void bind_arguments(const signature *kernel, array **arguments);
+
+#endif

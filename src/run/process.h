@@ -1,0 +1,27 @@
+/* Starting other programs, and cleaning up when this one is interrupted. */
+#ifndef DSLGEN_RUN_PROCESS_H
+#define DSLGEN_RUN_PROCESS_H
+
+#include "frameworks/generate.h"
+
+/* Adds the words of an environment variable, or of `fallback` if it has none. Words are split at
+   white space; quotes mean nothing. */
+void process_add_words(text_vector *command, const char *variable, const char *fallback);
+
+typedef struct {
+    int start_error; /* the errno, if it could not be started */
+    int status;      /* that it exited with */
+    int signal;      /* that ended it, or 0 */
+} process_result;
+
+/* Runs a command, with no shell, and waits for it. All that it prints goes to the file `log`. */
+process_result process_run(const text_vector *command, const char *log);
+
+/* Runs `body` and then `clean_up`, even after an error. A signal that would end the program, such
+   as Ctrl-C, is passed to a running command and takes effect after `clean_up`. */
+void process_protect(void (*body)(void *), void (*clean_up)(void *), void *context);
+
+/* Fails if process_protect is holding back a signal. */
+void process_stop_if_interrupted(void);
+
+#endif
