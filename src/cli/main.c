@@ -1,0 +1,79 @@
+#include "cli/commands.h"
+#include "run/files.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: dslgen SPEC [PLATFORM] [OPTION...]\n"
+    "       dslgen run SPEC [PLATFORM] NAME=VALUE... [OPTION...]\n"
+    "\n"
+    "Turns a spec, which says what to compute, into C for a platform. PLATFORM is a\n"
+    "file, or the name of a shipped one such as c or avx2-threads. The default is\n"
+    "native: this machine's cores and vectors.\n"
+    "\n"
+    "dslgen SPEC prints the C.\n"
+    "  -o FILE.c        write FILE.c and FILE.h instead\n"
+    "  --name NAME      name the function; by default it is named after the spec\n"
+    "  --dump PHASE     print the program as it stands after a phase, not the C\n"
+    "  --history        list the rules that fired, on standard error\n"
+    "\n"
+    "dslgen run compiles the C and calls it, and prints the scalar outputs.\n"
+    "  NAME=FILE        an input, an output, or an intermediate to save: .png or\n"
+    "                   .npy, or with the format in front, as in png:/dev/stdout\n"
+    "  NAME=VALUE       an input such as 1.5 or \"[[1 2] [3 4]]\", or a size\n"
+    "  --kernel NAME    pick one of several kernels\n"
+    "  --reference      use the reference evaluator, which needs no compiler\n"
+    "\n"
+    "For both:\n"
+    "  -I DIR           look for packs in DIR too\n"
+    "  --disable NAME   turn off a rule or a mechanism; may be repeated\n"
+    "  -Woverflow       show where integers might wrap at 64 bits\n"
+    "  -h, --help       print this help\n"
+    "  --version        print the version\n"
+    "\n"
+    "Environment:\n"
+    "  CC, CFLAGS       the compiler for run, and its flags; by default cc -O2\n"
+    "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64\n"
+    "  DSLGEN_HOME      the directory that holds packs/ and platforms/\n"
+    "\n"
+    "Exit status: 0 for success, 1 for an error in the input, 2 for wrong usage.\n"
+    "\n"
+    "Examples:\n"
+    "  dslgen specs/image/sobel.ins avx2-threads -o sobel.c\n"
+    "  dslgen run specs/image/sobel.ins a=photo.png b=edges.png\n";
+
+static bool has_option(char **words, const char *name)
+{
+    for (; *words && !text_equal(*words, "--"); words++)
+        if (text_equal(*words, name))
+            return true;
+    return false;
+}
+
+static void dispatch(void *context)
+{
+    char **arguments = context;
+    const char *program = arguments[0];
+    char **words = arguments + 1;
+    if (has_option(words, "--help") || has_option(words, "-h"))
+        files_write(NULL, files_text(help));
+    else if (has_option(words, "--version"))
+        files_write(NULL, files_text("dslgen " PACKAGE_VERSION "\n"));
+    else if (*words && text_equal(*words, "run"))
+        command_run(program, words + 1);
+    else
+        command_generate(program, words);
+}
+
+int main(int count, char **arguments)
+{
+    memory_start();
+    /* A file that passes the size limit is then a write error, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    const char *error = diag_catch(dispatch, count ? arguments : (char *[]){"dslgen", NULL});
+    if (error)
+        fputs(error, stderr);
+    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,119 @@
+#include "cli/options.h"
+
+#include "cli/home.h"
+#include "run/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { WRONG_USAGE = 2 };
+
+typedef VECTOR(command_option) option_vector;
+
+void options_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "dslgen: error: %s\nTry 'dslgen --help'.\n", message);
+    exit(WRONG_USAGE);
+}
+
+static void add_options(option_vector *all, const command_option *list)
+{
+    for (; list->name; list++)
+        PUSH(*all, *list);
+}
+
+/* The value in -Ipacks or --name=edges, if `text` is this option with one; else NULL. */
+static const char *attached_value(const command_option *option, const char *text)
+{
+    size_t length = strlen(option->name);
+    if (!text_starts_with(text, option->name) || !text[length])
+        return NULL;
+    if (!text_starts_with(option->name, "--"))
+        return option->flag ? NULL : text + length;
+    return text[length] == '=' ? text + length + 1 : NULL;
+}
+
+static const command_option *find_option(const option_vector *all, const char *text)
+{
+    text_speller speller = {.wanted = text_copy(text, strcspn(text, "="))};
+    for (int i = 0; i < all->count; i++) {
+        if (text_equal(text, all->items[i].name) || attached_value(&all->items[i], text))
+            return &all->items[i];
+        text_offer(&speller, all->items[i].name);
+    }
+    options_fail("this command has no option %s%s", speller.wanted, text_hint(&speller));
+}
+
+static void store(const command_option *option, const char *value)
+{
+    if (option->flag) {
+        if (value)
+            options_fail("%s takes no value", option->name);
+        *option->flag = true;
+    } else if (!value || !*value) {
+        options_fail("%s needs a value", option->name);
+    } else if (option->values) {
+        PUSH(*option->values, value);
+    } else if (*option->value) {
+        options_fail("%s is given twice", option->name);
+    } else {
+        *option->value = value;
+    }
+}
+
+/* Returns the word after the option and its value. */
+static char **read_option(const option_vector *all, char **words)
+{
+    const command_option *option = find_option(all, *words);
+    const char *value = attached_value(option, *words++);
+    if (!value && !option->flag && *words)
+        value = *words++;
+    store(option, value);
+    return words;
+}
+
+text_vector options_read(char **words, const command_option *own, generate_request *request)
+{
+    option_vector all = {0};
+    add_options(&all, own);
+    add_options(&all, (command_option[]){{"-I", .values = &request->directories},
+                                         {"--disable", .values = &request->disabled},
+                                         {"-Woverflow", .flag = &request->warn_overflow},
+                                         {0}});
+    text_vector operands = {0};
+    while (*words && !text_equal(*words, "--")) {
+        if (**words == '-')
+            words = read_option(&all, words);
+        else
+            PUSH(operands, *words++);
+    }
+    for (words += *words != NULL; *words; words++)
+        PUSH(operands, *words);
+    if (operands.count == 0)
+        options_fail("no spec is given");
+    return operands;
+}
+
+void options_complete(generate_request *request, const char *program, const char *spec)
+{
+    request->spec = source_read(spec, NULL);
+    request->home = home_find(program);
+}
+
+void options_check_output(const generate_request *request, const char *path)
+{
+    if (files_is_stream(path) && files_is_stream(request->spec->path))
+        return; /* a terminal may be both */
+    if (files_are_same(path, request->spec->path))
+        diag_fail(NULL, "%s is the spec; write the output somewhere else", path);
+    const char *name = request->platform ? request->platform : "native";
+    bool is_given = access(name, F_OK) == 0 && files_are_same(path, name);
+    if (is_given || files_are_same(path, text_format("%s/platforms/%s.exps", request->home, name)))
+        diag_fail(NULL, "%s is the platform; write the output somewhere else", path);
+}

@@ -1,0 +1,29 @@
+/* What the commands share: reading the command line, and the request that it makes. */
+#ifndef DSLGEN_CLI_OPTIONS_H
+#define DSLGEN_CLI_OPTIONS_H
+
+#include "frameworks/generate.h"
+
+/* Exactly one of the destinations is set. A list of options ends with a NULL name. */
+typedef struct {
+    const char *name;
+    bool *flag;
+    const char **value;  /* may be given once */
+    text_vector *values; /* may be repeated */
+} command_option;
+
+/* Reads the command's own options, and -I, --disable and -Woverflow into `request`. Returns the
+   other words, of which the first is the spec. Options may stand anywhere before "--", and a value
+   may be attached, as in -Ipacks and --name=edges. */
+text_vector options_read(char **words, const command_option *own, generate_request *request);
+
+/* Reads the spec and finds the packs. */
+void options_complete(generate_request *request, const char *program, const char *spec);
+
+/* Fails if writing to `path` would replace the spec or the platform. */
+void options_check_output(const generate_request *request, const char *path);
+
+/* Reports wrong usage, and exits with status 2. */
+_Noreturn void options_fail(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif
