@@ -1,0 +1,107 @@
+# Keep each list in alphabetical order. scripts/lint reports a source or test that is in none.
+
+bin_PROGRAMS = dslgen
+noinst_LIBRARIES = libdslgen.a
+
+libdslgen_a_SOURCES = \
+	src/eval/array.c \
+	src/infer/element.c \
+	src/run/bind.c \
+	src/run/driver.c \
+	src/run/files.c \
+	src/run/fit.c \
+	src/run/formats.c \
+	src/run/literal.c \
+	src/run/npy.c \
+	src/run/png.c \
+	src/run/process.c \
+	src/sexpr/diag.c \
+	src/sexpr/memory.c \
+	src/sexpr/printer.c \
+	src/sexpr/reader.c \
+	src/sexpr/table.c \
+	src/sexpr/term.c \
+	src/sexpr/text.c
+
+dslgen_SOURCES = \
+	src/cli/generate.c \
+	src/cli/home.c \
+	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/run.c
+
+# Each is built from the .c file of its name.
+check_PROGRAMS = \
+	tests/unit/test_run \
+	tests/unit/test_sexpr
+
+# `make check-quick` leaves out those named slow-*.sh.
+shell_tests = \
+	tests/command-line.sh
+
+# Flags. Contraction is off so that the evaluator rounds each operation as the language says.
+
+AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DDSLGEN_DATA_DIRECTORY='"$(pkgdatadir)"' \
+	-DDSLGEN_SOURCE_DIRECTORY='"$(abs_srcdir)"' \
+	$(GC_CFLAGS) $(GMP_CFLAGS) $(PCRE2_CFLAGS) $(PNG_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off
+
+if WERROR
+AM_CFLAGS += -Werror
+endif
+
+if SANITIZERS
+AM_CPPFLAGS += -DDSLGEN_PLAIN_MALLOC
+AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Nothing is freed by hand, so without the collector everything leaks.
+sanitizer_environment = export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1;
+endif
+
+libraries = libdslgen.a $(GC_LIBS) $(GMP_LIBS) $(PCRE2_LIBS) $(PNG_LIBS)
+dslgen_LDADD = $(libraries)
+
+# These hold the version and the prefix, which dependency tracking does not see.
+configured_objects = src/cli/home.$(OBJEXT) src/cli/main.$(OBJEXT)
+$(configured_objects): Makefile
+
+# Packs, platforms and specs. A binary with dslgen.home beside it reads them from the source tree.
+
+data_directories = packs platforms specs
+EXTRA_dslgen_DEPENDENCIES = dslgen.home
+CLEANFILES = dslgen.home
+
+dslgen.home:
+	$(AM_V_GEN)echo '$(srcdir)' > $@
+
+install-data-local:
+	(cd $(srcdir) && find $(data_directories) -type f) | while read -r file; do \
+	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit 1; \
+	done
+
+uninstall-local:
+	for directory in $(data_directories); do rm -rf "$(DESTDIR)$(pkgdatadir)/$$directory"; done
+
+# Tests
+
+check_LIBRARIES = tests/unit/libharness.a
+tests_unit_libharness_a_SOURCES = tests/unit/harness.c
+LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
+
+TESTS = $(check_PROGRAMS) $(shell_tests)
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+AM_TESTS_ENVIRONMENT = $(sanitizer_environment) unset DSLGEN_HOME; \
+	export DSLGEN='$(abs_builddir)/dslgen$(EXEEXT)' SRCDIR='$(abs_srcdir)' CC='$(CC)';
+
+.PHONY: check-quick check-unit
+
+check-quick:
+	$(MAKE) $(AM_MAKEFLAGS) check \
+	    TESTS="$$(printf '%s\n' $(TESTS) | grep -v /slow- | tr '\n' ' ')"
+
+check-unit:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(check_PROGRAMS)'
+
+# Whole directories, so that headers, packs and test data need no lists.
+EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs scripts src tests

@@ -1,0 +1,38 @@
+AC_PREREQ([2.69])
+AC_INIT([dslgen], [0.1.0])
+AC_CONFIG_SRCDIR([src/sexpr/term.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SUBST([ARFLAGS], [cr])
+AC_SEARCH_LIBS([sqrt], [m])
+
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+  [m4_fatal([pkg-config is missing; on Debian or Ubuntu, install pkg-config])])
+PKG_PROG_PKG_CONFIG
+
+# DSLGEN_NEED(VARIABLE, PKG-CONFIG MODULE, NAME, DEBIAN PACKAGE)
+AC_DEFUN([DSLGEN_NEED],
+  [PKG_CHECK_MODULES([$1], [$2], [],
+    [AC_MSG_ERROR([$3 is missing; on Debian or Ubuntu, install $4])])])
+
+DSLGEN_NEED([GC], [bdw-gc], [the Boehm garbage collector], [libgc-dev])
+DSLGEN_NEED([GMP], [gmp], [GMP], [libgmp-dev])
+DSLGEN_NEED([PCRE2], [libpcre2-8], [PCRE2], [libpcre2-dev])
+DSLGEN_NEED([PNG], [libpng >= 1.6], [libpng 1.6], [libpng-dev])
+DSLGEN_NEED([CHECK], [check], [the Check test framework], [check])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make every compiler warning an error])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan, and without the collector])])
+AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
