@@ -1,0 +1,47 @@
+# shellcheck shell=sh
+# Shared by the shell tests, each of which starts with:
+#
+#   # shellcheck source=lib.sh
+#   . "$SRCDIR/tests/lib.sh"
+#
+# `make check` sets DSLGEN (the binary), SRCDIR and CC. The test then runs in $tmp, an empty
+# directory that is removed afterwards, and ends at the first command that fails.
+set -eu
+
+: "${DSLGEN:?must name the binary}" "${SRCDIR:?must name the source tree}" "${CC:=cc}"
+
+tmp=$(mktemp -d)
+trap 'cd / && rm -rf "$tmp"' EXIT
+trap 'exit 1' HUP INT TERM
+cd "$tmp"
+
+# Public pictures and tables, kept outside the tree. Empty when they are absent.
+data=$SRCDIR/../shared/data
+[ -d "$data" ] || data=
+
+fail() {
+    printf 'FAIL: %s\n' "$*" >&2
+    exit 1
+}
+
+skip() {
+    printf 'SKIP: %s\n' "$*" >&2
+    exit 77
+}
+
+# expect_text FILE TEXT: the file holds this text somewhere.
+expect_text() {
+    grep -qF -e "$2" "$1" || fail "expected '$2' in $1, which holds: $(head -n 20 "$1")"
+}
+
+# expect_failure STATUS TEXT COMMAND...: it exits with STATUS and says TEXT on standard error.
+expect_failure() {
+    expected_status=$1
+    expected_text=$2
+    shift 2
+    actual_status=0
+    "$@" 2> "$tmp/stderr" || actual_status=$?
+    [ "$actual_status" -eq "$expected_status" ] ||
+        fail "$* exited with $actual_status, not $expected_status: $(cat "$tmp/stderr")"
+    expect_text "$tmp/stderr" "$expected_text"
+}
