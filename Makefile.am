@@ -37,7 +37,8 @@ check_PROGRAMS = \
 
 # `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
-	tests/command-line.sh
+	tests/command-line.sh \
+	tests/support.sh
 
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
 
