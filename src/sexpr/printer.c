@@ -62,6 +62,11 @@ static void add_flat(text_buffer *out, const term *t, size_t limit)
         text_add(out, atom_text(t));
         return;
     }
+    if (t->head == W_SHARED_PATTERN && t->count == 2) {
+        text_add(out, "#.");
+        add_flat(out, t->items[1], limit);
+        return;
+    }
     text_add_char(out, brackets_of(t)[0]);
     for (int i = first_shown(t); i < t->count && out->length <= limit; i++) {
         text_add_spaces(out, i > first_shown(t));

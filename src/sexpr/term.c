@@ -3,9 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Passes recurse over terms, so this bounds the stack that they use. */
-enum { DEEPEST_TERM = 3000 };
-
 static const char *const spellings[WORD_COUNT] = {
 #define WORD(name, spelling) [W_##name] = (spelling),
 #include "sexpr/words.def"

@@ -11,6 +11,9 @@
 
 #include <stdint.h>
 
+/* Passes recurse over terms, so this bounds the stack that they use. */
+enum { DEEPEST_TERM = 3000 };
+
 typedef enum {
     W_NONE,
 #define WORD(name, spelling) W_##name,

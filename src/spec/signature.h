@@ -24,8 +24,11 @@ typedef struct {
     term *kernel;
 } signature;
 
-/* Of a kernel whose operators have been replaced by their meanings. */
+/* The evaluator needs a kernel whose operators have been replaced by their meanings. */
 signature *signature_of(term *kernel);
+
+/* An array has a stride for each axis before the last whose extent is not a literal. */
+int signature_stride_count(term *array);
 
 /* The indices of the sizes and scalar inputs that an extent depends on, as a list of integers. */
 term *signature_needs(const signature *kernel, term *extent);

@@ -1,0 +1,46 @@
+#include "eval/evaluate.h"
+
+#include "eval/machine.h"
+#include "infer/waist.h"
+
+static machine *machine_with(const signature *kernel, array *const *arguments)
+{
+    machine *m = machine_new();
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const parameter *p = &kernel->parameters.items[i];
+        if (!arguments[i] || p->role == PARAMETER_OUTPUT)
+            continue;
+        value given = {.array = arguments[i]};
+        if (p->rank == 0)
+            given = (value){.number = array_get(arguments[i], 0)};
+        machine_set(m, p->variable, given);
+    }
+    return m;
+}
+
+int64_t evaluate_extent(const signature *kernel, array *const *arguments, term *extent)
+{
+    return machine_evaluate(machine_with(kernel, arguments), extent).number.integer;
+}
+
+const char *evaluate_broken_fact(const signature *kernel, array *const *arguments)
+{
+    machine *m = machine_with(kernel, arguments);
+    FOR_OPERANDS (fact, kernel->kernel->items[KERNEL_FACTS])
+        if (!machine_evaluate(m, fact->items[1]).number.integer)
+            return fact->items[2]->text;
+    return NULL;
+}
+
+void evaluate_kernel(const signature *kernel, array *const *arguments)
+{
+    machine *m = machine_with(kernel, arguments);
+    FOR_OPERANDS (statement, kernel->kernel->items[KERNEL_BODY]) {
+        term *target = statement->items[DEFINE_TARGET];
+        value result = machine_evaluate(m, statement->items[DEFINE_VALUE]);
+        machine_set(m, target, result);
+        for (int i = 0; i < kernel->parameters.count; i++)
+            for (int64_t at = 0; kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
+                array_set(arguments[i], at, array_get(result.array, at));
+    }
+}

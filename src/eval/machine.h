@@ -1,0 +1,20 @@
+/* An interpreter for the waist. It works out each term once for each setting of its variables. */
+#ifndef DSLGEN_EVAL_MACHINE_H
+#define DSLGEN_EVAL_MACHINE_H
+
+#include "eval/array.h"
+
+/* An array of tuples is held as a tuple of arrays. */
+typedef union value {
+    scalar number;
+    array *array;
+    union value *fields;
+} value;
+
+typedef struct machine machine;
+
+machine *machine_new(void);
+void machine_set(machine *m, term *variable, value v);
+value machine_evaluate(machine *m, term *t);
+
+#endif

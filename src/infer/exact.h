@@ -1,0 +1,34 @@
+/* Exact integers: a machine word while the value fits one, and GMP beyond. */
+#ifndef DSLGEN_INFER_EXACT_H
+#define DSLGEN_INFER_EXACT_H
+
+#include <gmp.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* `big` is NULL exactly when the value fits `small`. All zeros is 0. */
+typedef struct {
+    int64_t small;
+    mpz_srcptr big;
+} exact;
+
+static inline exact exact_of(int64_t value)
+{
+    return (exact){value, NULL};
+}
+
+exact exact_add(exact a, exact b);
+exact exact_subtract(exact a, exact b);
+exact exact_multiply(exact a, exact b);
+exact exact_negate(exact a);
+exact exact_floor_divide(exact a, exact b);
+exact exact_gcd(exact a, exact b);
+
+/* -1, 0 or 1 */
+int exact_sign(exact a);
+int exact_compare(exact a, exact b);
+
+/* The nearest value that fits 64 bits. */
+int64_t exact_saturate(exact a);
+
+#endif

@@ -1,0 +1,136 @@
+#include "infer/facts.h"
+
+#include "infer/prove.h"
+#include "infer/range.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+
+facts *facts_new(engine *e)
+{
+    facts *known = NEW(facts);
+    known->engine = e;
+    return known;
+}
+
+facts *facts_of_kernel(engine *e, const term *kernel)
+{
+    facts *known = facts_new(e);
+    FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
+        known = facts_assume(known, fact->items[1]);
+    return known;
+}
+
+static facts *extended(facts *outer)
+{
+    facts *known = facts_new(outer->engine);
+    known->outer = outer;
+    known->trusts_promises = outer->trusts_promises;
+    for (int i = 0; i < outer->constraints.count; i++)
+        PUSH(known->constraints, outer->constraints.items[i]);
+    terms_add_all(&known->conditions, terms_list(&outer->conditions), 0);
+    return known;
+}
+
+facts *facts_trusting_promises(facts *known)
+{
+    facts *trusting = extended(known);
+    trusting->trusts_promises = true;
+    return trusting;
+}
+
+static range *bounds_of(facts *known, term *atom)
+{
+    range *bounds = table_get(&known->bounds, atom);
+    if (!bounds) {
+        bounds = table_put(&known->bounds, atom, NEW(range));
+        *bounds = range_of(known->outer, atom);
+    }
+    return bounds;
+}
+
+/* From a x + rest >= 0, x is at least or at most -(the greatest rest) / a. */
+static void tighten(facts *known, const linear *form)
+{
+    for (int k = 0; k < form->count; k++) {
+        exact rest = form->constant;
+        for (int other = 0; other < form->count; other++) {
+            exact weight = form->weights[other];
+            const range *r = bounds_of(known, form->atoms[other]);
+            if (other != k)
+                rest = exact_add(
+                    rest, exact_multiply(weight, exact_of(exact_sign(weight) > 0 ? r->high : r->low)));
+        }
+        range *bounds = bounds_of(known, form->atoms[k]);
+        exact weight = form->weights[k];
+        range limit = range_of_type(W_I64);
+        if (exact_sign(weight) > 0)
+            limit.low = exact_saturate(exact_negate(exact_floor_divide(rest, weight)));
+        else
+            limit.high = exact_saturate(exact_floor_divide(rest, exact_negate(weight)));
+        *bounds = range_meet(*bounds, limit);
+    }
+}
+
+static void add_at_most(facts *known, term *a, term *b, int gap)
+{
+    if (a->head == W_MAX || b->head == W_MIN) {
+        FOR_OPERANDS (part, a->head == W_MAX ? a : b)
+            add_at_most(known, a->head == W_MAX ? part : a, a->head == W_MAX ? b : part, gap);
+        return;
+    }
+    linear form = linear_gap(known->outer, a, b, gap);
+    PUSH(known->constraints, form);
+}
+
+static void add_condition(facts *known, term *condition)
+{
+    terms_add(&known->conditions, condition);
+    bool of_integers = condition->count == 3 && type_number(condition->items[2]) == W_I64;
+    term *a = of_integers ? condition->items[1] : NULL;
+    term *b = of_integers ? condition->items[2] : NULL;
+    switch (of_integers ? condition->head : W_NONE) {
+    case W_AND:
+        add_condition(known, a);
+        add_condition(known, b);
+        break;
+    case W_TAGGED: add_condition(known, b); break;
+    case W_LT: add_at_most(known, a, b, 1); break;
+    case W_LE: add_at_most(known, a, b, 0); break;
+    case W_EQ:
+        add_at_most(known, a, b, 0);
+        add_at_most(known, b, a, 0);
+        break;
+    case W_NE:
+        if (prove(known->outer, FORM(W_LE, a, b)))
+            add_at_most(known, a, b, 1);
+        else if (prove(known->outer, FORM(W_LE, b, a)))
+            add_at_most(known, b, a, 1);
+        break;
+    default: break;
+    }
+}
+
+facts *facts_assume(facts *known, term *condition)
+{
+    if (term_is_integer(condition, 1))
+        return known;
+    facts *inner = table_get(&known->assumed, condition);
+    if (inner)
+        return inner;
+    inner = extended(known);
+    add_condition(inner, condition);
+    /* Newest first, so that a new bound also narrows the older ones that lean on it. */
+    for (int i = inner->constraints.count - 1; i >= 0; i--)
+        tighten(inner, &inner->constraints.items[i]);
+    return table_put(&known->assumed, condition, inner);
+}
+
+facts *facts_enter(facts *known, const term *over)
+{
+    FOR_OPERANDS (binder, over) {
+        term *index = binder->items[BINDER_INDEX];
+        known = facts_assume(known, FORM(W_AND, FORM(W_LE, binder->items[BINDER_FIRST], index),
+                                         FORM(W_LT, index, binder->items[BINDER_END])));
+    }
+    return known;
+}

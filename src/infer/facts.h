@@ -1,0 +1,33 @@
+/* Facts: the conditions that hold at some place in a program, and what follows from them.
+   Every cache lives in the facts that it was filled under, since what holds on an edge is false
+   in the centre. */
+#ifndef DSLGEN_INFER_FACTS_H
+#define DSLGEN_INFER_FACTS_H
+
+#include "infer/linear.h"
+#include "transform/engine.h"
+
+struct facts {
+    engine *engine;
+    facts *outer;
+    bool trusts_promises;       /* narrows by :range on arrays; never for an address */
+    VECTOR(linear) constraints; /* each is >= 0; those of `outer` are included */
+    term_vector conditions;     /* everything assumed, as written */
+    term_table bounds;          /* atom -> the range that the constraints give it */
+
+    term_table assumed, ranges, forms, verdicts, simplified;
+};
+
+facts *facts_new(engine *e);
+
+/* The facts of a kernel. */
+facts *facts_of_kernel(engine *e, const term *kernel);
+
+facts *facts_assume(facts *known, term *condition);
+
+/* Inside a loop, its indices are within their bounds. */
+facts *facts_enter(facts *known, const term *over);
+
+facts *facts_trusting_promises(facts *known);
+
+#endif

@@ -1,0 +1,93 @@
+#include "infer/fourier_motzkin.h"
+
+/* Each elimination may square the number of rows. Leaving rows out only proves less. */
+enum { MOST_ROWS = 300 };
+
+static bool same_coefficients(const exact *a, const exact *b, int unknowns)
+{
+    for (int k = 0; k < unknowns; k++)
+        if (exact_compare(a[k], b[k]) != 0)
+            return false;
+    return true;
+}
+
+/* Adds `row` in its tightest form. Returns false if it can never hold. */
+static bool add_row(inequalities *system, const exact *row)
+{
+    int n = system->unknowns;
+    exact divisor = exact_of(0);
+    for (int k = 0; k < n; k++)
+        divisor = exact_gcd(divisor, row[k]);
+    if (exact_sign(divisor) == 0)
+        return exact_sign(row[n]) >= 0;
+    exact *tight = NEW_ARRAY(exact, n + 1);
+    for (int k = 0; k <= n; k++)
+        tight[k] = exact_floor_divide(row[k], divisor);
+    for (int i = 0; i < system->rows.count; i++) {
+        if (same_coefficients(system->rows.items[i], tight, n)) {
+            if (exact_compare(tight[n], system->rows.items[i][n]) < 0)
+                system->rows.items[i] = tight;
+            return true;
+        }
+    }
+    if (system->rows.count < MOST_ROWS)
+        PUSH(system->rows, tight);
+    return true;
+}
+
+/* The unknown whose elimination makes the fewest rows, or -1 if none is left. */
+static int cheapest_unknown(const inequalities *system)
+{
+    int best = -1;
+    int best_cost = 0;
+    for (int k = 0; k < system->unknowns; k++) {
+        int below = 0;
+        int above = 0;
+        for (int i = 0; i < system->rows.count; i++) {
+            below += exact_sign(system->rows.items[i][k]) > 0;
+            above += exact_sign(system->rows.items[i][k]) < 0;
+        }
+        if (below + above > 0 && (best < 0 || below * above < best_cost)) {
+            best = k;
+            best_cost = below * above;
+        }
+    }
+    return best;
+}
+
+/* Pairs each lower bound on unknown `k` with each upper bound. */
+static bool eliminate(const inequalities *system, int k, inequalities *rest)
+{
+    exact *sum = NEW_ARRAY(exact, system->unknowns + 1);
+    for (int i = 0; i < system->rows.count; i++) {
+        const exact *lower = system->rows.items[i];
+        if (exact_sign(lower[k]) == 0)
+            add_row(rest, lower);
+        for (int j = 0; exact_sign(lower[k]) > 0 && j < system->rows.count; j++) {
+            const exact *upper = system->rows.items[j];
+            if (exact_sign(upper[k]) >= 0)
+                continue;
+            for (int c = 0; c <= system->unknowns; c++)
+                sum[c] = exact_subtract(exact_multiply(lower[k], upper[c]),
+                                        exact_multiply(upper[k], lower[c]));
+            if (!add_row(rest, sum))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool fourier_motzkin_refutes(const inequalities *system)
+{
+    inequalities current = {.unknowns = system->unknowns};
+    for (int i = 0; i < system->rows.count; i++)
+        if (!add_row(&current, system->rows.items[i]))
+            return true;
+    for (int k; (k = cheapest_unknown(&current)) >= 0;) {
+        inequalities rest = {.unknowns = system->unknowns};
+        if (!eliminate(&current, k, &rest))
+            return true;
+        current = rest;
+    }
+    return false;
+}

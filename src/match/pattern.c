@@ -1,0 +1,260 @@
+#include "match/pattern.h"
+
+#include "match/regex.h"
+#include "match/template.h"
+#include "sexpr/printer.h"
+
+enum { DEEPEST_SHARED_PATTERN = 32 };
+
+typedef enum {
+    PATTERN_ANYTHING,
+    PATTERN_CONSTANT,
+    PATTERN_VARIABLE,
+    PATTERN_LIST,
+    PATTERN_SEGMENT, /* parts[0] matches the list of the items that it takes */
+    PATTERN_AND,
+    PATTERN_OR,
+    PATTERN_NOT,
+    PATTERN_WHEN,
+    PATTERN_WITH, /* parts[0] matches what `computed` gives */
+    PATTERN_REGEX /* parts[0] matches the list of the groups */
+} pattern_kind;
+
+struct pattern {
+    pattern_kind kind;
+    term *constant;
+    int slot;
+    const template *computed;
+    const regex *regex;
+    VECTOR(pattern *) parts;
+};
+
+/* Compiling */
+
+static pattern *compile(match_scope *scope, term *syntax, int depth);
+
+static pattern *with_parts(pattern_kind kind, match_scope *scope, const term *parts, int depth)
+{
+    pattern *p = NEW(pattern);
+    p->kind = kind;
+    FOR_ITEMS (syntax, parts) {
+        term *segment = kind == PATTERN_LIST ? match_segment_name(syntax) : NULL;
+        pattern *part = segment ? with_parts(PATTERN_SEGMENT, scope, LIST(segment), depth)
+                                : compile(scope, syntax, depth);
+        PUSH(p->parts, part);
+    }
+    return p;
+}
+
+static pattern *compile_atom(match_scope *scope, term *syntax)
+{
+    pattern *p = NEW(pattern);
+    if (match_segment_name(syntax))
+        diag_fail(syntax->origin, "the segment %s must be an item of a list", syntax->text);
+    if (match_is_variable(syntax)) {
+        p->kind = PATTERN_VARIABLE;
+        p->slot = scope_find(scope, syntax);
+        if (p->slot < 0)
+            p->slot = scope_add(scope, syntax);
+    } else if (!term_is_symbol(syntax, "_")) {
+        p->kind = PATTERN_CONSTANT;
+        p->constant = syntax->kind == TERM_SYMBOL ? syntax->folded : syntax->plain;
+    }
+    return p;
+}
+
+static void need(bool well_formed, const term *syntax, const char *layout)
+{
+    if (!well_formed)
+        diag_fail(syntax->origin, "expected %s", layout);
+}
+
+static pattern *compile_shared(match_scope *scope, const term *syntax, int depth)
+{
+    term *name = syntax->items[1];
+    term *shared =
+        name->kind == TERM_SYMBOL ? table_get(&scope->library->shared_patterns, name->folded) : NULL;
+    if (!shared)
+        diag_fail(name->origin, "there is no shared pattern called %s", print_term(name));
+    if (depth > DEEPEST_SHARED_PATTERN)
+        diag_fail(name->origin, "the shared pattern %s holds itself", name->text);
+    return compile(scope, shared, depth + 1);
+}
+
+static pattern *compile_computed(match_scope *scope, term *syntax, int depth)
+{
+    bool is_guard = term_is_form(syntax, "?when");
+    need(syntax->count == (is_guard ? 2 : 3), syntax, "(?when TEST) or (?with PATTERN VALUE)");
+    const template *computed = template_compile(scope, term_last(syntax));
+    pattern *p = is_guard ? with_parts(PATTERN_WHEN, scope, term_list(NULL, 0), depth)
+                          : with_parts(PATTERN_WITH, scope, LIST(syntax->items[1]), depth);
+    p->computed = computed;
+    return p;
+}
+
+static pattern *compile(match_scope *scope, term *syntax, int depth)
+{
+    if (syntax->kind != TERM_LIST)
+        return compile_atom(scope, syntax);
+    if (syntax->head == W_SHARED_PATTERN)
+        return compile_shared(scope, syntax, depth);
+    if (syntax->head == W_BRACES)
+        diag_fail(syntax->origin, "a pattern computes only inside (?when ...) or (?with ...)");
+    if (!syntax->count || !match_is_variable(syntax->items[0]))
+        return with_parts(PATTERN_LIST, scope, syntax, depth);
+    if (term_is_form(syntax, "?and") || term_is_form(syntax, "?as"))
+        return with_parts(PATTERN_AND, scope, term_rest(syntax, 1), depth);
+    if (term_is_form(syntax, "?or"))
+        return with_parts(PATTERN_OR, scope, term_rest(syntax, 1), depth);
+    if (term_is_form(syntax, "?when") || term_is_form(syntax, "?with"))
+        return compile_computed(scope, syntax, depth);
+    if (term_is_form(syntax, "?not")) {
+        need(syntax->count == 2, syntax, "(?not PATTERN)");
+        int first = scope->names.count;
+        pattern *p = with_parts(PATTERN_NOT, scope, term_rest(syntax, 1), depth);
+        scope_close(scope, first);
+        return p;
+    }
+    if (term_is_form(syntax, "?regex")) {
+        need(syntax->count >= 2 && syntax->items[1]->kind == TERM_STRING, syntax,
+             "(?regex \"EXPRESSION\" GROUP...)");
+        pattern *p = with_parts(PATTERN_REGEX, scope, LIST(term_rest(syntax, 2)), depth);
+        p->regex = regex_compile(syntax->items[1]);
+        return p;
+    }
+    return with_parts(PATTERN_LIST, scope, syntax, depth);
+}
+
+pattern *pattern_compile(match_scope *scope, term *syntax)
+{
+    return compile(scope, syntax, 0);
+}
+
+term *pattern_head(const pattern *p)
+{
+    if (p->kind == PATTERN_LIST && p->parts.count)
+        return p->parts.items[0]->constant;
+    for (int i = 0; p->kind == PATTERN_AND && i < p->parts.count; i++)
+        if (pattern_head(p->parts.items[i]))
+            return pattern_head(p->parts.items[i]);
+    return NULL;
+}
+
+/* Matching. A match succeeds only if all that is left to do after it succeeds too, so a later
+   failure comes back to try the next alternative. */
+
+typedef struct goal {
+    const pattern *whole; /* a list or a conjunction */
+    int part;             /* the next of its parts */
+    term *subject;
+    int item; /* the next item of a list's subject */
+    const struct goal *then;
+} goal;
+
+static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then);
+static bool resume(const goal *g, match_frame *frame);
+
+/* A segment tries its shortest length first. */
+static bool match_segment(const goal *g, match_frame *frame)
+{
+    int singles = 0;
+    bool is_last_segment = true;
+    for (int i = g->part + 1; i < g->whole->parts.count; i++) {
+        bool is_segment = g->whole->parts.items[i]->kind == PATTERN_SEGMENT;
+        singles += !is_segment;
+        is_last_segment &= !is_segment;
+    }
+    const pattern *binding = g->whole->parts.items[g->part]->parts.items[0];
+    int longest = g->subject->count - g->item - singles;
+    for (int length = is_last_segment ? longest : 0; length >= 0 && length <= longest; length++) {
+        goal rest = {g->whole, g->part + 1, g->subject, g->item + length, g->then};
+        if (binding->kind == PATTERN_ANYTHING
+                ? resume(&rest, frame)
+                : match(binding, term_list(g->subject->items + g->item, length), frame, &rest))
+            return true;
+    }
+    return false;
+}
+
+static bool resume(const goal *g, match_frame *frame)
+{
+    if (!g)
+        return true;
+    bool is_list = g->whole->kind == PATTERN_LIST;
+    if (g->part == g->whole->parts.count)
+        return (!is_list || g->item == g->subject->count) && resume(g->then, frame);
+    const pattern *part = g->whole->parts.items[g->part];
+    if (part->kind == PATTERN_SEGMENT)
+        return match_segment(g, frame);
+    if (is_list && g->item == g->subject->count)
+        return false;
+    goal rest = {g->whole, g->part + 1, g->subject, g->item + 1, g->then};
+    return match(part, is_list ? g->subject->items[g->item] : g->subject, frame, &rest);
+}
+
+static bool match_list(const pattern *p, term *subject, match_frame *frame, const goal *then)
+{
+    if (subject->kind != TERM_LIST)
+        return false;
+    if (resume(&(goal){p, 0, subject, 0, then}, frame))
+        return true;
+    if (subject->count != 3 || !table_get(&frame->library->commutative, subject->items[0]->plain))
+        return false;
+    /* The swapped list is only looked at, never bound, so it need not be a real term. */
+    term *items[] = {subject->items[0], subject->items[2], subject->items[1]};
+    term swapped = {.kind = TERM_LIST, .count = 3, .items = items};
+    return resume(&(goal){p, 0, &swapped, 0, then}, frame);
+}
+
+static bool match_variable(int slot, term *subject, match_frame *frame, const goal *then)
+{
+    if (frame->slots[slot])
+        return term_equal(frame->slots[slot], subject) && resume(then, frame);
+    frame->slots[slot] = subject;
+    if (resume(then, frame))
+        return true;
+    frame->slots[slot] = NULL;
+    return false;
+}
+
+static bool match_not(const pattern *p, term *subject, match_frame *frame, const goal *then)
+{
+    match_frame trial = {frame->library, NEW_ARRAY(term *, frame->count), frame->count};
+    for (int slot = 0; slot < frame->count; slot++)
+        trial.slots[slot] = frame->slots[slot];
+    return !match(p->parts.items[0], subject, &trial, NULL) && resume(then, frame);
+}
+
+static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then)
+{
+    switch (p->kind) {
+    case PATTERN_CONSTANT:
+        return (subject->kind == TERM_SYMBOL ? subject->folded : subject->plain) == p->constant &&
+               resume(then, frame);
+    case PATTERN_VARIABLE: return match_variable(p->slot, subject, frame, then);
+    case PATTERN_LIST: return match_list(p, subject, frame, then);
+    case PATTERN_AND: return resume(&(goal){p, 0, subject, 0, then}, frame);
+    case PATTERN_OR:
+        for (int i = 0; i < p->parts.count; i++)
+            if (match(p->parts.items[i], subject, frame, then))
+                return true;
+        return false;
+    case PATTERN_NOT: return match_not(p, subject, frame, then);
+    case PATTERN_WHEN:
+        return match_is_true(template_fill(p->computed, frame)) && resume(then, frame);
+    case PATTERN_WITH:
+        return match(p->parts.items[0], template_fill(p->computed, frame), frame, then);
+    case PATTERN_REGEX: {
+        term *groups = subject->kind == TERM_SYMBOL ? regex_match(p->regex, subject->text) : NULL;
+        const pattern *wanted = p->parts.items[0];
+        return groups && (wanted->parts.count ? match(wanted, groups, frame, then)
+                                              : resume(then, frame));
+    }
+    default: return resume(then, frame);
+    }
+}
+
+bool pattern_match(const pattern *p, term *subject, match_frame *frame)
+{
+    return match(p, subject, frame, NULL);
+}

@@ -1,0 +1,164 @@
+#include "spec/check.h"
+
+#include "infer/prove.h"
+#include "infer/range.h"
+#include "infer/scalar.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "spec/meaning.h"
+#include "spec/shapes.h"
+#include "spec/statements.h"
+#include "spec/warnings.h"
+
+typedef struct {
+    engine *engine;
+    term_table checked;
+    term_vector parameters, sizes;
+} kernel_checker;
+
+static void need_known_on_entry(const term *syntax, const char *what)
+{
+    FOR_ITEMS (variable, waist_free_variables(syntax->plain))
+        if (variable->notes->pinned || !variable->type || type_is_array(variable->type))
+            diag_fail(syntax->origin, "%s may depend only on sizes and scalar inputs, not on %s",
+                      what, variable->text);
+}
+
+static term *check_extent(kernel_checker *k, term *syntax)
+{
+    need_known_on_entry(syntax, "an extent");
+    term *extent = meaning_check(k->engine, &k->checked, syntax);
+    if (type_number(extent) != W_I64 || type_rank(extent))
+        diag_fail(syntax->origin, "an extent must be one integer, but this is %s",
+                  shapes_describe(extent));
+    extent = meaning_extent(k->engine, extent);
+    range r = range_of(k->engine->facts, extent);
+    if (r.high < 0 || r.low > LARGEST_EXTENT)
+        diag_fail(syntax->origin, "an extent must be from 0 to 2^48");
+    return extent;
+}
+
+static term *check_promise(kernel_checker *k, const term *limits, word type)
+{
+    scalar ends[2];
+    for (int end = 0; end < 2; end++) {
+        term *syntax = limits->items[end + 1];
+        term *limit = meaning_extent(k->engine, meaning_check(k->engine, &k->checked, syntax));
+        if (!term_is_number(limit))
+            diag_fail(syntax->origin, "the range of an array must be two constants");
+        ends[end] = element_convert(scalar_of(limit), type_number(limit), type);
+    }
+    if (element_is_float(type) ? ends[0].real > ends[1].real : ends[0].integer > ends[1].integer)
+        diag_fail(limits->items[1]->origin, "this range is empty");
+    return LIST(scalar_term(ends[0], type), scalar_term(ends[1], type));
+}
+
+static void check_parameter(kernel_checker *k, term *form)
+{
+    if (form->count <= DECLARED_TYPE) {
+        terms_add(form->head == W_SIZE ? &k->sizes : &k->parameters, form);
+        return;
+    }
+    term *variable = form->items[DECLARED_VARIABLE];
+    term *element = form->items[DECLARED_TYPE];
+    term_vector extents = {0};
+    FOR_OPERANDS (syntax, form->items[DECLARED_SHAPE])
+        terms_add(&extents, check_extent(k, syntax));
+    bool is_by_value = form->head == W_INPUT && !extents.count;
+    variable->type = is_by_value ? element : type_array(element, terms_list(&extents));
+    if (extents.count && form->items[DECLARED_RANGE]->count > 1)
+        variable->notes->promise = check_promise(k, form->items[DECLARED_RANGE], element->word);
+    terms_add(&k->parameters, term_list(form->items, DECLARED_TYPE));
+}
+
+static term *check_fact(void *context, term *fact)
+{
+    kernel_checker *k = context;
+    engine *e = k->engine;
+    if (!fact->count || fact->plain == fact)
+        return fact;
+    term *syntax = fact->items[1];
+    need_known_on_entry(syntax, "a fact");
+    term *test = meaning_check(e, &k->checked, term_at(LIST(term_word(W_BOOL), syntax), syntax->origin));
+    if (type_rank(test))
+        diag_fail(syntax->origin, "a fact must be one condition, not an array of them");
+    test = meaning_extent(e, test);
+    if (prove_false(e->facts, test))
+        diag_fail(syntax->origin, "this fact can never hold");
+    e->facts = facts_assume(e->facts, test);
+    return term_with(fact, 1, test)->plain;
+}
+
+/* Makes an intermediate value an output too, in the narrowest type that holds it. */
+static term *keep(kernel_checker *k, const term *name, term *value)
+{
+    engine *e = k->engine;
+    word type = type_number(value);
+    if (type == W_I64) {
+        range r = range_of(e->facts, meaning_open(e, value));
+        type = range_fits(r, W_U8) ? W_U8 : range_fits(r, W_U16) ? W_U16 : range_narrowest(r, 8);
+    }
+    term *shape = type_shape(value);
+    need_known_on_entry(term_at(shape, name->origin), "the shape of a saved value");
+    term *output = term_variable(name->text, VARIABLE_VALUE, type_array(term_word(type), shape));
+    output->notes->pinned = true;
+    terms_add(&k->parameters,
+              FORM(W_OUTPUT, output, term_string(shape->count ? shapes_show(shape) : "")));
+    return FORM(W_DEFINE, output, meaning_check(e, &k->checked, LIST(term_symbol("="), output, value)));
+}
+
+static term *check_kernel(void *context, term *kernel)
+{
+    engine *e = context;
+    if (!kernel->count)
+        return kernel;
+    kernel_checker k = {.engine = e};
+    e->facts = facts_new(e);
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        check_parameter(&k, parameter);
+    kernel = term_with(kernel, KERNEL_FACTS, term_map(kernel->items[KERNEL_FACTS], check_fact, &k));
+    e->facts = facts_of_kernel(e, kernel);
+    term_vector body = {0};
+    FOR_OPERANDS (statement, kernel->items[KERNEL_BODY]) {
+        term *checked = meaning_check(e, &k.checked, statement);
+        if (statement->head != W_NAMED)
+            terms_add(&body, checked);
+        else if (terms_have(&e->kept_names, statement->items[1]))
+            terms_add(&body, keep(&k, statement->items[1], checked));
+    }
+    terms_add_all(&k.parameters, terms_list(&k.sizes), 0);
+    kernel = term_with(kernel, KERNEL_PARAMETERS, terms_form(W_LIST, &k.parameters));
+    return term_with(kernel, KERNEL_BODY, terms_form(W_DO, &body))->plain;
+}
+
+static term *check_types(engine *e, term *program)
+{
+    return term_map(program, check_kernel, e)->plain;
+}
+
+static term *lower_body(facts *known, term *body)
+{
+    return meaning_lower(known->engine, body);
+}
+
+static term *lower_operators(engine *e, term *program)
+{
+    return pe_each_kernel(e, program, lower_body);
+}
+
+static term *open_body(facts *known, term *body)
+{
+    return meaning_open(known->engine, body);
+}
+
+static term *open_operators(engine *e, term *program)
+{
+    return pe_each_kernel(e, program, open_body);
+}
+
+const pass spec_passes[] = {
+    {"resolve-names", statements_resolve}, {"check-types", check_types},
+    {"warn", warnings_report},             {"lower-operators", lower_operators},
+    {"open-operators", open_operators},    {0},
+};

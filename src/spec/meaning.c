@@ -1,0 +1,297 @@
+#include "spec/meaning.h"
+
+#include "infer/prove.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "sexpr/printer.h"
+#include "spec/literals.h"
+#include "spec/operator.h"
+#include "spec/resolve.h"
+#include "spec/shapes.h"
+#include "transform/form.h"
+#include "transform/helpers.h"
+
+enum { DEEPEST_EXPANSION = 200 };
+
+typedef struct {
+    engine *engine;
+    term_table *checked;
+} checker;
+
+static term *check(void *context, term *t);
+
+term *meaning_check(engine *e, term_table *checked, term *expression)
+{
+    return check(&(checker){e, checked}, expression);
+}
+
+/* The option of the call being expanded, which the calls in its expansion inherit. */
+static term *inherited(const engine *e, const char *keyword)
+{
+    return e->caller ? form_option(e->caller, keyword, NULL) : NULL;
+}
+
+/* Operands */
+
+static bool is_value(operand_kind kind)
+{
+    return kind <= OPERAND_TEST;
+}
+
+static void need_integer(const engine *e, term *t, const term *syntax, const char *what)
+{
+    if (type_number(t) != W_I64 || type_rank(t))
+        diag_fail(engine_origin(e, syntax), "%s must be one integer, but this is %s", what,
+                  shapes_describe(t));
+}
+
+static void check_operand(const engine *e, const term *call, const operand *o, term *t,
+                          const term *syntax)
+{
+    const char *name = call->items[0]->text;
+    if (is_value(o->kind) && o->kind != OPERAND_TEMPLATE && type_of(t)->head == W_OBJECT_OF)
+        diag_fail(engine_origin(e, syntax),
+                  "the template %s has weights only as the right operand of ⊕ and the like", t->text);
+    if (o->kind == OPERAND_INTEGER && type_number(t) != W_I64)
+        diag_fail(engine_origin(e, syntax), "%s takes integers, but this is %s; round or cast it",
+                  name, shapes_describe(t));
+    for (int i = 1; o->kind == OPERAND_LIST && i < t->count; i++)
+        need_integer(e, t->items[i], syntax->items[i], "each item of this list");
+    for (int i = 1; o->kind == OPERAND_BINDERS && i < t->count; i++)
+        for (int end = BINDER_FIRST; end <= BINDER_END; end++)
+            need_integer(e, t->items[i]->items[end], syntax->items[i]->items[end], "a bound");
+}
+
+/* Meanings */
+
+/* A pointwise operator on arrays is a loop around the same operator on their elements. */
+static term *lifted(engine *e, const operator_declaration *op, term *call)
+{
+    term_vector values = {0};
+    for (int at = 1; at < call->count; at++) {
+        const operand *o = operator_operand(op, call, at);
+        if (o && is_value(o->kind))
+            terms_add(&values, call->items[at]);
+    }
+    term *shape = shapes_common(e, call->items[0]->text, terms_list(&values));
+    if (!shape->count)
+        return NULL;
+    term *over = waist_over(shape);
+    term *indices = waist_binders(over, BINDER_INDEX);
+    for (int at = 1; at < call->count; at++) {
+        term *value = call->items[at];
+        if (terms_have(&values, value) && type_rank(value))
+            call = term_with(call, at, waist_get(value, term_list(indices->items, type_rank(value))));
+    }
+    return FORM(W_COLLECT, over, call);
+}
+
+static term *meaning_of(engine *e, const operator_declaration *op, term *call)
+{
+    term *meaning = engine_find(e, "meaning", call);
+    if (meaning)
+        return meaning;
+    if (++e->expansion_depth > DEEPEST_EXPANSION)
+        diag_fail(op->name->origin, "the meaning of %s holds itself without end", op->name->text);
+    const term *outer = e->caller;
+    term *settled = literals_settle(e, op, call);
+    e->caller = settled;
+    meaning = op->is_pointwise ? lifted(e, op, settled) : NULL;
+    if (!meaning)
+        meaning = rule_apply(e, op->meaning, settled, NULL);
+    if (!meaning)
+        diag_fail(engine_origin(e, NULL), "%s does not apply to these operands", op->name->text);
+    meaning = meaning_check(e, &(term_table){0}, meaning);
+    e->caller = outer;
+    e->expansion_depth--;
+    if (type_rank(meaning) > HIGHEST_RANK)
+        diag_fail(engine_origin(e, NULL), "this array has %d axes, and the limit is %d",
+                  type_rank(meaning), HIGHEST_RANK);
+    engine_register(e, "meaning", call, meaning);
+    return meaning;
+}
+
+static term *check_call(checker *c, const operator_declaration *op, term *written)
+{
+    engine *e = c->engine;
+    term *syntax = operator_complete(e, op, written, inherited(e, ":border"), inherited(e, ":precision"));
+    term *call = term_map(syntax, check, c)->plain;
+    for (int at = 1; at < call->count; at++) {
+        const operand *o = operator_operand(op, call, at);
+        if (o)
+            check_operand(e, call, o, call->items[at], syntax->items[at]);
+    }
+    if (!call->type)
+        call->type = type_widened(type_of(meaning_of(e, op, call)));
+    return call;
+}
+
+static term *check_list(checker *c, term *t)
+{
+    engine *e = c->engine;
+    if (t->head == W_NAMED) {
+        term *value = check(c, t->items[2]);
+        if (value->count && !value->label)
+            value->label = t->items[1]->text;
+        return value;
+    }
+    const operator_declaration *op = operator_of(e, t);
+    if (op)
+        return check_call(c, op, t);
+    term *rewritten = t->head ? t : resolve_sugar(e, t);
+    return rewritten != t ? check(c, rewritten) : term_map(t, check, c)->plain;
+}
+
+static term *check(void *context, term *t)
+{
+    checker *c = context;
+    engine *e = c->engine;
+    if (t->kind == TERM_FLOAT && !t->type) {
+        const term *precision = inherited(e, ":precision");
+        return term_literal(t->real, precision ? precision->word : W_F32);
+    }
+    if (!t->count || (t->plain == t && t->type))
+        return t->plain;
+    term *result = table_get(c->checked, t->plain);
+    if (result)
+        return result;
+    const term *outer = e->subject;
+    if (t->plain != t && t->origin)
+        e->subject = t;
+    result = check_list(c, t);
+    if (result->count && !result->origin)
+        result->origin = engine_origin(e, NULL);
+    e->subject = outer;
+    return table_put(c->checked, t->plain, result);
+}
+
+/* Lowering */
+
+typedef struct {
+    engine *engine;
+    const char *kind; /* under which the results are remembered */
+    bool opens_waist;
+} lowering;
+
+static term *lower(void *context, term *t)
+{
+    const lowering *l = context;
+    engine *e = l->engine;
+    if (t->kind == TERM_FLOAT && t->is_literal)
+        return term_float(t->real, t->type->word);
+    if (!t->count)
+        return t;
+    term *result = engine_find(e, l->kind, t);
+    if (result)
+        return result;
+    const operator_declaration *op = operator_of(e, t);
+    if (op && (l->opens_waist || op->name->text[0] != '%')) {
+        term *call = meaning_check(e, &(term_table){0}, t);
+        result = term_inherit(lower(context, meaning_of(e, op, call)), t);
+    } else {
+        result = term_map(t, lower, context);
+    }
+    if (!engine_find(e, l->kind, t))
+        engine_register(e, l->kind, t, result);
+    return result;
+}
+
+term *meaning_lower(engine *e, term *t)
+{
+    return lower(&(lowering){e, "lowered", false}, t);
+}
+
+term *meaning_open(engine *e, term *t)
+{
+    return lower(&(lowering){e, "opened", true}, t);
+}
+
+term *meaning_extent(engine *e, term *t)
+{
+    return t->count ? pe_simplify(facts_new(e), meaning_open(e, t)) : t;
+}
+
+/* Helpers. Each checks its argument first, so that a rule may ask about a term that it builds. */
+
+static term *checked(engine *e, term *t)
+{
+    return meaning_check(e, &(term_table){0}, t);
+}
+
+static term *type_helper(engine *e, term *arguments)
+{
+    return type_of(checked(e, arguments->items[0]));
+}
+
+/* {element-type X...}: the type in which an operation on all of them is done. */
+static term *element_type(engine *e, term *arguments)
+{
+    word widest = W_I64;
+    FOR_ITEMS (value, arguments) {
+        word type = element_is_type(value->word) ? value->word : type_number(checked(e, value));
+        widest = type > widest ? type : widest;
+    }
+    return term_word(widest);
+}
+
+static term *shape(engine *e, term *arguments)
+{
+    return type_shape(checked(e, arguments->items[0]));
+}
+
+static term *same_shape(engine *e, term *arguments)
+{
+    const term *a = helper_list(e, arguments->items[0]);
+    const term *b = helper_list(e, arguments->items[1]);
+    return match_truth(a->count == b->count && shapes_start_alike(e, a, b));
+}
+
+static term *show_shape(engine *e, term *arguments)
+{
+    return term_string(shapes_show(helper_list(e, arguments->items[0])));
+}
+
+static term *extent(engine *e, term *arguments)
+{
+    return meaning_extent(e, checked(e, arguments->items[0]));
+}
+
+/* {constant-value X LIMIT}: see pe_tabulate. */
+static term *constant_value(engine *e, term *arguments)
+{
+    term *t = meaning_open(e, checked(e, arguments->items[0]));
+    term *value = waist_free_variables(t)->count || type_element(type_of(t))->count
+                      ? NULL
+                      : pe_tabulate(e->facts, t, helper_integer(e, arguments->items[1]));
+    return value ? value : match_truth(false);
+}
+
+static term *stage_variable(const char *name, term *type)
+{
+    if (type_element(type)->head != W_TUPLE_OF)
+        return term_variable(name, VARIABLE_VALUE, type);
+    term_vector fields = {0};
+    FOR_OPERANDS (field, type_element(type))
+        terms_add(&fields, stage_variable(name, type_is_array(type) ? term_with(type, 1, field) : field));
+    return terms_form(W_TUPLE, &fields);
+}
+
+/* {stage LOOP}: a new variable for its result, or a tuple of them with one for each field. */
+static term *stage(engine *e, term *arguments)
+{
+    term *loop = checked(e, arguments->items[0]);
+    return stage_variable(loop->label ? loop->label : "", type_of(loop));
+}
+
+const helper meaning_helpers[] = {
+    {"type", 1, 1, type_helper},
+    {"element-type", 0, ANY_NUMBER, element_type},
+    {"shape", 1, 1, shape},
+    {"same-shape?", 2, 2, same_shape},
+    {"show-shape", 1, 1, show_shape},
+    {"extent", 1, 1, extent},
+    {"constant-value", 2, 2, constant_value},
+    {"stage", 1, 1, stage},
+    {0},
+};

@@ -1,0 +1,137 @@
+#include "spec/platform.h"
+
+#include "infer/backchain.h"
+#include "sexpr/printer.h"
+#include "sexpr/reader.h"
+#include "transform/form.h"
+#include "transform/pack.h"
+#include "transform/rule.h"
+
+#include <sys/utsname.h>
+
+/* (feature SPELLING PATTERN CLAUSE... => (ACTION...)). An action is (use PACK), (default FEATURE)
+   or (instead FEATURE...). */
+static void declare_feature(engine *e, term *form)
+{
+    form_need(form->count > 3 && form->items[1]->kind == TERM_STRING, form,
+              "(feature \"SPELLING\" PATTERN CLAUSE... => (ACTION...))");
+    term *spelling = form->items[1];
+    engine_register(e, "feature", spelling,
+                    rule_compile(e, spelling, RULE_FUNCTION, form->items[2], form, 3));
+}
+
+const declarer platform_declarers[] = {{"feature", declare_feature}, {0}};
+
+static term *in_lower_case(void *context, term *t)
+{
+    return t->kind == TERM_SYMBOL ? t->folded : term_map(t->plain, in_lower_case, context);
+}
+
+/* Features with the same first word answer the same question. */
+static term *topic_of(term *feature)
+{
+    return in_lower_case(NULL, feature->count ? feature->items[0] : feature);
+}
+
+static bool is_topic(const engine *e, term *t)
+{
+    if (t->kind != TERM_SYMBOL)
+        return false;
+    FOR_ITEMS (spelling, engine_names(e, "feature"))
+        if (text_starts_with(text_lower(spelling->text), text_format("(%s ", t->folded->text)))
+            return true;
+    return term_is_symbol(t, "use");
+}
+
+/* The actions of the first declaration that matches, or NULL. */
+static term *actions_of(engine *e, term *feature)
+{
+    term *actions = NULL;
+    e->subject = feature;
+    FOR_ITEMS (spelling, engine_names(e, "feature"))
+        if (!actions)
+            actions = rule_apply(e, engine_find(e, "feature", spelling), feature, NULL);
+    e->subject = NULL;
+    return actions;
+}
+
+_Noreturn static void unknown_feature(const engine *e, const term *feature)
+{
+    if (term_is_form(feature, "input") || term_is_form(feature, "output"))
+        diag_fail(feature->origin, "this is a spec, not a platform; the spec comes first");
+    text_buffer known = {0};
+    FOR_ITEMS (spelling, engine_names(e, "feature"))
+        text_add_format(&known, " %s", spelling->text);
+    diag_fail(feature->origin, "the feature %s is not known; these are:%s (Use PACK)", print_term(feature),
+              text_of(&known));
+}
+
+typedef struct {
+    engine *engine;
+    term_vector features, defaults;
+} platform;
+
+static term *same_topic(const platform *p, term *feature)
+{
+    FOR_ITEMS (earlier, terms_list(&p->features))
+        if (topic_of(earlier) == topic_of(feature) && !term_is_form(feature, "use"))
+            return earlier;
+    return NULL;
+}
+
+static void add_feature(platform *p, term *feature)
+{
+    engine *e = p->engine;
+    term *actions = term_is_form(feature, "use") ? term_list(NULL, 0) : actions_of(e, feature);
+    if (!actions)
+        unknown_feature(e, feature);
+    if (actions->count == 1 && term_is_form(actions->items[0], "instead")) {
+        FOR_OPERANDS (other, actions->items[0])
+            add_feature(p, term_at(other, feature->origin));
+        return;
+    }
+    term *earlier = same_topic(p, feature);
+    if (earlier && in_lower_case(NULL, earlier) != in_lower_case(NULL, feature))
+        diag_fail(feature->origin, "%s contradicts %s", print_term(feature), print_term(earlier));
+    if (earlier)
+        return;
+    terms_add(&p->features, feature);
+    backchain_assert(e, QUESTION("platform", in_lower_case(NULL, feature)));
+    FOR_ITEMS (action, actions) {
+        if (term_is_form(action, "use"))
+            pack_use(e, term_last(action));
+        else if (term_is_form(action, "default"))
+            terms_add(&p->defaults, term_last(action));
+    }
+}
+
+/* One list is the platform's outer parentheses, unless it is a feature itself. (Mcore 4) is one;
+   (Mcore (SIMD AVX2)) is two. */
+static term *without_outer_parentheses(engine *e, term *forms)
+{
+    if (forms->count != 1 || forms->items[0]->kind != TERM_LIST)
+        return forms;
+    term *list = forms->items[0];
+    if (!list->count || !is_topic(e, list->items[0]))
+        return list;
+    bool starts_with_feature = actions_of(e, list->items[0]) != NULL;
+    return starts_with_feature && !actions_of(e, list) ? list : forms;
+}
+
+term *platform_read(engine *e, const source_file *file)
+{
+    struct utsname system;
+    if (uname(&system) >= 0)
+        backchain_assert(e, QUESTION("machine", term_symbol(text_lower(system.machine))));
+    term *features = without_outer_parentheses(e, read_all(file));
+    FOR_ITEMS (feature, features)
+        for (int at = 1; term_is_form(feature, "use") && at < feature->count; at++)
+            pack_use(e, feature->items[at]);
+    platform p = {.engine = e};
+    FOR_ITEMS (feature, features)
+        add_feature(&p, feature);
+    for (int i = 0; i < p.defaults.count; i++)
+        if (!same_topic(&p, p.defaults.items[i]))
+            add_feature(&p, p.defaults.items[i]);
+    return terms_list(&p.features);
+}

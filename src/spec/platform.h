@@ -1,0 +1,13 @@
+/* A platform: a list of features, each declared by a pack. Reading one loads the packs that its
+   features use, and tells the domain logic (platform FEATURE) for each of them. */
+#ifndef DSLGEN_SPEC_PLATFORM_H
+#define DSLGEN_SPEC_PLATFORM_H
+
+#include "transform/engine.h"
+
+extern const declarer platform_declarers[];
+
+/* Gives the features as written, with any that stands for others replaced by them. */
+term *platform_read(engine *e, const source_file *file);
+
+#endif

@@ -1,0 +1,256 @@
+#include "spec/resolve.h"
+
+#include "infer/element.h"
+#include "infer/waist.h"
+#include "sexpr/printer.h"
+#include "spec/operator.h"
+#include "transform/form.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
+
+spec_name *scope_lookup(const spec_scope *scope, const term *name)
+{
+    spec_name *found = scope->names;
+    while (found && !term_equal(found->name, name))
+        found = found->earlier;
+    return found;
+}
+
+spec_name *scope_bind(spec_scope *scope, term *name, term *value)
+{
+    if (name->kind != TERM_SYMBOL || term_is_keyword(name))
+        diag_fail(name->origin, "expected a name%s",
+                  name->kind == TERM_FLOAT ? "; this is a number, as pi, inf and nan are" : "");
+    spec_name *bound = NEW(spec_name);
+    *bound = (spec_name){.name = name, .value = value, .earlier = scope->names};
+    return scope->names = bound;
+}
+
+term *resolve_sugar(engine *e, term *syntax)
+{
+    return rewrite_root(e, phase_rules(e, term_symbol("expand")), syntax);
+}
+
+/* Words */
+
+term *resolve_type(term *syntax)
+{
+    if (syntax->kind != TERM_SYMBOL || !element_is_type(syntax->folded->word))
+        diag_fail(syntax->origin,
+                  "%s is not a type; the types are u8 i8 u16 i16 u32 i32 i64 f32 f64 and bool",
+                  print_term(syntax));
+    return syntax->folded;
+}
+
+term *resolve_precision(term *syntax)
+{
+    form_need(syntax->kind == TERM_SYMBOL && element_is_float(syntax->folded->word), syntax,
+              "the precision f32 or f64");
+    return syntax->folded;
+}
+
+static term *resolve_each(const spec_scope *scope, term *head, const term *list, int first)
+{
+    term_vector items = {0};
+    terms_add(&items, head);
+    FOR_ITEMS_FROM (item, list, first)
+        terms_add(&items, resolve_expression(scope, item));
+    return terms_list(&items);
+}
+
+static const char *border_layout(const term *mode)
+{
+    return mode->count == 1 ? mode->items[0]->text : print_term(mode);
+}
+
+term *resolve_border(const spec_scope *scope, term *syntax)
+{
+    const term *parts = form_as_list(syntax);
+    bool is_named = parts->count && parts->items[0]->kind == TERM_SYMBOL;
+    const term *mode = is_named ? engine_find(scope->engine, "border", parts->items[0]->folded) : NULL;
+    if (!mode) {
+        text_buffer modes = {0};
+        FOR_ITEMS (name, engine_names(scope->engine, "border"))
+            text_add_format(&modes, " %s", border_layout(engine_find(scope->engine, "border", name)));
+        diag_fail(syntax->origin, "%s is not a border; the borders are%s", print_term(syntax),
+                  text_of(&modes));
+    }
+    form_need(parts->count == mode->count, syntax, border_layout(mode));
+    term *resolved = resolve_each(scope, parts->items[0]->folded, parts, 1);
+    return term_at(term_cons(term_word(W_BORDER), resolved), syntax->origin);
+}
+
+/* Names */
+
+static term *resolve_name(const spec_scope *scope, term *name)
+{
+    const spec_name *bound = scope_lookup(scope, name);
+    if (bound && bound->parameters)
+        diag_fail(name->origin, "%s is a function; call it as (%s ...)", name->text, name->text);
+    if (bound && !bound->value)
+        diag_fail(name->origin, "the output %s is read before its = defines it", name->text);
+    term *value = bound ? bound->value : NULL;
+    if (!value && scope->declare && !term_is_keyword(name))
+        value = scope->declare(scope->context, name);
+    if (value)
+        return term_at(value, name->origin);
+    if (engine_find(scope->engine, "operator", name->folded))
+        diag_fail(name->origin, "%s is an operator, so it comes first in a list: (%s ...)",
+                  name->text, name->text);
+    text_speller speller = {.wanted = name->text};
+    for (const spec_name *known = scope->names; known; known = known->earlier)
+        text_offer(&speller, known->name->text);
+    diag_fail(name->origin, "%s is not defined before this point%s", name->text,
+              text_hint(&speller));
+}
+
+static term *resolve_let(const spec_scope *outer, const term *form)
+{
+    form_need(form->count == 3 && form->items[1]->kind == TERM_LIST, form,
+              "(let ((NAME VALUE)...) BODY)");
+    spec_scope scope = *outer;
+    FOR_ITEMS (binding, form->items[1]) {
+        form_need(binding->count == 2, binding, "(NAME VALUE)");
+        term *value = resolve_expression(&scope, binding->items[1]);
+        scope_bind(&scope, binding->items[0], FORM(W_NAMED, binding->items[0]->plain, value));
+    }
+    return resolve_expression(&scope, form->items[2]);
+}
+
+static term *resolve_function_call(const spec_scope *scope, const spec_name *function,
+                                   const term *call)
+{
+    const char *name = function->name->text;
+    int wanted = function->parameters->count;
+    if (!function->value)
+        diag_fail(call->origin, "%s calls itself, and a define cannot be recursive", name);
+    if (call->count - 1 != wanted)
+        diag_fail(call->origin, "%s takes %d operand%s, not %d", name, wanted,
+                  wanted == 1 ? "" : "s", call->count - 1);
+    term *arguments = term_rest(resolve_each(scope, call->items[0], call, 1), 1);
+    return waist_substitute(function->value, function->parameters, arguments);
+}
+
+/* Operators */
+
+static term *resolve_binders(spec_scope *scope, const term *syntax)
+{
+    static const char layout[] = "binders such as ((i m) (p -2 2))";
+    form_need(syntax->count && syntax->head != W_BRACKETS, syntax, layout);
+    term_vector binders = {0};
+    FOR_ITEMS (binder, syntax) {
+        form_need(binder->count == 2 || binder->count == 3, binder, layout);
+        term *first = term_integer(0);
+        term *end = resolve_expression(scope, term_last(binder));
+        if (binder->count == 3) {
+            first = resolve_expression(scope, binder->items[1]);
+            end = term_at(LIST(term_symbol("+"), end, term_integer(1)), term_last(binder)->origin);
+        }
+        spec_name *bound = scope_bind(scope, binder->items[0], NULL);
+        bound->value = term_variable(bound->name->text, VARIABLE_INDEX, term_word(W_I64));
+        terms_add(&binders, LIST(bound->value, first, end));
+    }
+    return terms_form(W_OVER, &binders);
+}
+
+/* Binders extend `scope` for the operands that follow them. */
+static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
+{
+    switch (o->kind) {
+    case OPERAND_LIST:
+        form_need(syntax->kind == TERM_LIST && syntax->head != W_BRACKETS, syntax,
+                  "a list in parentheses");
+        return term_at(resolve_each(scope, term_word(W_LIST), syntax, 0), syntax->origin);
+    case OPERAND_BINDERS: return resolve_binders(scope, syntax);
+    case OPERAND_TYPE: return resolve_type(syntax);
+    case OPERAND_WORD:
+        form_need(syntax->kind == TERM_SYMBOL, syntax, "a word");
+        return term_at(syntax->folded, syntax->origin);
+    case OPERAND_BORDER: return resolve_border(scope, syntax);
+    case OPERAND_PRECISION: return resolve_precision(syntax);
+    default: return resolve_expression(scope, syntax);
+    }
+}
+
+static term *resolve_operator_call(const spec_scope *outer, const operator_declaration *op,
+                                   term *call)
+{
+    spec_scope scope = *outer;
+    if (element_is_float(op->name->word))
+        scope.precision = op->name->plain;
+    term *complete = operator_complete(scope.engine, op, call, scope.border, scope.precision);
+    term_vector items = {0};
+    for (int at = 0; at < complete->count; at++) {
+        const operand *o = operator_operand(op, complete, at);
+        term *item = complete->items[at];
+        bool is_written = o && (!o->keyword || form_option(call, o->keyword->text, NULL));
+        terms_add(&items, is_written ? resolve_operand(&scope, o, item) : item);
+    }
+    return terms_list(&items);
+}
+
+_Noreturn static void unknown_operator(const spec_scope *scope, const term *call)
+{
+    const term *head = call->count ? call->items[0] : call;
+    if (call->count > 2 && operator_of(scope->engine, term_rest(call, 1)))
+        diag_fail(call->items[1]->origin, "an operator comes first in its list: (%s %s ...)",
+                  call->items[1]->text, print_term(head));
+    if (head->kind != TERM_SYMBOL)
+        diag_fail(head->origin, "expected an operator; an array is written with [ and ]");
+    if (scope_lookup(scope, head))
+        diag_fail(head->origin, "%s is a value, not an operator", head->text);
+    text_speller speller = {.wanted = head->text};
+    for (const spec_name *known = scope->names; known; known = known->earlier)
+        if (known->parameters)
+            text_offer(&speller, known->name->text);
+    FOR_ITEMS (name, engine_names(scope->engine, "operator"))
+        if (name->text[0] != '%')
+            text_offer(&speller, name->text);
+    diag_fail(head->origin, "there is no operator called %s%s", head->text, text_hint(&speller));
+}
+
+static const spec_name *function_called(const spec_scope *scope, const term *call)
+{
+    const spec_name *found = call->count ? scope->names : NULL;
+    while (found && !(found->parameters && term_equal(found->name, call->items[0])))
+        found = found->earlier;
+    return found;
+}
+
+static term *resolve_call(const spec_scope *scope, term *call)
+{
+    const spec_name *function = function_called(scope, call);
+    if (function)
+        return resolve_function_call(scope, function, call);
+    if (term_is_form(call, "let"))
+        return resolve_let(scope, call);
+    if (term_is_form(call, "="))
+        diag_fail(call->origin, "= names a value, in a statement; to compare, write ==");
+    term *rewritten = resolve_sugar(scope->engine, call);
+    if (rewritten != call)
+        return resolve_expression(scope, rewritten);
+    const operator_declaration *op = operator_of(scope->engine, call);
+    if (!op)
+        unknown_operator(scope, call);
+    return resolve_operator_call(scope, op, call);
+}
+
+term *resolve_expression(const spec_scope *scope, term *syntax)
+{
+    engine *e = scope->engine;
+    const term *outer = e->subject;
+    if (syntax->origin)
+        e->subject = syntax;
+    term *resolved = syntax;
+    if (syntax->kind == TERM_STRING)
+        diag_fail(syntax->origin, "expected a value, not a string");
+    if (syntax->kind == TERM_FLOAT)
+        resolved = term_literal(syntax->real, scope->precision->word);
+    if (syntax->kind == TERM_SYMBOL)
+        resolved = resolve_name(scope, syntax);
+    if (syntax->kind == TERM_LIST)
+        resolved = resolve_call(scope, syntax);
+    resolved = term_at(resolved, engine_origin(e, syntax));
+    e->subject = outer;
+    return resolved;
+}

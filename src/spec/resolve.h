@@ -1,0 +1,42 @@
+/* Resolving an expression of a spec. Names become what they stand for, `define`s and `let`s are
+   written out, sugar is rewritten, and each call gets the border and precision in force. The
+   result is still syntax, so that errors of type and shape can point into the user's text. */
+#ifndef DSLGEN_SPEC_RESOLVE_H
+#define DSLGEN_SPEC_RESOLVE_H
+
+#include "transform/engine.h"
+
+typedef struct spec_name {
+    term *name;
+    term *value;      /* NULL until an output or a function has been defined */
+    term *parameters; /* of a function, whose body is `value`; otherwise NULL */
+    term *output;     /* the variable that an output is stored in; otherwise NULL */
+    struct spec_name *earlier;
+} spec_name;
+
+/* Copy one to open an inner scope. */
+typedef struct {
+    engine *engine;
+    spec_name *names;
+    term *border, *precision;
+
+    /* Where a name that nothing has declared may declare itself: a size in a shape, or a ?name
+       in a component. Gives NULL if it may not. */
+    term *(*declare)(void *context, term *name);
+    void *context;
+} spec_scope;
+
+spec_name *scope_lookup(const spec_scope *scope, const term *name);
+
+/* Binds a name, hiding any earlier one. */
+spec_name *scope_bind(spec_scope *scope, term *name, term *value);
+
+term *resolve_expression(const spec_scope *scope, term *syntax);
+term *resolve_border(const spec_scope *scope, term *syntax);
+term *resolve_type(term *syntax);
+term *resolve_precision(term *syntax);
+
+/* The rules of the phase `expand`, applied at the root. */
+term *resolve_sugar(engine *e, term *syntax);
+
+#endif

@@ -1,0 +1,49 @@
+#include "spec/signature.h"
+
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "spec/statements.h"
+
+int signature_stride_count(term *array)
+{
+    const term *extents = type_shape(array);
+    int count = extents->count - 1;
+    while (count > 0 && extents->items[count]->kind == TERM_INTEGER)
+        count--;
+    return count < 0 ? 0 : count;
+}
+
+static parameter parameter_of(const term *form)
+{
+    term *variable = form->items[DECLARED_VARIABLE];
+    parameter p = {.name = variable->text,
+                   .role = form->head == W_INPUT    ? PARAMETER_INPUT
+                           : form->head == W_OUTPUT ? PARAMETER_OUTPUT
+                                                    : PARAMETER_SIZE,
+                   .type = type_element(variable->type)->word,
+                   .stride_count = signature_stride_count(variable),
+                   .variable = variable,
+                   .shape = form->head == W_SIZE ? "" : form->items[DECLARED_TEXT]->text};
+    FOR_ITEMS (extent, type_shape(variable))
+        p.extents[p.rank++] = extent;
+    return p;
+}
+
+signature *signature_of(term *kernel)
+{
+    signature *s = NEW(signature);
+    s->name = kernel->items[KERNEL_NAME]->text;
+    s->kernel = kernel;
+    FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
+        PUSH(s->parameters, parameter_of(form));
+    return s;
+}
+
+term *signature_needs(const signature *kernel, term *extent)
+{
+    term_vector needed = {0};
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (waist_mentions(extent, kernel->parameters.items[i].variable))
+            terms_add(&needed, term_integer(i));
+    return terms_list(&needed);
+}

@@ -1,0 +1,335 @@
+#include "spec/statements.h"
+
+#include "infer/element.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "sexpr/printer.h"
+#include "spec/resolve.h"
+#include "transform/form.h"
+#include "transform/rule.h"
+
+typedef struct {
+    spec_scope scope;
+    term_vector parameters, sizes, facts, body;
+    term_vector late_facts; /* syntax: a fact may name a size before any shape does */
+} kernel_builder;
+
+/* Statements that name things, wherever they stand */
+
+static spec_name *bind_once(spec_scope *scope, term *name, term *value)
+{
+    const spec_name *earlier = scope_lookup(scope, name);
+    if (earlier)
+        diag_fail(name->origin, "%s is already defined, at %s", name->text,
+                  source_describe(earlier->name->origin));
+    return scope_bind(scope, name, value);
+}
+
+static term *name_value(spec_scope *scope, const term *form)
+{
+    form_need(form->count == 3, form, "(= NAME VALUE)");
+    term *value = resolve_expression(scope, form->items[2]);
+    return bind_once(scope, form->items[1], FORM(W_NAMED, form->items[1]->plain, value))->value;
+}
+
+static bool resolve_local(spec_scope *scope, term *form, term_vector *named);
+
+static void define_function(spec_scope *scope, const term *form)
+{
+    form_need(form->count >= 3 && form->items[1]->count, form,
+              "(define (NAME PARAMETER...) STATEMENT... VALUE)");
+    spec_name *function = bind_once(scope, form->items[1]->items[0], NULL);
+    spec_scope inside = *scope;
+    term_vector parameters = {0};
+    FOR_OPERANDS (name, form->items[1]) {
+        spec_name *parameter = scope_bind(&inside, name, NULL);
+        if (term_find(term_rest(form->items[1], 1), name) < parameters.count)
+            diag_fail(name->origin, "%s has two parameters called %s", function->name->text,
+                      name->text);
+        parameter->value = term_variable(name->text, VARIABLE_PARAMETER, NULL);
+        terms_add(&parameters, parameter->value);
+    }
+    function->parameters = terms_list(&parameters);
+    for (int at = 2; at < form->count - 1; at++)
+        if (!resolve_local(&inside, form->items[at], &(term_vector){0}))
+            diag_fail(form->items[at]->origin,
+                      "before its value, a define may hold only =, define, border and precision");
+    function->value = resolve_expression(&inside, term_last(form));
+}
+
+/* Returns false if `form` is not such a statement. */
+static bool resolve_local(spec_scope *scope, term *form, term_vector *named)
+{
+    if (term_is_form(form, "=")) {
+        terms_add(named, name_value(scope, form));
+    } else if (term_is_form(form, "define")) {
+        define_function(scope, form);
+    } else if (term_is_form(form, "border")) {
+        form_need(form->count == 2, form, "(border MODE)");
+        scope->border = resolve_border(scope, form->items[1]);
+    } else if (term_is_form(form, "precision")) {
+        form_need(form->count == 2, form, "(precision f32) or (precision f64)");
+        scope->precision = resolve_precision(form->items[1]);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Included files */
+
+static bool mentions_any(const term *syntax, const term_vector *names)
+{
+    FOR_ITEMS (item, syntax)
+        if (mentions_any(item, names))
+            return true;
+    return terms_have(names, syntax);
+}
+
+static term *first_border(void)
+{
+    return FORM(W_BORDER, term_symbol("clamp"));
+}
+
+/* The file's functions join `scope`. They see its own borders and constants, but not what it
+   computes from its inputs. */
+static void include(spec_scope *scope, const term *included)
+{
+    spec_scope inside = {
+        .engine = scope->engine, .border = first_border(), .precision = scope->precision};
+    term_vector private_names = {0};
+    FOR_OPERANDS (form, included) {
+        bool is_private = term_is_form(form, "input") || term_is_form(form, "output") ||
+                          (!term_is_form(form, "define") && mentions_any(form, &private_names));
+        if (form->head == W_INCLUDED)
+            include(&inside, form);
+        else if (is_private && form->count > 1)
+            terms_add(&private_names, form->items[1]);
+        else
+            resolve_local(&inside, form, &(term_vector){0});
+    }
+    for (const spec_name *function = inside.names; function; function = function->earlier) {
+        const spec_name *known = scope_lookup(scope, function->name);
+        if (function->parameters && !(known && known->name == function->name))
+            bind_once(scope, function->name, function->value)->parameters = function->parameters;
+    }
+}
+
+/* Declarations */
+
+static term *declare_size(void *context, term *name)
+{
+    kernel_builder *k = context;
+    const spec_name *known = scope_lookup(&k->scope, name);
+    if (known)
+        return known->value;
+    term *size = term_variable(name->text, VARIABLE_SIZE, term_word(W_I64));
+    size->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    terms_add(&k->sizes, FORM(W_SIZE, size));
+    return scope_bind(&k->scope, name, size)->value;
+}
+
+static term *resolve_list(const spec_scope *scope, const term *syntax)
+{
+    term_vector items = {0};
+    FOR_ITEMS (item, syntax)
+        terms_add(&items, resolve_expression(scope, item));
+    return terms_form(W_LIST, &items);
+}
+
+static void declare_parameter(kernel_builder *k, const term *form)
+{
+    bool is_input = term_is_form(form, "input");
+    term *operands = form_operands(form, is_input ? ":range" : "");
+    form_need(operands->count == 2 || operands->count == 3, form,
+              is_input ? "(input NAME TYPE [SHAPE] [:range (LOW HIGH)])" : "(output NAME TYPE [SHAPE])");
+    term *name = operands->items[0];
+    term *type = resolve_type(operands->items[1]);
+    term *shape = operands->count == 3 ? operands->items[2] : term_list(NULL, 0);
+    form_need(shape->kind == TERM_LIST && shape->head != W_BRACKETS, shape, "a shape such as (m n)");
+    if (shape->count > HIGHEST_RANK)
+        diag_fail(shape->origin, "an array may have at most %d axes", HIGHEST_RANK);
+    spec_scope in_shape = k->scope;
+    in_shape.declare = declare_size;
+    in_shape.context = k;
+    term *extents = resolve_list(&in_shape, shape);
+    term *range = form_option(form, ":range", NULL);
+    form_need(!range || (range->count == 2 && !range->head), range, "a range (LOW HIGH)");
+
+    spec_name *bound = bind_once(&k->scope, name, NULL);
+    term *variable = term_variable(name->text, VARIABLE_VALUE, NULL);
+    variable->origin = name->origin;
+    variable->notes->read_only = is_input;
+    variable->notes->pinned = !is_input;
+    if (is_input)
+        bound->value = type->word == W_BOOL ? LIST(type, variable) : variable;
+    else
+        bound->output = variable;
+    term *limits = resolve_list(&k->scope, range ? range : term_list(NULL, 0));
+    terms_add(&k->parameters,
+              FORM(is_input ? W_INPUT : W_OUTPUT, variable,
+                   term_string(shape->count ? print_term(shape) : ""), type, extents, limits));
+    for (int end = 0; range && !shape->count && end < 2; end++) {
+        term *fact = LIST(term_symbol(end ? "<=" : ">="), name, range->items[end]);
+        terms_add(&k->late_facts, term_at(fact, range->origin));
+    }
+}
+
+static void define_output(kernel_builder *k, spec_name *output, const term *form)
+{
+    term *value = resolve_expression(&k->scope, form->items[2]);
+    term *store = LIST(term_symbol("="), output->output, value);
+    terms_add(&k->body, FORM(W_DEFINE, output->output, term_at(store, form->items[2]->origin)));
+    FOR_ITEMS (parameter, terms_list(&k->parameters))
+        if (parameter->items[DECLARED_VARIABLE] == output->output)
+            output->value = parameter->items[DECLARED_SHAPE]->count > 1
+                                ? output->output
+                                : FORM(W_GET, output->output);
+    output->name = form->items[1];
+}
+
+/* (%object NAME (EXTENT...)): something whose components stand in for its elements. */
+static void declare_object(kernel_builder *k, const term *form)
+{
+    term *type = term_with(type_array(term_word(W_I64), form->items[2]->plain), 0,
+                           term_word(W_OBJECT_OF));
+    spec_name *bound = bind_once(&k->scope, form->items[1], NULL);
+    bound->value = term_variable(bound->name->text, VARIABLE_VALUE, type);
+}
+
+typedef struct {
+    term_vector names, variables;
+} placeholders;
+
+static term *declare_placeholder(void *context, term *name)
+{
+    placeholders *p = context;
+    if (!match_is_variable(name))
+        return NULL;
+    if (terms_add_new(&p->names, name))
+        terms_add(&p->variables, term_variable(name->text, VARIABLE_PARAMETER, NULL));
+    return p->variables.items[term_find(terms_list(&p->names), name)];
+}
+
+/* (%component NAME OBJECT (PATTERN...) BODY) becomes a method-transform. */
+static void define_component(kernel_builder *k, const term *form)
+{
+    engine *e = k->scope.engine;
+    term *object = resolve_expression(&k->scope, form->items[2])->plain;
+    if (object->kind != TERM_VARIABLE || !object->type || object->type->head != W_OBJECT_OF)
+        diag_fail(form->items[2]->origin, "%s is not a declared template, so it has no components",
+                  print_term(form->items[2]));
+    term *key = LIST(form->items[1], object, form->items[3]);
+    if (engine_find(e, "component", key))
+        diag_fail(form->items[2]->origin, "%s has the component %s already", object->text,
+                  form->items[1]->text);
+    engine_register(e, "component", key, key);
+    placeholders p = {0};
+    spec_scope inside = k->scope;
+    inside.declare = declare_placeholder;
+    inside.context = &p;
+    term *body = resolve_expression(&inside, form->items[4]);
+    rules_add_method(e, form->items[1], term_cons(object, form->items[3]),
+                     FORM(W_BRACES, term_symbol("substitute"), FORM(W_BRACES, term_symbol("quote"), body),
+                          terms_list(&p.variables), terms_list(&p.names)));
+}
+
+/* Kernels */
+
+_Noreturn static void unknown_statement(const term *form)
+{
+    static const char *const statements[] = {"input",  "output", "=",   "facts",   "border",
+                                             "precision", "define", "kernel", "use", "include"};
+    if (term_is_form(form, "kernel"))
+        diag_fail(form->origin, "a kernel cannot stand inside another");
+    if (!form->count || form->items[0]->kind != TERM_SYMBOL)
+        diag_fail(form->origin, "expected a statement, such as (input ...) or (= NAME VALUE)");
+    text_speller speller = {.wanted = form->items[0]->text};
+    for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
+        text_offer(&speller, statements[i]);
+    diag_fail(form->items[0]->origin, "there is no statement called %s%s", speller.wanted,
+              text_hint(&speller));
+}
+
+static void resolve_statement(kernel_builder *k, term *form)
+{
+    spec_name *target = form->count == 3 ? scope_lookup(&k->scope, form->items[1]) : NULL;
+    if (term_is_form(form, "=") && target && target->output && !target->value)
+        define_output(k, target, form);
+    else if (term_is_form(form, "input") || term_is_form(form, "output"))
+        declare_parameter(k, form);
+    else if (term_is_form(form, "facts"))
+        terms_add_all(&k->late_facts, form, 1);
+    else if (form->head == W_INCLUDED)
+        include(&k->scope, form);
+    else if (form->head == W_OBJECT)
+        declare_object(k, form);
+    else if (form->head == W_COMPONENT)
+        define_component(k, form);
+    else if (!resolve_local(&k->scope, form, &k->body))
+        unknown_statement(form);
+}
+
+static term *first_precision(const term *statements)
+{
+    FOR_OPERANDS (form, statements)
+        if ((term_is_form(form, "input") || term_is_form(form, "output")) && form->count > 2 &&
+            term_is_symbol(form->items[2], "f64"))
+            return term_word(W_F64);
+    return term_word(W_F32);
+}
+
+static term *resolve_kernel(engine *e, const char *name, const term_vector *forms,
+                            const source_position *where)
+{
+    term *statements = resolve_sugar(e, term_at(terms_form(W_STATEMENTS, forms), where));
+    kernel_builder k = {
+        .scope = {.engine = e, .border = first_border(), .precision = first_precision(statements)}};
+    FOR_OPERANDS (form, statements)
+        resolve_statement(&k, resolve_sugar(e, form));
+    FOR_ITEMS (fact, terms_list(&k.late_facts))
+        terms_add(&k.facts,
+                  FORM(W_FACT, resolve_expression(&k.scope, fact), term_string(print_term(fact))));
+    bool has_output = false;
+    for (const spec_name *known = k.scope.names; known; known = known->earlier) {
+        has_output |= known->output != NULL;
+        if (known->output && !known->value)
+            diag_fail(known->name->origin, "the output %s is never defined; add (= %s ...)",
+                      known->name->text, known->name->text);
+    }
+    if (!has_output)
+        diag_fail(where, "there is no (output ...) here, so there is nothing to compute");
+    terms_add_all(&k.parameters, terms_list(&k.sizes), 0);
+    return FORM(W_KERNEL, term_string(name), terms_form(W_LIST, &k.parameters),
+                terms_form(W_LIST, &k.facts), terms_form(W_DO, &k.body));
+}
+
+term *statements_resolve(engine *e, term *statements)
+{
+    term_vector outside = {0};
+    term_vector kernels = {0};
+    term_vector names = {0};
+    const term *unclaimed = NULL;
+    FOR_OPERANDS (form, statements) {
+        if (!term_is_form(form, "kernel")) {
+            terms_add(&outside, form);
+            unclaimed = unclaimed ? unclaimed : form;
+            continue;
+        }
+        form_need(form->count > 1 && form->items[1]->kind == TERM_SYMBOL, form,
+                  "(kernel NAME STATEMENT...)");
+        if (!terms_add_new(&names, form->items[1]))
+            diag_fail(form->items[1]->origin, "there is already a kernel called %s",
+                      form->items[1]->text);
+        term_vector all = {0};
+        terms_add_all(&all, terms_list(&outside), 0);
+        terms_add_all(&all, form, 2);
+        terms_add(&kernels, resolve_kernel(e, form->items[1]->text, &all, form->origin));
+        unclaimed = NULL;
+    }
+    if (kernels.count && unclaimed)
+        diag_fail(unclaimed->origin, "no kernel follows this statement, so it belongs to none");
+    if (!kernels.count)
+        terms_add(&kernels, resolve_kernel(e, e->kernel_name, &outside, statements->origin));
+    return terms_form(W_PROGRAM, &kernels);
+}

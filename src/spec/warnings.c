@@ -1,0 +1,54 @@
+#include "spec/warnings.h"
+
+#include "infer/range.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "spec/meaning.h"
+
+typedef struct {
+    term_table visited;
+    term_vector reported; /* places, as strings */
+} inspector;
+
+static bool is_new_place(inspector *in, const term *t)
+{
+    return t->origin && terms_add_new(&in->reported, term_string(source_describe(t->origin)));
+}
+
+static bool always_saturates(facts *known, const term *cast)
+{
+    word type = cast->items[1]->word;
+    range r = range_of(known, cast->items[2]);
+    if (element_is_float(type))
+        return false;
+    if (type_number(cast->items[2]) == W_I64)
+        return r.low > element_greatest(type) || r.high < element_least(type);
+    return !r.may_be_nan && (r.real_low > (double)element_greatest(type) + 0.5 ||
+                             r.real_high < (double)element_least(type) - 0.5);
+}
+
+static void inspect(inspector *in, facts *known, term *t)
+{
+    if (!t->count || !table_visit(&in->visited, t))
+        return;
+    bool has_indices = t->count > LOOP_OVER && t->items[LOOP_OVER]->head == W_OVER;
+    FOR_ITEMS (item, t)
+        inspect(in, has_indices ? facts_enter(known, t->items[LOOP_OVER]) : known, item);
+    if (t->head == W_CONVERT && always_saturates(known, t) && is_new_place(in, t))
+        diag_warn(t->origin, "this value never fits %s, so it always saturates", t->items[1]->text);
+    if (known->engine->warns_of_overflow && (waist_is_primitive(t) || t->head == W_REDUCE) &&
+        range_of(known, t).may_wrap && is_new_place(in, t))
+        diag_warn(t->origin, "this may pass 64 bits and wrap [-Woverflow]");
+}
+
+static term *inspect_body(facts *known, term *body)
+{
+    inspect(NEW(inspector), facts_trusting_promises(known), meaning_open(known->engine, body));
+    return body;
+}
+
+term *warnings_report(engine *e, term *program)
+{
+    return pe_each_kernel(e, program, inspect_body);
+}

@@ -1,0 +1,95 @@
+/* The rule engine's state: everything that packs have declared, and the tables through which
+   later rooms offer their helpers, passes and kinds of declaration to those packs. */
+#ifndef DSLGEN_TRANSFORM_ENGINE_H
+#define DSLGEN_TRANSFORM_ENGINE_H
+
+#include "match/scope.h"
+
+typedef struct engine engine;
+typedef struct rule rule;
+typedef struct phase phase;
+typedef struct facts facts; /* infer/facts.h */
+
+/* A pure function that rules call as {name argument...}. */
+typedef struct {
+    const char *name;
+    int least, most; /* of its arguments; `most` is ANY_NUMBER for no limit */
+    term *(*call)(engine *e, term *arguments);
+} helper;
+
+enum { ANY_NUMBER = -1 };
+
+/* An algorithm that a phase lists among its steps. It takes the program and gives the next. */
+typedef struct {
+    const char *name;
+    term *(*run)(engine *e, term *program);
+} pass;
+
+/* A kind of top-level form in a pack. */
+typedef struct {
+    const char *name;
+    void (*declare)(engine *e, term *form);
+} declarer;
+
+/* The parts of the machinery that can be turned off, to see what each of them does. */
+typedef enum {
+    MECHANISM_METHOD_TRANSFORMS,
+    MECHANISM_DEFERRED_RULES,
+    MECHANISM_BACKCHAINING,
+    MECHANISM_FOURIER_MOTZKIN,
+    MECHANISM_COUNT
+} mechanism;
+
+typedef struct {
+    const char *phase;
+    const rule *rule;
+    term *before, *after;
+} firing;
+
+struct engine {
+    match_library library;
+    term_table helpers, passes, declarers;
+    term_table declared; /* kind -> a registry of what packs have declared, by name */
+
+    term_vector directories; /* to look for packs in, as strings */
+    term_vector loaded;      /* the names of the packs */
+
+    VECTOR(phase *) phases;
+    const phase *current_phase;
+    const term *subject; /* the innermost term with an origin that a rule is working on */
+    facts *facts;        /* what holds there, for the helpers */
+    const term *caller;  /* the call whose meaning is being worked out */
+    int call_depth, expansion_depth;
+    bool warns_of_overflow;
+    term_vector kept_names; /* of intermediate values that become outputs too */
+    const char *kernel_name; /* for a spec with no (kernel ...) */
+
+    bool disabled[MECHANISM_COUNT];
+    term_vector disabled_rules;
+    bool keeps_history;
+    VECTOR(firing) history;
+};
+
+engine *engine_new(void);
+
+/* Each table ends with an entry that has no name. */
+void engine_add_helpers(engine *e, const helper *table);
+void engine_add_passes(engine *e, const pass *table);
+void engine_add_declarers(engine *e, const declarer *table);
+
+/* Calls a helper, or a function or component that a pack defines. */
+term *engine_call(engine *e, term *name, term *arguments);
+#define CALL(e, name, ...) engine_call(e, term_symbol(name), LIST(__VA_ARGS__))
+
+/* The registry: what packs have declared, by kind ("operator") and name. */
+void *engine_find(const engine *e, const char *kind, const term *name);
+void engine_register(engine *e, const char *kind, term *name, void *value);
+term *engine_names(const engine *e, const char *kind); /* in order of declaration */
+
+/* Turns off the mechanism or the rules with this name. */
+void engine_disable(engine *e, const char *name);
+
+/* The place that an error about `t` should point to. */
+const source_position *engine_origin(const engine *e, const term *t);
+
+#endif

@@ -1,0 +1,93 @@
+#include "transform/phase.h"
+
+#include "sexpr/printer.h"
+#include "transform/form.h"
+#include "transform/grammar.h"
+
+static const char *phase_names(const engine *e)
+{
+    text_buffer names = {0};
+    for (int i = 0; i < e->phases.count; i++)
+        text_add_format(&names, "%s%s", i ? ", " : "", e->phases.items[i]->name->text);
+    return text_of(&names);
+}
+
+static int phase_position(const engine *e, const term *name)
+{
+    for (int i = 0; i < e->phases.count; i++)
+        if (term_equal(e->phases.items[i]->name, name))
+            return i;
+    diag_fail(name->origin, "there is no phase called %s; the phases are %s", print_term(name),
+              phase_names(e));
+}
+
+rule_set *phase_rules(engine *e, const term *name)
+{
+    rule_set *rules = engine_find(e, "rule set", name);
+    if (!rules)
+        diag_fail(name->origin, "there is no phase or rule set called %s; the phases are %s",
+                  print_term(name), phase_names(e));
+    return rules;
+}
+
+static void declare_rule_set(engine *e, term *form)
+{
+    form_need(form->count == 2 && form->items[1]->kind == TERM_SYMBOL, form, "(rule-set NAME)");
+    engine_register(e, "rule set", form->items[1], NEW(rule_set));
+}
+
+static void declare_phase(engine *e, term *form)
+{
+    term *operands = form_operands(form, ":after :steps :gives");
+    form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
+              "(phase NAME [:after PHASE] [:steps (PASS...)] [:gives GRAMMAR])");
+    phase *p = NEW(phase);
+    p->name = operands->items[0];
+    p->steps = form_as_list(form_option(form, ":steps", term_symbol("rewrite")));
+    FOR_ITEMS (step, p->steps)
+        if (!table_get(&e->passes, step->plain))
+            diag_fail(step->origin, "there is no pass called %s", print_term(step));
+    term *after = form_option(form, ":after", NULL);
+    int position = after ? phase_position(e, after) + 1 : e->phases.count;
+    p->grammar = form_option(form, ":gives", after ? e->phases.items[position - 1]->grammar : NULL);
+    engine_register(e, "rule set", p->name, NEW(rule_set));
+    PUSH(e->phases, p);
+    for (int i = e->phases.count - 1; i > position; i--)
+        e->phases.items[i] = e->phases.items[i - 1];
+    e->phases.items[position] = p;
+}
+
+const declarer phase_declarers[] = {
+    {"phase", declare_phase},
+    {"rule-set", declare_rule_set},
+    {"grammar", grammar_declare},
+    {"needs-grammar", grammar_require},
+    {0},
+};
+
+static term *run_phase(engine *e, const phase *p, term *program)
+{
+    e->current_phase = p;
+    FOR_ITEMS (step, p->steps) {
+        const pass *algorithm = table_get(&e->passes, step->plain);
+        program = algorithm->run(e, program);
+    }
+    const term *culprit = p->grammar ? grammar_check(e, p->grammar, program) : NULL;
+    if (culprit)
+        diag_fail(culprit->origin, "the phase %s left %s, which is outside the grammar %s",
+                  p->name->text, print_term(culprit), p->grammar->text);
+    return program;
+}
+
+term *phases_run(engine *e, term *input, const char *last)
+{
+    int end = phase_position(e, term_symbol(last));
+    term *program = input;
+    for (int i = 0; i <= end; i++) {
+        phase *p = e->phases.items[i];
+        if (!p->result)
+            p->result = run_phase(e, p, program);
+        program = p->result;
+    }
+    return program;
+}

@@ -1,0 +1,23 @@
+/* Phases: the ordered list that a pack gives, each with its rules, its steps and its grammar. */
+#ifndef DSLGEN_TRANSFORM_PHASE_H
+#define DSLGEN_TRANSFORM_PHASE_H
+
+#include "transform/rule.h"
+
+struct phase {
+    term *name;
+    term *steps;   /* names of passes */
+    term *grammar; /* the name of what it gives, or NULL */
+    term *result;  /* once it has run */
+};
+
+extern const declarer phase_declarers[];
+
+/* The rules of a phase, or of a rule set that passes apply on demand. */
+rule_set *phase_rules(engine *e, const term *name);
+
+/* Runs the phases up to the named one, starting from `input`, and gives its result. A phase that
+   has run is not run again. */
+term *phases_run(engine *e, term *input, const char *last);
+
+#endif

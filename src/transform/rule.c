@@ -1,0 +1,220 @@
+#include "transform/rule.h"
+
+#include "sexpr/printer.h"
+#include "transform/form.h"
+#include "transform/phase.h"
+
+static const char *const flavour_names[] = {"rule", "deferred", "method-transform", "generic",
+                                            "function"};
+
+/* Compiling */
+
+static term *clause_value(const term *form, int at, int offset)
+{
+    if (at + offset >= form->count)
+        diag_fail(form->items[at]->origin, "%s needs more after it", form->items[at]->text);
+    return form->items[at + offset];
+}
+
+/* (?when {or TEST {error ...}}) */
+static term *requirement(term *test, term *complaint)
+{
+    term *failure = term_cons(term_word(W_BRACES), term_cons(term_symbol("error"), complaint));
+    return LIST(term_symbol("?when"), FORM(W_BRACES, term_symbol("or"), test, failure));
+}
+
+rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, const term *form,
+                   int first)
+{
+    rule *r = NEW(rule);
+    *r = (rule){.name = name, .flavour = flavour, .scope = {.library = &e->library}};
+    term_vector conditions = {0};
+    terms_add(&conditions, left);
+    term *right = NULL;
+    term *carried = NULL;
+    for (int at = first; at < form->count; at += 2) {
+        term *keyword = form->items[at];
+        term *value = keyword->kind == TERM_SYMBOL ? clause_value(form, at, 1) : NULL;
+        if (term_is_symbol(keyword, "=>"))
+            right = value;
+        else if (term_is_symbol(keyword, ":when"))
+            terms_add(&conditions, LIST(term_symbol("?when"), value));
+        else if (term_is_symbol(keyword, ":with"))
+            terms_add(&conditions, LIST(term_symbol("?with"), value, clause_value(form, at++, 2)));
+        else if (term_is_symbol(keyword, ":require"))
+            terms_add(&conditions, requirement(value, clause_value(form, at++, 2)));
+        else if (term_is_symbol(keyword, ":priority") && value->kind == TERM_INTEGER)
+            r->priority = value->integer;
+        else if (term_is_symbol(keyword, ":carry") && flavour == RULE_DEFERRED)
+            carried = value;
+        else if (term_is_symbol(keyword, ":to") && flavour == RULE_DEFERRED)
+            r->destination = value->plain;
+        else if (!term_is_symbol(keyword, ":example") && !term_is_symbol(keyword, ":doc"))
+            diag_fail(keyword->origin, "in %s: expected :when, :with, :require, :priority, "
+                                       ":example, :doc or =>", name->text);
+    }
+    if (!right)
+        diag_fail(form->origin, "%s has no => and result", name->text);
+    if (flavour == RULE_DEFERRED && (!carried || !r->destination))
+        diag_fail(form->origin, "the deferred rule %s needs :carry and :to", name->text);
+    r->left = pattern_compile(&r->scope, term_cons(term_symbol("?and"), terms_list(&conditions)));
+    r->right = template_compile(&r->scope, right);
+    r->carried = carried ? template_compile(&r->scope, carried) : NULL;
+    return r;
+}
+
+/* Sets */
+
+/* A generic component comes after every method-transform. */
+static bool comes_before(const rule *a, const rule *b)
+{
+    if ((a->flavour == RULE_GENERIC) != (b->flavour == RULE_GENERIC))
+        return b->flavour == RULE_GENERIC;
+    return a->priority > b->priority;
+}
+
+void rules_add(rule_set *set, rule *r)
+{
+    PUSH(set->rules, r);
+    int at = set->rules.count - 1;
+    for (; at > 0 && comes_before(r, set->rules.items[at - 1]); at--)
+        set->rules.items[at] = set->rules.items[at - 1];
+    set->rules.items[at] = r;
+    set->by_head = (term_table){0};
+}
+
+static rule_set *function_cases(engine *e, term *name)
+{
+    if (table_get(&e->helpers, name->plain))
+        diag_fail(name->origin, "%s is a built-in helper", name->text);
+    if (!engine_find(e, "function", name))
+        engine_register(e, "function", name, NEW(rule_set));
+    return engine_find(e, "function", name);
+}
+
+void rules_add_method(engine *e, term *component, term *parameters, term *body)
+{
+    rule *r = NEW(rule);
+    *r = (rule){.name = component, .flavour = RULE_METHOD, .scope = {.library = &e->library}};
+    r->left = pattern_compile(&r->scope, parameters);
+    r->right = template_compile(&r->scope, body);
+    rules_add(function_cases(e, component), r);
+}
+
+/* Declarations */
+
+static void declare_rule(engine *e, term *form)
+{
+    form_need(form->count > 4 && form->items[1]->kind == TERM_SYMBOL &&
+                  term_is_symbol(form->items[2], ":in"),
+              form, "(rule NAME :in PHASES PATTERN CLAUSE... => RESULT)");
+    term *name = form->items[1];
+    rule_flavour flavour = term_is_form(form, "deferred") ? RULE_DEFERRED : RULE_GENERAL;
+    rule *r = rule_compile(e, name, flavour, form->items[4], form, 5);
+    engine_register(e, "rule", name, r);
+    FOR_ITEMS (phase_name, form_as_list(form->items[3]))
+        rules_add(phase_rules(e, phase_name), r);
+    for (int at = 5; at + 1 < form->count; at++)
+        if (term_is_symbol(form->items[at], ":example"))
+            engine_register(e, "example", LIST(name, form->items[at + 1]), r);
+}
+
+static void declare_case(engine *e, term *form)
+{
+    form_need(form->count > 1 && form->items[1]->count &&
+                  form->items[1]->items[0]->kind == TERM_SYMBOL,
+              form, "(NAME PATTERN...), then any clauses, => and the result");
+    term *name = form->items[1]->items[0];
+    rule_flavour flavour = term_is_form(form, "component") ? RULE_METHOD
+                           : term_is_form(form, "generic") ? RULE_GENERIC
+                                                           : RULE_FUNCTION;
+    rules_add(function_cases(e, name),
+              rule_compile(e, name, flavour, term_rest(form->items[1], 1), form, 2));
+}
+
+const declarer rule_declarers[] = {
+    {"rule", declare_rule},      {"deferred", declare_rule}, {"function", declare_case},
+    {"component", declare_case}, {"generic", declare_case},  {0},
+};
+
+/* Applying */
+
+static bool is_disabled(const engine *e, const rule *r)
+{
+    if (r->flavour == RULE_METHOD)
+        return e->disabled[MECHANISM_METHOD_TRANSFORMS];
+    if (r->flavour == RULE_DEFERRED && e->disabled[MECHANISM_DEFERRED_RULES])
+        return true;
+    return r->flavour <= RULE_DEFERRED && terms_have(&e->disabled_rules, r->name);
+}
+
+term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
+{
+    enum { USUAL_SLOTS = 16 };
+    if (is_disabled(e, r) || (r->carried && !hold))
+        return NULL;
+    term *slots[USUAL_SLOTS] = {0};
+    match_frame frame = r->scope.names.count <= USUAL_SLOTS
+                            ? (match_frame){&e->library, slots, USUAL_SLOTS}
+                            : scope_frame(&r->scope);
+    const term *outer_subject = e->subject;
+    if (subject->origin && r->flavour <= RULE_DEFERRED)
+        e->subject = subject;
+    term *result = NULL;
+    if (pattern_match(r->left, subject, &frame)) {
+        result = template_fill(r->right, &frame);
+        if (r->carried) {
+            cargo load = {r->destination, template_fill(r->carried, &frame)};
+            PUSH(*hold, load);
+        }
+        if (e->keeps_history && r->flavour != RULE_FUNCTION) {
+            const char *during = e->current_phase ? e->current_phase->name->text : "load";
+            PUSH(e->history, ((firing){during, r, subject, result}));
+        }
+    }
+    e->subject = outer_subject;
+    return result;
+}
+
+/* The rules that could match a subject with this head. */
+static const rule_set *candidates(rule_set *set, const term *subject)
+{
+    bool has_head = subject->count && subject->items[0]->kind == TERM_SYMBOL;
+    if (!has_head)
+        return set;
+    const term *head = subject->items[0]->folded;
+    rule_set *found = table_get(&set->by_head, head);
+    if (found)
+        return found;
+    found = table_put(&set->by_head, head, NEW(rule_set));
+    for (int i = 0; i < set->rules.count; i++) {
+        const term *wanted = pattern_head(set->rules.items[i]->left);
+        if (!wanted || wanted == head)
+            PUSH(found->rules, set->rules.items[i]);
+    }
+    return found;
+}
+
+term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold)
+{
+    const rule_set *possible = candidates(set, subject);
+    for (int i = 0; i < possible->rules.count; i++) {
+        term *result = rule_apply(e, possible->rules.items[i], subject, hold);
+        if (result) {
+            set->last_fired = possible->rules.items[i];
+            return result;
+        }
+    }
+    return NULL;
+}
+
+const char *rules_history(const engine *e)
+{
+    text_buffer out = {0};
+    for (int i = 0; i < e->history.count; i++) {
+        const firing *f = &e->history.items[i];
+        text_add_format(&out, "%s: %s %s: %s => %s\n", f->phase, flavour_names[f->rule->flavour],
+                        f->rule->name->text, print_term(f->before), print_term(f->after));
+    }
+    return text_of(&out);
+}
