@@ -4,8 +4,54 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/describe.c \
+	src/apc/fuse.c \
+	src/apc/instructions.c \
+	src/apc/lanes.c \
+	src/apc/layout.c \
+	src/apc/margins.c \
+	src/apc/partition.c \
+	src/apc/registers.c \
+	src/apc/routine.c \
+	src/apc/sequential.c \
+	src/apc/siblings.c \
+	src/apc/specialise.c \
+	src/apc/stages.c \
+	src/apc/strips.c \
 	src/eval/array.c \
+	src/eval/evaluate.c \
+	src/eval/machine.c \
+	src/frameworks/emit.c \
+	src/frameworks/emit_skeleton.c \
+	src/frameworks/emit_value.c \
+	src/frameworks/entry.c \
+	src/frameworks/file.c \
+	src/frameworks/generate.c \
+	src/frameworks/lines.c \
+	src/frameworks/names.c \
+	src/frameworks/print_c.c \
+	src/frameworks/scratch.c \
+	src/frameworks/select.c \
+	src/frameworks/skeleton.c \
+	src/infer/backchain.c \
 	src/infer/element.c \
+	src/infer/exact.c \
+	src/infer/facts.c \
+	src/infer/fourier_motzkin.c \
+	src/infer/linear.c \
+	src/infer/prove.c \
+	src/infer/queries.c \
+	src/infer/range.c \
+	src/infer/scalar.c \
+	src/infer/subsume.c \
+	src/infer/types.c \
+	src/infer/waist.c \
+	src/match/pattern.c \
+	src/match/regex.c \
+	src/match/scope.c \
+	src/match/template.c \
+	src/pe/indices.c \
+	src/pe/partial.c \
 	src/run/bind.c \
 	src/run/driver.c \
 	src/run/files.c \
@@ -21,7 +67,26 @@ libdslgen_a_SOURCES = \
 	src/sexpr/reader.c \
 	src/sexpr/table.c \
 	src/sexpr/term.c \
-	src/sexpr/text.c
+	src/sexpr/text.c \
+	src/spec/check.c \
+	src/spec/literals.c \
+	src/spec/meaning.c \
+	src/spec/operator.c \
+	src/spec/platform.c \
+	src/spec/resolve.c \
+	src/spec/shapes.c \
+	src/spec/signature.c \
+	src/spec/source.c \
+	src/spec/statements.c \
+	src/spec/warnings.c \
+	src/transform/engine.c \
+	src/transform/form.c \
+	src/transform/grammar.c \
+	src/transform/helpers.c \
+	src/transform/pack.c \
+	src/transform/phase.c \
+	src/transform/rewrite.c \
+	src/transform/rule.c
 
 dslgen_SOURCES = \
 	src/cli/generate.c \

@@ -40,7 +40,8 @@ void evaluate_kernel(const signature *kernel, array *const *arguments)
         value result = machine_evaluate(m, statement->items[DEFINE_VALUE]);
         machine_set(m, target, result);
         for (int i = 0; i < kernel->parameters.count; i++)
-            for (int64_t at = 0; kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
+            for (int64_t at = 0;
+                 kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
                 array_set(arguments[i], at, array_get(result.array, at));
     }
 }

@@ -157,7 +157,8 @@ static void scan_step(machine *m, progress *p)
         stride *= layout->extents[inner];
     value v = evaluate(m, items[SCAN_VALUE]);
     if (p->position / stride % layout->extents[axis] > 0)
-        v = combine(m, items[SCAN_COMBINE], element_at(p->loop, p->result, p->position - stride), v);
+        v = combine(m, items[SCAN_COMBINE], element_at(p->loop, p->result, p->position - stride),
+                    v);
     set_element(p->loop, p->result, p->position++, v);
 }
 
@@ -178,7 +179,8 @@ static void step(machine *m, progress *p)
     switch (loop->term->head) {
     case W_REDUCE:
         if (integer(m, items[REDUCE_TEST]))
-            p->result = combine(m, items[REDUCE_COMBINE], p->result, evaluate(m, items[REDUCE_VALUE]));
+            p->result =
+                combine(m, items[REDUCE_COMBINE], p->result, evaluate(m, items[REDUCE_VALUE]));
         break;
     case W_SCAN: scan_step(m, p); break;
     case W_SCATTER: scatter_step(m, p); break;

@@ -3,6 +3,7 @@
 #define DSLGEN_FRAMEWORKS_GENERATE_H
 
 #include "spec/signature.h"
+#include "transform/engine.h"
 
 typedef VECTOR(const char *) text_vector;
 
@@ -20,6 +21,9 @@ typedef struct {
 
 typedef struct generator generator;
 
+/* An engine with every room's tables, and the core pack loaded. */
+engine *generator_engine(const char *home, text_vector directories);
+
 /* Loads the packs, and reads and checks the spec and the platform. */
 generator *generator_new(const generate_request *request);
 
@@ -35,7 +39,7 @@ const char *generator_source(generator *g);
 const char *generator_header(generator *g);
 
 /* What the platform needs on the compiler's command line after the files, such as -pthread. */
-text_vector generator_link_flags(const generator *g);
+text_vector generator_link_flags(generator *g);
 
 /* The program as it stands after the named phase. */
 term *generator_phase_result(generator *g, const char *phase);

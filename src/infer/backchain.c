@@ -171,7 +171,8 @@ static bool proceed(search *s, const agenda *a, const binding *bindings)
     case GOAL_TEST: return match_is_true(subject) && proceed(s, &rest, bindings);
     case GOAL_NOT: return !solve(s, subject, bindings, NULL) && proceed(s, &rest, bindings);
     case GOAL_IS:
-        return unify(subject, fill(g->value, a, bindings), &bindings) && proceed(s, &rest, bindings);
+        return unify(subject, fill(g->value, a, bindings), &bindings) &&
+               proceed(s, &rest, bindings);
     default: return solve(s, subject, bindings, &rest);
     }
 }
@@ -219,4 +220,12 @@ term *backchain_which(engine *e, term *wanted)
     terms_add(&items, term_variable("?", VARIABLE_UNKNOWN, NULL));
     const term *found = answer(e, terms_list(&items));
     return found ? term_last(found) : NULL;
+}
+
+int64_t backchain_number(engine *e, const char *predicate)
+{
+    const term *number = backchain_which(e, LIST(term_symbol(predicate)));
+    if (!number || number->kind != TERM_INTEGER)
+        diag_fail(NULL, "the packs' domain logic gives no number for (%s ?n)", predicate);
+    return number->integer;
 }

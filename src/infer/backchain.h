@@ -17,6 +17,9 @@ bool backchain_holds(engine *e, term *wanted);
 /* The first value that makes `wanted` hold when it is added as the last item; NULL if none does. */
 term *backchain_which(engine *e, term *wanted);
 
+/* The same for a number that the packs must give: (PREDICATE N). */
+int64_t backchain_number(engine *e, const char *predicate);
+
 #define QUESTION(predicate, ...) LIST(term_symbol(predicate), __VA_ARGS__)
 
 #endif

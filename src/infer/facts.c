@@ -58,7 +58,8 @@ static void tighten(facts *known, const linear *form)
             const range *r = bounds_of(known, form->atoms[other]);
             if (other != k)
                 rest = exact_add(
-                    rest, exact_multiply(weight, exact_of(exact_sign(weight) > 0 ? r->high : r->low)));
+                    rest,
+                    exact_multiply(weight, exact_of(exact_sign(weight) > 0 ? r->high : r->low)));
         }
         range *bounds = bounds_of(known, form->atoms[k]);
         exact weight = form->weights[k];

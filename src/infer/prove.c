@@ -219,7 +219,8 @@ term *prove_opposite(term *condition)
     if (condition->head == W_EQ || condition->head == W_NE)
         return term_with(condition->plain, 0, term_word(condition->head == W_EQ ? W_NE : W_EQ));
     if (is_comparison(condition) && type_number(condition->items[1]) == W_I64)
-        return FORM(condition->head == W_LT ? W_LE : W_LT, condition->items[2], condition->items[1]);
+        return FORM(condition->head == W_LT ? W_LE : W_LT, condition->items[2],
+                    condition->items[1]);
     if (condition->head == W_TAGGED)
         return prove_opposite(condition->items[2]);
     /* A deep condition may share its parts, and turning each inside out would lose that. */

@@ -26,6 +26,11 @@ static term *fits(engine *e, term *arguments)
     return match_truth(type_number(t) == W_I64 ? range_fits(r, type) : range_rounds_into(r, type));
 }
 
+static term *may_wrap(engine *e, term *arguments)
+{
+    return match_truth(range_of(e->facts, arguments->items[0]).may_wrap);
+}
+
 static term *is_provable(engine *e, term *arguments)
 {
     return match_truth(prove(e->facts, arguments->items[0]));
@@ -58,6 +63,12 @@ static term *is_constant(engine *e, term *arguments)
 {
     (void)e;
     return match_truth(waist_free_variables(arguments->items[0])->count == 0);
+}
+
+static term *mentions(engine *e, term *arguments)
+{
+    return match_truth(
+        waist_mentions_any(arguments->items[0], helper_list(e, arguments->items[1])));
 }
 
 static term *substitute(engine *e, term *arguments)
@@ -108,12 +119,14 @@ static term *reciprocal(engine *e, term *arguments)
 const helper infer_helpers[] = {
     {"range", 1, 1, range_helper},
     {"fits?", 2, 2, fits},
+    {"may-wrap?", 1, 1, may_wrap},
     {"provable?", 1, 1, is_provable},
     {"opposite", 1, 1, opposite},
     {"holds?", 1, 1, holds},
     {"which", 1, 1, which},
     {"closed?", 1, 1, is_closed},
     {"constant?", 1, 1, is_constant},
+    {"mentions?", 2, 2, mentions},
     {"substitute", 3, 3, substitute},
     {"over", 1, 1, over},
     {"number", 2, 2, number},

@@ -319,7 +319,6 @@ static range of_structure(facts *known, term *t)
     case W_GET:
     case W_ROW:
     case W_LOAD: return hull_from(known, LIST(t->items[1]), 0);
-    case W_SPILL: return t->items[2]->count ? of_bounds(t->items[2]) : range_of_type(type_number(t));
     case W_COLLECT: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, COLLECT_VALUE);
     case W_REDUCE: return of_reduction(known, t);
     default: break;

@@ -93,7 +93,8 @@ static term *type_of_primitive(term *t)
     FOR_ITEMS_FROM (operand, t, waist_first_operand(t) + (head == W_IF))
         need(value_type(operand) == type, t, "its operands must have one type");
     if (head == W_IF) {
-        need(is_integer(t->items[1]) && !type_is_array(type), t, "it needs a condition and scalars");
+        need(is_integer(t->items[1]) && !type_is_array(type), t,
+             "it needs a condition and scalars");
         return type;
     }
     need(element_is_type(type->word), t, "its operands must be scalars");
@@ -187,6 +188,8 @@ static term *type_of_while(term *t)
          t, "it needs a test, and a start and a next value for each state");
     for (int i = 1; i < type->count; i++) {
         term *state = t->items[WHILE_STATES]->items[i];
+        need(!type_rank(state) || !waist_mentions(t->items[WHILE_TEST], state), t,
+             "its test may read only scalar states");
         FOR_ITEMS (value, LIST(t->items[WHILE_STARTS]->items[i], next->items[i]))
             need(type_number(value) == type_number(state) && type_shape(value) == type_shape(state),
                  t, "each state keeps its type and shape");
@@ -227,8 +230,9 @@ static term *type_of_loop(term *t)
              t, "it combines numbers into a vector of their type, at an integer index");
         return value_type(t->items[SCATTER_START]);
     default:
-        need(is_integer(t->items[REDUCE_TEST]) && value_type(t->items[REDUCE_ZERO]) ==
-                                                      combined_type(t, REDUCE_COMBINE, REDUCE_VALUE),
+        need(is_integer(t->items[REDUCE_TEST]) &&
+                 value_type(t->items[REDUCE_ZERO]) ==
+                     combined_type(t, REDUCE_COMBINE, REDUCE_VALUE),
              t, "it needs a condition, and a zero of its values' type");
         return value_type(t->items[REDUCE_ZERO]);
     }

@@ -85,15 +85,13 @@ static term *renamed(void *context, term *t)
     return done ? done : table_put(&s->done, t, term_map(t, renamed, s));
 }
 
-/* Copies of one loop share their indices, so an index may clash with what is substituted. */
-static term *without_clashes(const substitution *s, term *t)
+/* Each copy of a loop gets indices of its own, so that no loop ever holds another with the same. */
+static term *with_fresh_indices(term *t)
 {
     for (int at = 0; at < t->count; at++) {
         if (t->items[at]->head != W_OVER)
             continue;
         FOR_ITEMS (index, waist_binders(t->items[at], BINDER_INDEX)) {
-            if (!waist_mentions(s->values, index) && !waist_mentions(s->variables, index))
-                continue;
             term *fresh = term_variable(index->text, VARIABLE_INDEX, index->plain->type);
             *fresh->notes = *index->notes;
             t = term_map(t, renamed, &(substitution){.variables = index, .values = fresh});
@@ -110,7 +108,7 @@ static term *substitute(void *context, term *t)
     if (t->kind == TERM_VARIABLE)
         return s->values->items[term_find(s->variables, t)];
     term *done = table_get(&s->done, t);
-    return done ? done : table_put(&s->done, t, term_map(without_clashes(s, t), substitute, s));
+    return done ? done : table_put(&s->done, t, term_map(with_fresh_indices(t), substitute, s));
 }
 
 term *waist_substitute(term *t, term *variables, term *values)

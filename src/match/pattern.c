@@ -72,8 +72,9 @@ static void need(bool well_formed, const term *syntax, const char *layout)
 static pattern *compile_shared(match_scope *scope, const term *syntax, int depth)
 {
     term *name = syntax->items[1];
-    term *shared =
-        name->kind == TERM_SYMBOL ? table_get(&scope->library->shared_patterns, name->folded) : NULL;
+    term *shared = name->kind == TERM_SYMBOL
+                       ? table_get(&scope->library->shared_patterns, name->folded)
+                       : NULL;
     if (!shared)
         diag_fail(name->origin, "there is no shared pattern called %s", print_term(name));
     if (depth > DEEPEST_SHARED_PATTERN)
@@ -247,8 +248,8 @@ static bool match(const pattern *p, term *subject, match_frame *frame, const goa
     case PATTERN_REGEX: {
         term *groups = subject->kind == TERM_SYMBOL ? regex_match(p->regex, subject->text) : NULL;
         const pattern *wanted = p->parts.items[0];
-        return groups && (wanted->parts.count ? match(wanted, groups, frame, then)
-                                              : resume(then, frame));
+        return groups &&
+               (wanted->parts.count ? match(wanted, groups, frame, then) : resume(then, frame));
     }
     default: return resume(then, frame);
     }

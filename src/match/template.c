@@ -17,7 +17,8 @@ typedef enum {
     TEMPLATE_EACH /* likewise */
 } template_kind;
 
-struct template {
+struct template
+{
     template_kind kind;
     term *syntax;
     bool is_spliced;
@@ -48,7 +49,8 @@ static void compile_bindings(template *t, match_scope *scope)
 {
     term *syntax = t->syntax;
     if (syntax->count != 4 || !syntax->items[2]->count)
-        diag_fail(syntax->origin, "expected {%s ((PATTERN VALUE)...) BODY}", syntax->items[1]->text);
+        diag_fail(syntax->origin, "expected {%s ((PATTERN VALUE)...) BODY}",
+                  syntax->items[1]->text);
     t->slot = scope->names.count;
     FOR_ITEMS (binding, syntax->items[2]) {
         if (binding->count != 2)

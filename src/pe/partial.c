@@ -133,10 +133,10 @@ static term *settle(evaluator *ev, term *t)
 
 static term *simplify_binder(void *context, term *binder)
 {
-    return binder->count ? LIST(binder->items[BINDER_INDEX],
-                                simplify(context, binder->items[BINDER_FIRST]),
-                                simplify(context, binder->items[BINDER_END]))
-                         : binder;
+    return binder->count
+               ? LIST(binder->items[BINDER_INDEX], simplify(context, binder->items[BINDER_FIRST]),
+                      simplify(context, binder->items[BINDER_END]))
+               : binder;
 }
 
 /* What a loop evaluates before it starts must not lean on its having a trip. */

@@ -108,7 +108,8 @@ static bool is_decimal(const char *text)
     const char *exponent = text + whole + (text[whole] == '.') + fraction;
     if (whole + fraction == 0 || (*exponent && *exponent != 'e'))
         return false;
-    return !*exponent || consists_of(exponent + 1 + (exponent[1] == '+' || exponent[1] == '-'), digits);
+    return !*exponent ||
+           consists_of(exponent + 1 + (exponent[1] == '+' || exponent[1] == '-'), digits);
 }
 
 /* The number that `token` spells, or NULL. */
@@ -141,7 +142,11 @@ static size_t character_length(const reader *r)
     const unsigned char *bytes = (const unsigned char *)rest(r);
     if (*bytes >= ' ' && *bytes < 0x7F)
         return 1;
-    size_t length = *bytes < 0xC2 ? 0 : *bytes < 0xE0 ? 2 : *bytes < 0xF0 ? 3 : *bytes < 0xF5 ? 4 : 0;
+    size_t length = *bytes < 0xC2   ? 0
+                    : *bytes < 0xE0 ? 2
+                    : *bytes < 0xF0 ? 3
+                    : *bytes < 0xF5 ? 4
+                                    : 0;
     for (size_t i = 1; i < length; i++)
         if ((bytes[i] & 0xC0) != 0x80)
             length = 0;

@@ -44,11 +44,11 @@ typedef enum {
 /* What is known about a variable. Its maker fills this in before any pass reads it. */
 typedef struct {
     variable_role role;
-    bool read_only; /* an input */
-    bool pinned;    /* an output or a loop's state: stored, and in its declared type */
-    term *bounds;   /* (LOW HIGH), proved of its value or elements; or NULL */
-    term *promise;  /* (LOW HIGH), only promised by the caller; or NULL */
-    term *strides;  /* of an array: a list of variables */
+    bool is_input, is_output;
+    bool pinned;   /* an output or a loop's state: stored, and in its declared type */
+    term *bounds;  /* (LOW HIGH), proved of its value or elements; or NULL */
+    term *promise; /* (LOW HIGH), only promised by the caller; or NULL */
+    term *strides; /* of an array: a list of variables */
 } variable_notes;
 
 struct term {

@@ -80,7 +80,8 @@ static term *check_fact(void *context, term *fact)
         return fact;
     term *syntax = fact->items[1];
     need_known_on_entry(syntax, "a fact");
-    term *test = meaning_check(e, &k->checked, term_at(LIST(term_word(W_BOOL), syntax), syntax->origin));
+    term *test =
+        meaning_check(e, &k->checked, term_at(LIST(term_word(W_BOOL), syntax), syntax->origin));
     if (type_rank(test))
         diag_fail(syntax->origin, "a fact must be one condition, not an array of them");
     test = meaning_extent(e, test);
@@ -102,10 +103,11 @@ static term *keep(kernel_checker *k, const term *name, term *value)
     term *shape = type_shape(value);
     need_known_on_entry(term_at(shape, name->origin), "the shape of a saved value");
     term *output = term_variable(name->text, VARIABLE_VALUE, type_array(term_word(type), shape));
-    output->notes->pinned = true;
+    output->notes->is_output = output->notes->pinned = true;
     terms_add(&k->parameters,
               FORM(W_OUTPUT, output, term_string(shape->count ? shapes_show(shape) : "")));
-    return FORM(W_DEFINE, output, meaning_check(e, &k->checked, LIST(term_symbol("="), output, value)));
+    return FORM(W_DEFINE, output,
+                meaning_check(e, &k->checked, LIST(term_symbol("="), output, value)));
 }
 
 static term *check_kernel(void *context, term *kernel)
@@ -158,7 +160,10 @@ static term *open_operators(engine *e, term *program)
 }
 
 const pass spec_passes[] = {
-    {"resolve-names", statements_resolve}, {"check-types", check_types},
-    {"warn", warnings_report},             {"lower-operators", lower_operators},
-    {"open-operators", open_operators},    {0},
+    {"resolve-names", statements_resolve},
+    {"check-types", check_types},
+    {"warn", warnings_report},
+    {"lower-operators", lower_operators},
+    {"open-operators", open_operators},
+    {0},
 };

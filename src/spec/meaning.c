@@ -52,7 +52,8 @@ static void check_operand(const engine *e, const term *call, const operand *o, t
     const char *name = call->items[0]->text;
     if (is_value(o->kind) && o->kind != OPERAND_TEMPLATE && type_of(t)->head == W_OBJECT_OF)
         diag_fail(engine_origin(e, syntax),
-                  "the template %s has weights only as the right operand of ⊕ and the like", t->text);
+                  "the template %s has weights only as the right operand of ⊕ and the like",
+                  t->text);
     if (o->kind == OPERAND_INTEGER && type_number(t) != W_I64)
         diag_fail(engine_origin(e, syntax), "%s takes integers, but this is %s; round or cast it",
                   name, shapes_describe(t));
@@ -82,7 +83,8 @@ static term *lifted(engine *e, const operator_declaration *op, term *call)
     for (int at = 1; at < call->count; at++) {
         term *value = call->items[at];
         if (terms_have(&values, value) && type_rank(value))
-            call = term_with(call, at, waist_get(value, term_list(indices->items, type_rank(value))));
+            call =
+                term_with(call, at, waist_get(value, term_list(indices->items, type_rank(value))));
     }
     return FORM(W_COLLECT, over, call);
 }
@@ -115,7 +117,8 @@ static term *meaning_of(engine *e, const operator_declaration *op, term *call)
 static term *check_call(checker *c, const operator_declaration *op, term *written)
 {
     engine *e = c->engine;
-    term *syntax = operator_complete(e, op, written, inherited(e, ":border"), inherited(e, ":precision"));
+    term *syntax =
+        operator_complete(e, op, written, inherited(e, ":border"), inherited(e, ":precision"));
     term *call = term_map(syntax, check, c)->plain;
     for (int at = 1; at < call->count; at++) {
         const operand *o = operator_operand(op, call, at);
@@ -273,7 +276,8 @@ static term *stage_variable(const char *name, term *type)
         return term_variable(name, VARIABLE_VALUE, type);
     term_vector fields = {0};
     FOR_OPERANDS (field, type_element(type))
-        terms_add(&fields, stage_variable(name, type_is_array(type) ? term_with(type, 1, field) : field));
+        terms_add(&fields,
+                  stage_variable(name, type_is_array(type) ? term_with(type, 1, field) : field));
     return terms_form(W_TUPLE, &fields);
 }
 

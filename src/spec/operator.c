@@ -3,8 +3,9 @@
 #include "sexpr/printer.h"
 #include "transform/form.h"
 
-static const char *const kind_names[] = {"value", "template", "integer", "test",      "list", "binders",
-                                         "type",  "word",     "border",  "precision", "any"};
+static const char *const kind_names[] = {"value",  "template",  "integer", "test",
+                                         "list",   "binders",   "type",    "word",
+                                         "border", "precision", "any"};
 
 const operator_declaration *operator_of(const engine *e, const term *call)
 {
@@ -109,7 +110,8 @@ const declarer operator_declarers[] = {
     {0},
 };
 
-static void check_count(const engine *e, const operator_declaration *op, const term *call, int given)
+static void check_count(const engine *e, const operator_declaration *op, const term *call,
+                        int given)
 {
     bool repeats = op->operands.count && op->operands.items[op->operands.count - 1].repeats;
     int least = op->operands.count - repeats;

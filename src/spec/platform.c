@@ -62,8 +62,8 @@ _Noreturn static void unknown_feature(const engine *e, const term *feature)
     text_buffer known = {0};
     FOR_ITEMS (spelling, engine_names(e, "feature"))
         text_add_format(&known, " %s", spelling->text);
-    diag_fail(feature->origin, "the feature %s is not known; these are:%s (Use PACK)", print_term(feature),
-              text_of(&known));
+    diag_fail(feature->origin, "the feature %s is not known; these are:%s (Use PACK)",
+              print_term(feature), text_of(&known));
 }
 
 typedef struct {

@@ -67,11 +67,13 @@ term *resolve_border(const spec_scope *scope, term *syntax)
 {
     const term *parts = form_as_list(syntax);
     bool is_named = parts->count && parts->items[0]->kind == TERM_SYMBOL;
-    const term *mode = is_named ? engine_find(scope->engine, "border", parts->items[0]->folded) : NULL;
+    const term *mode =
+        is_named ? engine_find(scope->engine, "border", parts->items[0]->folded) : NULL;
     if (!mode) {
         text_buffer modes = {0};
         FOR_ITEMS (name, engine_names(scope->engine, "border"))
-            text_add_format(&modes, " %s", border_layout(engine_find(scope->engine, "border", name)));
+            text_add_format(&modes, " %s",
+                            border_layout(engine_find(scope->engine, "border", name)));
         diag_fail(syntax->origin, "%s is not a border; the borders are%s", print_term(syntax),
                   text_of(&modes));
     }

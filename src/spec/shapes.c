@@ -37,7 +37,9 @@ static term *in_spec_notation(void *context, term *t)
     case W_SUB:
     case W_NEG: return term_symbol("-");
     case W_MUL: return term_symbol("*");
-    default: return t->word ? term_symbol(t->text + (t->text[0] == '%')) : term_map(t, in_spec_notation, context);
+    default:
+        return t->word ? term_symbol(t->text + (t->text[0] == '%'))
+                       : term_map(t, in_spec_notation, context);
     }
 }
 
@@ -48,7 +50,8 @@ const char *shapes_show(const term *extents)
 
 const char *shapes_describe(term *value)
 {
-    const char *type = type_number(value) == W_I64 ? "integer" : print_term(type_element(type_of(value)));
+    const char *type =
+        type_number(value) == W_I64 ? "integer" : print_term(type_element(type_of(value)));
     if (!type_rank(value))
         return text_format("an %s", type);
     return text_format("an %s array of shape %s", type, shapes_show(type_shape(value)));

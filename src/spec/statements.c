@@ -142,11 +142,13 @@ static void declare_parameter(kernel_builder *k, const term *form)
     bool is_input = term_is_form(form, "input");
     term *operands = form_operands(form, is_input ? ":range" : "");
     form_need(operands->count == 2 || operands->count == 3, form,
-              is_input ? "(input NAME TYPE [SHAPE] [:range (LOW HIGH)])" : "(output NAME TYPE [SHAPE])");
+              is_input ? "(input NAME TYPE [SHAPE] [:range (LOW HIGH)])"
+                       : "(output NAME TYPE [SHAPE])");
     term *name = operands->items[0];
     term *type = resolve_type(operands->items[1]);
     term *shape = operands->count == 3 ? operands->items[2] : term_list(NULL, 0);
-    form_need(shape->kind == TERM_LIST && shape->head != W_BRACKETS, shape, "a shape such as (m n)");
+    form_need(shape->kind == TERM_LIST && shape->head != W_BRACKETS, shape,
+              "a shape such as (m n)");
     if (shape->count > HIGHEST_RANK)
         diag_fail(shape->origin, "an array may have at most %d axes", HIGHEST_RANK);
     spec_scope in_shape = k->scope;
@@ -159,8 +161,8 @@ static void declare_parameter(kernel_builder *k, const term *form)
     spec_name *bound = bind_once(&k->scope, name, NULL);
     term *variable = term_variable(name->text, VARIABLE_VALUE, NULL);
     variable->origin = name->origin;
-    variable->notes->read_only = is_input;
-    variable->notes->pinned = !is_input;
+    variable->notes->is_input = is_input;
+    variable->notes->is_output = variable->notes->pinned = !is_input;
     if (is_input)
         bound->value = type->word == W_BOOL ? LIST(type, variable) : variable;
     else
@@ -191,8 +193,8 @@ static void define_output(kernel_builder *k, spec_name *output, const term *form
 /* (%object NAME (EXTENT...)): something whose components stand in for its elements. */
 static void declare_object(kernel_builder *k, const term *form)
 {
-    term *type = term_with(type_array(term_word(W_I64), form->items[2]->plain), 0,
-                           term_word(W_OBJECT_OF));
+    term *type =
+        term_with(type_array(term_word(W_I64), form->items[2]->plain), 0, term_word(W_OBJECT_OF));
     spec_name *bound = bind_once(&k->scope, form->items[1], NULL);
     bound->value = term_variable(bound->name->text, VARIABLE_VALUE, type);
 }
@@ -230,16 +232,17 @@ static void define_component(kernel_builder *k, const term *form)
     inside.context = &p;
     term *body = resolve_expression(&inside, form->items[4]);
     rules_add_method(e, form->items[1], term_cons(object, form->items[3]),
-                     FORM(W_BRACES, term_symbol("substitute"), FORM(W_BRACES, term_symbol("quote"), body),
-                          terms_list(&p.variables), terms_list(&p.names)));
+                     FORM(W_BRACES, term_symbol("substitute"),
+                          FORM(W_BRACES, term_symbol("quote"), body), terms_list(&p.variables),
+                          terms_list(&p.names)));
 }
 
 /* Kernels */
 
 _Noreturn static void unknown_statement(const term *form)
 {
-    static const char *const statements[] = {"input",  "output", "=",   "facts",   "border",
-                                             "precision", "define", "kernel", "use", "include"};
+    static const char *const statements[] = {"input",     "output", "=",      "facts", "border",
+                                             "precision", "define", "kernel", "use",   "include"};
     if (term_is_form(form, "kernel"))
         diag_fail(form->origin, "a kernel cannot stand inside another");
     if (!form->count || form->items[0]->kind != TERM_SYMBOL)
@@ -300,8 +303,9 @@ static term *resolve_kernel(engine *e, const char *name, const term_vector *form
     if (!has_output)
         diag_fail(where, "there is no (output ...) here, so there is nothing to compute");
     terms_add_all(&k.parameters, terms_list(&k.sizes), 0);
-    return FORM(W_KERNEL, term_string(name), terms_form(W_LIST, &k.parameters),
-                terms_form(W_LIST, &k.facts), terms_form(W_DO, &k.body));
+    return FORM(W_KERNEL, term_string(e->chosen_name ? e->chosen_name : name),
+                terms_form(W_LIST, &k.parameters), terms_form(W_LIST, &k.facts),
+                terms_form(W_DO, &k.body));
 }
 
 term *statements_resolve(engine *e, term *statements)

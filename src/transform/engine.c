@@ -8,8 +8,8 @@
 
 enum { DEEPEST_CALL = 400 };
 
-static const char *const mechanism_names[MECHANISM_COUNT] = {
-    "method-transforms", "deferred-rules", "backchaining", "fourier-motzkin"};
+static const char *const mechanism_names[MECHANISM_COUNT] = {"method-transforms", "deferred-rules",
+                                                             "backchaining", "fourier-motzkin"};
 
 typedef struct {
     term_table by_name;

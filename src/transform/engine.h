@@ -61,8 +61,9 @@ struct engine {
     const term *caller;  /* the call whose meaning is being worked out */
     int call_depth, expansion_depth;
     bool warns_of_overflow;
-    term_vector kept_names; /* of intermediate values that become outputs too */
+    term_vector kept_names;  /* of intermediate values that become outputs too */
     const char *kernel_name; /* for a spec with no (kernel ...) */
+    const char *chosen_name; /* for its only kernel, in any case; or NULL */
 
     bool disabled[MECHANISM_COUNT];
     term_vector disabled_rules;

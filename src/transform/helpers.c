@@ -166,6 +166,12 @@ static term *fresh(engine *e, term *arguments)
                                  : term_variable(name, VARIABLE_PARAMETER, arguments->items[1]);
 }
 
+/* {at SYNTAX TERM} is TERM, as if it had been written where SYNTAX is. */
+static term *placed(engine *e, term *arguments)
+{
+    return term_at(arguments->items[1], engine_origin(e, arguments->items[0]));
+}
+
 /* {error TERM PIECE...} reports an error in the user's text, at TERM if that is still syntax. */
 static term *report(engine *e, term *arguments)
 {
@@ -198,6 +204,7 @@ const helper basic_helpers[] = {
     {"text", 0, ANY_NUMBER, joined},
     {"symbol", 1, ANY_NUMBER, symbol},
     {"fresh", 1, 2, fresh},
+    {"at", 2, 2, placed},
     {"error", 2, ANY_NUMBER, report},
     {0},
 };

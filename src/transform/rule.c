@@ -50,8 +50,10 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
         else if (term_is_symbol(keyword, ":to") && flavour == RULE_DEFERRED)
             r->destination = value->plain;
         else if (!term_is_symbol(keyword, ":example") && !term_is_symbol(keyword, ":doc"))
-            diag_fail(keyword->origin, "in %s: expected :when, :with, :require, :priority, "
-                                       ":example, :doc or =>", name->text);
+            diag_fail(keyword->origin,
+                      "in %s: expected :when, :with, :require, :priority, "
+                      ":example, :doc or =>",
+                      name->text);
     }
     if (!right)
         diag_fail(form->origin, "%s has no => and result", name->text);

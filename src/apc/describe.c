@@ -1,0 +1,52 @@
+#include "apc/describe.h"
+
+#include "apc/partition.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "sexpr/printer.h"
+
+static const char *infix(const term *t, bool is_operand)
+{
+    if (!t->count)
+        return print_term(t);
+    const char *sign = t->head == W_ADD   ? "+"
+                       : t->head == W_SUB ? "-"
+                       : t->head == W_MUL ? "*"
+                                          : NULL;
+    if (sign)
+        return text_format(is_operand && t->head != W_MUL ? "(%s %s %s)" : "%s %s %s",
+                           infix(t->items[1], t->head == W_MUL), sign, infix(t->items[2], true));
+    text_buffer call = {0};
+    text_add_format(&call, "%s(", print_term(t->items[0]) + (waist_is_primitive(t) ? 1 : 0));
+    for (int i = 1; i < t->count; i++)
+        text_add_format(&call, "%s%s", i > 1 ? ", " : "", infix(t->items[i], false));
+    text_add_char(&call, ')');
+    return text_of(&call);
+}
+
+static const char *describe_binder(facts *known, const term *binder)
+{
+    const char *index = binder->items[BINDER_INDEX]->text;
+    term *first = binder->items[BINDER_FIRST];
+    term *end = binder->items[BINDER_END];
+    if (!partition_is_thin(known, binder))
+        return text_format("%s <= %s < %s", infix(first, false), index, infix(end, false));
+    term *only = first->count ? pe_simplify(known, FORM(W_SUB, end, term_integer(1))) : first;
+    return text_format("%s == %s", index, infix(only, false));
+}
+
+const char *describe_partition(facts *known, const char *stage, const char *name, const term *whole,
+                               const term *part)
+{
+    text_buffer text = {0};
+    text_add_format(&text, "%s: the %s", stage, name);
+    const char *joint = ", where ";
+    for (int axis = 1; axis < part->count; axis++) {
+        if (part->items[axis] != whole->items[axis]) {
+            text_add_format(&text, "%s%s", joint, describe_binder(known, part->items[axis]));
+            joint = " and ";
+        }
+    }
+    text_add_char(&text, '.');
+    return text_of(&text);
+}

@@ -1,0 +1,257 @@
+#include "apc/fuse.h"
+
+#include "infer/backchain.h"
+#include "infer/range.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+/* Stands for any count too large to matter. */
+enum { MANY = 1000 };
+
+typedef struct {
+    term *loop;
+    term *fields;       /* its variable, or a tuple of them */
+    int64_t cost;       /* of one element, with the stages that it reads in step */
+    term_vector places; /* the distinct places where its elements are wanted */
+    bool is_reread;     /* some place wants the same element many times over */
+    bool is_inlined;
+    const char *reader; /* the name of a stored stage that needs it */
+} stage;
+
+typedef struct {
+    facts *known;
+    term_table stages; /* by variable */
+    term_table inlined;
+} fuser;
+
+/* Costs */
+
+static int64_t primitive_cost(engine *e, const term *t)
+{
+    term *known = engine_find(e, "cost", t->items[0]);
+    if (!known) {
+        known = backchain_which(e, QUESTION("cost", t->items[0]));
+        known = known && known->kind == TERM_INTEGER ? known : term_integer(1);
+        engine_register(e, "cost", t->items[0], known);
+    }
+    return known->integer;
+}
+
+static int64_t new_cost(engine *e, term_table *seen, term *t)
+{
+    if (!t->count || t->head == W_GET || !table_visit(seen, t))
+        return 0;
+    int64_t cost = waist_is_primitive(t) || waist_is_loop(t) ? primitive_cost(e, t) : 0;
+    FOR_ITEMS (item, t)
+        cost += new_cost(e, seen, item);
+    return cost;
+}
+
+int64_t fuse_cost(engine *e, term *t)
+{
+    return new_cost(e, &(term_table){0}, t);
+}
+
+/* Reads */
+
+typedef struct {
+    term *get;
+    term *indices; /* of the loops around it */
+} reading;
+
+typedef VECTOR(reading) read_vector;
+
+static void find_reads(term *t, term *indices, term_table *seen, read_vector *reads)
+{
+    if (!t->count || !table_visit(seen, t))
+        return;
+    if (t->head == W_GET)
+        PUSH(*reads, ((reading){t, indices}));
+    if (waist_is_loop(t)) {
+        term_vector inner = {0};
+        terms_add_all(&inner, indices, 0);
+        terms_add_all(&inner, waist_binders(t->items[LOOP_OVER], BINDER_INDEX), 0);
+        indices = terms_list(&inner);
+    }
+    FOR_ITEMS (item, t)
+        find_reads(item, indices, seen, reads);
+}
+
+static read_vector reads_of(term *t)
+{
+    read_vector reads = {0};
+    find_reads(t, term_list(NULL, 0), &(term_table){0}, &reads);
+    return reads;
+}
+
+static bool is_in_step(const reading *r)
+{
+    return term_rest(r->get, 2) == r->indices;
+}
+
+static bool is_repeated(const reading *r)
+{
+    FOR_ITEMS (index, r->indices)
+        if (!waist_mentions(r->get, index))
+            return true;
+    return r->indices->count > r->get->count - 2;
+}
+
+/* Forwards: the cost of each stage. */
+static void survey(fuser *f, const term *block)
+{
+    FOR_OPERANDS (statement, block) {
+        if (statement->head == W_REPEAT)
+            survey(f, statement->items[2]);
+        if (statement->head != W_DEFINE)
+            continue;
+        stage *s = NEW(stage);
+        s->fields = statement->items[DEFINE_TARGET];
+        s->loop = statement->items[DEFINE_VALUE];
+        s->cost = s->loop->head == W_COLLECT
+                      ? fuse_cost(f->known->engine, s->loop->items[COLLECT_VALUE])
+                      : 0;
+        read_vector reads = reads_of(s->loop);
+        for (int i = 0; i < reads.count; i++) {
+            const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);
+            if (producer && is_in_step(&reads.items[i]) && s->cost < MANY)
+                s->cost += producer->cost;
+        }
+        FOR_ITEMS (target, waist_fields(statement->items[DEFINE_TARGET]))
+            table_put(&f->stages, target, s);
+    }
+}
+
+/* A place is a stored loop, or a place and the indices read from there. Indices are written as
+   positions, so that two readers of the same element name the same place. */
+static void want_elements(fuser *f, const stage *reader, const term *places)
+{
+    read_vector reads = reads_of(reader->loop);
+    for (int i = 0; i < reads.count; i++) {
+        const reading *r = &reads.items[i];
+        stage *producer = table_get(&f->stages, r->get->items[1]);
+        if (!producer)
+            continue;
+        term_vector positions = {0};
+        for (int axis = 0; axis < r->indices->count; axis++)
+            terms_add(&positions, LIST(term_integer(axis)));
+        term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
+        producer->is_reread |= is_repeated(r) || (reader->is_inlined && reader->is_reread);
+        FOR_ITEMS (place, places)
+            if (producer->places.count < MANY)
+                terms_add_new(&producer->places, is_in_step(r) ? place : LIST(place, path));
+    }
+}
+
+static void want(fuser *f, term *t, const char *reader)
+{
+    FOR_ITEMS (variable, waist_free_variables(t)) {
+        stage *producer = table_get(&f->stages, variable);
+        if (producer)
+            producer->reader = reader;
+    }
+}
+
+static void decide_stage(fuser *f, term *statement)
+{
+    term *target = waist_fields(statement->items[DEFINE_TARGET])->items[0];
+    stage *s = table_get(&f->stages, target);
+    if (target->notes->pinned) {
+        s->loop = statement->items[DEFINE_VALUE];
+        s->reader = s->reader ? s->reader : "";
+    }
+    if (!s->reader)
+        return;
+    int64_t reads = s->is_reread ? MANY : s->places.count;
+    s->is_inlined = !target->notes->pinned && s->loop->head == W_COLLECT &&
+                    backchain_holds(f->known->engine, QUESTION("inlined", term_integer(s->cost),
+                                                               term_integer(reads)));
+    want(f, s->loop, *target->text && !s->is_inlined ? target->text : s->reader);
+    want_elements(f, s, s->is_inlined ? terms_list(&s->places) : LIST(statement));
+}
+
+/* Backwards, so that each stage's readers are settled before it is. */
+static void decide(fuser *f, const term *block)
+{
+    for (int at = block->count - 1; at > 0; at--) {
+        term *statement = block->items[at];
+        if (statement->head == W_DEFINE) {
+            decide_stage(f, statement);
+        } else if (statement->head == W_REPEAT) {
+            want(f, statement->items[1], "");
+            want_elements(f, &(stage){.loop = statement->items[1]}, LIST(statement));
+            decide(f, statement->items[2]);
+        }
+    }
+}
+
+/* Rebuilding */
+
+static term *inline_reads(void *context, term *t)
+{
+    fuser *f = context;
+    term *result = t->count ? table_get(&f->inlined, t) : t;
+    if (result)
+        return result;
+    const stage *producer = t->head == W_GET ? table_get(&f->stages, t->items[1]) : NULL;
+    if (!producer || !producer->is_inlined)
+        return table_put(&f->inlined, t, term_map(t, inline_reads, f));
+    term *array = t->items[1];
+    term *value = producer->loop->items[COLLECT_VALUE];
+    if (producer->fields->head == W_TUPLE)
+        value = FORM(W_FIELD, term_integer(term_find(producer->fields, array) - 1), value);
+    value = waist_substitute(value, waist_binders(producer->loop->items[LOOP_OVER], BINDER_INDEX),
+                             term_rest(t, 2));
+    result = inline_reads(f, value);
+    if (result->count && !result->label && *array->text)
+        result->label = array->text;
+    return table_put(&f->inlined, t, result);
+}
+
+static void choose_storage(facts *known, term *target, term *loop, const char *reader)
+{
+    if (!*target->text)
+        target->text = text_format("%s%sstage", reader, *reader ? "-" : "");
+    word type = type_element(target->type)->word;
+    if (!target->notes->pinned && type_element(type_of(loop))->head != W_TUPLE_OF) {
+        range r = range_of(known, loop);
+        target->notes->bounds = range_as_bounds(r, type);
+        if (type == W_I64 && type_is_array(target->type))
+            type = range_narrowest(r, 8);
+    }
+    if (type_is_array(target->type) && !target->notes->is_output)
+        target->type = type_array(term_word(type), type_shape(loop));
+}
+
+static term *rebuild(fuser *f, const term *block)
+{
+    term_vector statements = {0};
+    FOR_OPERANDS (statement, block) {
+        if (statement->head == W_REPEAT)
+            terms_add(&statements,
+                      FORM(W_REPEAT, pe_simplify(f->known, inline_reads(f, statement->items[1])),
+                           rebuild(f, statement->items[2])));
+        if (statement->head == W_ADVANCE)
+            terms_add(&statements, statement);
+        if (statement->head != W_DEFINE)
+            continue;
+        term *targets = waist_fields(statement->items[DEFINE_TARGET]);
+        const stage *s = table_get(&f->stages, targets->items[0]);
+        if (!s->reader || s->is_inlined)
+            continue;
+        term *loop = pe_simplify(f->known, inline_reads(f, statement->items[DEFINE_VALUE]));
+        FOR_ITEMS (target, targets)
+            choose_storage(f->known, target, loop, s->reader);
+        terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));
+    }
+    return terms_form(W_DO, &statements);
+}
+
+term *fuse_producers(facts *known, term *block)
+{
+    fuser f = {.known = known};
+    survey(&f, block);
+    decide(&f, block);
+    return rebuild(&f, block);
+}

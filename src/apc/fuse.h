@@ -1,0 +1,16 @@
+/* The pass `fuse-producers`: each stage is inlined into the loops that read it, or stored whole
+   in the narrowest type that holds it, or dropped if nothing reads it.
+
+   The domain logic decides, by (inlined COST READS): COST is the work for one element, and READS
+   how many times inlining would do that work. */
+#ifndef DSLGEN_APC_FUSE_H
+#define DSLGEN_APC_FUSE_H
+
+#include "infer/facts.h"
+
+term *fuse_producers(facts *known, term *block);
+
+/* The work of evaluating `t` once, by the packs' (cost PRIMITIVE N). */
+int64_t fuse_cost(engine *e, term *t);
+
+#endif

@@ -1,0 +1,106 @@
+#include "apc/instructions.h"
+
+#include "infer/element.h"
+#include "sexpr/printer.h"
+#include "transform/form.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
+
+instruction_set *instructions_of(engine *e, const term *name)
+{
+    instruction_set *set = engine_find(e, "instruction set", name);
+    if (!set)
+        diag_fail(name->origin, "there is no instruction set called %s", print_term(name));
+    return set;
+}
+
+static void declare_set(engine *e, term *form)
+{
+    term *operands = form_operands(form, ":bits :attribute :test :registers");
+    instruction_set *set = NEW(instruction_set);
+    term *bits = form_option(form, ":bits", form);
+    set->attribute = form_option(form, ":attribute", form);
+    set->test = form_option(form, ":test", form);
+    set->registers = form_option(form, ":registers", bits);
+    bool is_complete = operands->count == 1 && bits->kind == TERM_INTEGER && bits->integer >= 128 &&
+                       bits->integer <= 4096 && bits->integer % 128 == 0 &&
+                       set->attribute->kind == TERM_SYMBOL && set->test->kind == TERM_SYMBOL &&
+                       set->registers->count;
+    FOR_ITEMS (entry, set->registers)
+        is_complete &= entry->count == 2 && entry->items[1]->kind == TERM_STRING;
+    form_need(is_complete, form,
+              "(instruction-set NAME :bits N :attribute MACRO :test FUNCTION :registers ((LANE "
+              "\"TYPE\")...))");
+    set->bits = (int)bits->integer;
+    engine_register(e, "instruction set", operands->items[0], set);
+}
+
+/* (instruction SET MEANING CLAUSE... => (FUNCTION ARGUMENT...)), or => ?OPERAND for none. */
+static void declare_instruction(engine *e, term *form)
+{
+    form_need(form->count >= 5 && form->items[2]->count >= 2, form,
+              "(instruction SET (OPERATION LANE OPERAND...) CLAUSE... => (FUNCTION ARGUMENT...))");
+    term *meaning = form->items[2];
+    term *call = term_last(form);
+    if (call->count) {
+        bool is_store = text_starts_with(print_term(meaning->items[0]), "vstore");
+        term_vector items = {0};
+        terms_add(&items, is_store ? term_word(W_VOID) : FORM(W_VECTOR_OF, meaning->items[1]));
+        terms_add(&items, term_string(print_term(call->items[0])));
+        terms_add_all(&items, call, 1);
+        form = term_with(form, form->count - 1, terms_form(W_C, &items));
+    }
+    term *name = term_at(term_symbol(print_term(call->count ? call->items[0] : meaning->items[0])),
+                         form->origin);
+    rules_add(&instructions_of(e, form->items[1])->instructions,
+              rule_compile(e, name, RULE_GENERAL, meaning, form, 3));
+}
+
+const declarer instruction_declarers[] = {
+    {"instruction-set", declare_set},
+    {"instruction", declare_instruction},
+    {0},
+};
+
+term *instructions_available(engine *e, const term *name)
+{
+    return FORM(W_C, term_word(W_I32), term_string(instructions_of(e, name)->test->text));
+}
+
+const char *instructions_register_type(const instruction_set *set, const term *lane)
+{
+    FOR_ITEMS (entry, set->registers)
+        if (term_equal(entry->items[0], lane))
+            return entry->items[1]->text;
+    return term_last(set->registers)->items[1]->text;
+}
+
+term *instructions_select(engine *e, instruction_set *set, term *t)
+{
+    const rule_set *fallbacks = phase_rules(e, term_symbol("vector-fallbacks"));
+    for (int i = 0; i < fallbacks->rules.count && !set->has_fallbacks; i++)
+        rules_add(&set->instructions, fallbacks->rules.items[i]);
+    set->has_fallbacks = true;
+    return rewrite_top_down(e, &set->instructions, t);
+}
+
+static bool is_selected(const term *t)
+{
+    FOR_ITEMS (item, t)
+        if (!is_selected(item))
+            return false;
+    return !t->count || t->head != W_NONE;
+}
+
+bool instructions_support(engine *e, instruction_set *set, term *operation)
+{
+    const term *verdict = table_get(&set->supported, operation);
+    if (!verdict) {
+        bool keeps_history = e->keeps_history;
+        e->keeps_history = false;
+        verdict = match_truth(is_selected(instructions_select(e, set, operation)));
+        e->keeps_history = keeps_history;
+        table_put(&set->supported, operation, (void *)verdict);
+    }
+    return match_is_true(verdict);
+}

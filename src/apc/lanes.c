@@ -1,0 +1,468 @@
+#include "apc/lanes.h"
+
+#include "apc/registers.h"
+#include "infer/range.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+typedef struct {
+    register_file *file;
+    facts *known;
+    term *index;
+    term *varying; /* the index, and the totals of the reductions around the term in hand */
+    bool is_final; /* not a trial, so its registers get their names */
+    term_table vectors, masks;
+} vectoriser;
+
+static vector natural(vectoriser *v, term *t);
+
+static bool is_uniform(const vectoriser *v, term *t)
+{
+    return !waist_mentions_any(t, v->varying);
+}
+
+static word stored_type(term *pointer)
+{
+    word type = type_element(type_of(pointer))->word;
+    return type == W_BOOL ? W_U8 : type;
+}
+
+/* Whether (%load POINTER OFFSET) or a %store moves by one element as the index does. */
+static bool is_contiguous(const vectoriser *v, const term *access)
+{
+    linear offset = linear_of(v->known, access->items[2]);
+    linear rest = linear_add(offset, exact_of(-1), linear_atom(v->index));
+    for (int k = 0; k < rest.count; k++)
+        if (!is_uniform(v, rest.atoms[k]))
+            return false;
+    return access->items[1]->head != W_ARRAY && is_uniform(v, access->items[1]);
+}
+
+/* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
+static vector in_lanes(vectoriser *v, term *t, word lane)
+{
+    if (is_uniform(v, t))
+        return registers_splat(v->file, lane, t);
+    if (t->head == W_LOAD && is_contiguous(v, t) &&
+        element_bits(lane) > element_bits(stored_type(t->items[1]))) {
+        word wide = element_integer(element_bits(lane), true);
+        vector loaded =
+            registers_load(v->file, wide, stored_type(t->items[1]), t->items[1], t->items[2]);
+        if (loaded.registers)
+            return registers_resize(v->file, loaded, lane);
+    }
+    return registers_resize(v->file, natural(v, t), lane);
+}
+
+/* The narrowest lanes for an operation that must see all of `values` and hold all of `r`. */
+static word lane_for(vectoriser *v, const term *values, range r)
+{
+    int bits = v->file->floor;
+    FOR_ITEMS (value, values)
+        if (!is_uniform(v, value) && element_bits(natural(v, value).lane) > bits)
+            bits = element_bits(natural(v, value).lane);
+    return range_narrowest(r, bits);
+}
+
+/* Lane by lane */
+
+/* `scalar` is an expression in `lane_index`. */
+static vector from_scalars(vectoriser *v, term *t, term *lane_index, term *scalar)
+{
+    word lane = type_number(t) == W_I64 ? range_narrowest(range_of(v->known, t), v->file->floor)
+                                        : type_number(t);
+    term *over =
+        FORM(W_OVER, LIST(lane_index, term_integer(0), term_integer(registers_width(v->file))));
+    term *array = term_inherit(FORM(W_LANES, term_word(lane), over, scalar), t);
+    if (element_is_float(lane) && element_bits(lane) < v->file->narrowest)
+        v->file->narrowest = element_bits(lane);
+    return registers_load(v->file, lane, lane, array, term_integer(0));
+}
+
+/* One lane of a vector, through memory. */
+static term *spilled(vectoriser *v, term *t, term *lane_index)
+{
+    vector whole = natural(v, t);
+    term *array =
+        term_variable("lanes", VARIABLE_PARAMETER, FORM(W_POINTER_TO, term_word(whole.lane)));
+    term *stores = whole.registers
+                       ? registers_store(v->file, whole, whole.lane, array, term_integer(0))
+                       : NULL;
+    if (!stores)
+        diag_fail(t->origin, "the instruction set cannot load and store lanes of %s",
+                  element_name(whole.lane));
+    term *spill = FORM(W_SPILL, term_word(whole.lane), FORM(W_BIND, array),
+                       term_integer(registers_width(v->file)), term_cons(term_word(W_DO), stores));
+    return FORM(W_LOAD, spill, lane_index);
+}
+
+static bool has_load(const term *t, term_table *seen)
+{
+    for (int i = 0; i < t->count; i++)
+        if (table_visit(seen, t->items[i]) && has_load(t->items[i], seen))
+            return true;
+    return t->head == W_LOAD;
+}
+
+/* Arithmetic on the index alone gains nothing from 64-bit lanes. */
+static bool is_index_arithmetic(const vectoriser *v, term *t)
+{
+    return t->depth < 8 && !waist_mentions_any(t, term_rest(v->varying, 1)) &&
+           !has_load(t, &(term_table){0});
+}
+
+static vector lane_by_lane(vectoriser *v, term *t)
+{
+    term *lane_index = term_variable("lane", VARIABLE_INDEX, term_word(W_I64));
+    if (waist_is_primitive(t) && !is_index_arithmetic(v, t)) {
+        term *scalar = t;
+        for (int i = waist_first_operand(t); i < t->count; i++)
+            if (!is_uniform(v, t->items[i]))
+                scalar = term_with(scalar, i, spilled(v, t->items[i], lane_index));
+        return from_scalars(v, t, lane_index, scalar);
+    }
+    term_vector values = {0};
+    terms_add(&values, FORM(W_ADD, v->index, lane_index));
+    FOR_OPERANDS (total, v->varying)
+        terms_add(&values, spilled(v, total, lane_index));
+    return from_scalars(v, t, lane_index, waist_substitute(t, v->varying, terms_list(&values)));
+}
+
+/* Operations */
+
+static const char *vector_name(const term *primitive)
+{
+    return text_format("v%s", primitive->items[0]->text + 1);
+}
+
+/* The low bits of these results depend only on the low bits of their operands. */
+static bool is_modular(word operation)
+{
+    return (operation >= W_ADD && operation <= W_NEG) || operation == W_SHL ||
+           (operation >= W_BIT_AND && operation <= W_BIT_XOR);
+}
+
+static vector apply_in(vectoriser *v, const term *t, const term *operands, word lane, term *count)
+{
+    vector vectors[2];
+    for (int k = 0; k < operands->count; k++)
+        vectors[k] = in_lanes(v, operands->items[k], lane);
+    bool is_comparison = t->head >= W_EQ && t->head <= W_LE;
+    term *words = is_comparison       ? LIST(term_word(lane))
+                  : t->head == W_MATH ? LIST(t->items[1])
+                                      : NULL;
+    return registers_apply(v->file, vector_name(t),
+                           is_comparison ? element_integer(element_bits(lane), true) : lane, words,
+                           vectors, operands->count, count);
+}
+
+/* Tries ever wider lanes until the instruction set has the operation. */
+static vector operation(vectoriser *v, term *t)
+{
+    term *operands = term_rest(t, waist_first_operand(t));
+    term *count = NULL;
+    if (t->head == W_SHL || t->head == W_SHR) {
+        if (!is_uniform(v, t->items[2]))
+            return (vector){0};
+        count = t->items[2]->count ? FORM(W_WRAP, term_word(W_I32), t->items[2]) : t->items[2];
+        operands = LIST(t->items[1]);
+    }
+    if (type_number(operands->items[0]) != W_I64)
+        return apply_in(v, t, operands, type_number(operands->items[0]), count);
+    range r = range_of(v->known, t);
+    for (int k = 0; k < operands->count && !is_modular(t->head); k++)
+        r = range_hull(r, range_of(v->known, operands->items[k]));
+    vector result = {0};
+    for (int bits = element_bits(lane_for(v, operands, r)); bits <= 64 && !result.registers;
+         bits *= 2)
+        result = apply_in(v, t, operands, range_narrowest(r, bits), count);
+    return result;
+}
+
+/* The top of a product of two 16-bit numbers needs no 32-bit lanes. */
+static vector high_product(vectoriser *v, term *t)
+{
+    term *product = t->items[1];
+    const term *count = t->items[2];
+    if (product->head != W_MUL || count->kind != TERM_INTEGER || count->integer < 16)
+        return (vector){0};
+    term *factors = term_rest(product, 1);
+    range both =
+        range_hull(range_of(v->known, factors->items[0]), range_of(v->known, factors->items[1]));
+    if (both.low < 0 || element_bits(lane_for(v, factors, both)) != 16)
+        return (vector){0};
+    vector operands[] = {in_lanes(v, factors->items[0], W_U16),
+                         in_lanes(v, factors->items[1], W_U16)};
+    vector high = registers_apply(v->file, "vmul-high", W_U16, NULL, operands, 2, NULL);
+    if (count->integer > 16)
+        high = registers_apply(v->file, "vshr", W_U16, NULL, &high, 1,
+                               term_integer(count->integer - 16));
+    return registers_resize(v->file, high, range_narrowest(range_of(v->known, t), 16));
+}
+
+/* Conditions. A mask has all the bits of a lane set where its condition holds. */
+
+static vector mask_of(vectoriser *v, term *t);
+
+static vector mask_in(vectoriser *v, term *t, int bits)
+{
+    word lane = element_integer(bits, true);
+    if (is_uniform(v, t))
+        return registers_splat(v->file, lane, FORM(W_IF, t, term_integer(-1), term_integer(0)));
+    return registers_resize(v->file, mask_of(v, t), lane);
+}
+
+static vector new_mask(vectoriser *v, term *t)
+{
+    if (t->head >= W_EQ && t->head <= W_LE && !is_index_arithmetic(v, t))
+        return operation(v, t);
+    if (t->head < W_AND || t->head > W_NOT || is_index_arithmetic(v, t))
+        return (vector){0};
+    int bits = v->file->floor;
+    FOR_OPERANDS (part, t)
+        if (!is_uniform(v, part) && element_bits(mask_of(v, part).lane) > bits)
+            bits = element_bits(mask_of(v, part).lane);
+    vector parts[] = {mask_in(v, t->items[1], bits),
+                      mask_in(v, t->head == W_NOT ? term_integer(1) : t->items[2], bits)};
+    const char *name = t->head == W_AND ? "vbit-and" : t->head == W_OR ? "vbit-or" : "vbit-xor";
+    return registers_apply(v->file, name, parts[0].lane, NULL, parts, 2, NULL);
+}
+
+static vector mask_of(vectoriser *v, term *t)
+{
+    vector *mask = table_get(&v->masks, t);
+    if (mask)
+        return *mask;
+    mask = NEW(vector);
+    *mask = new_mask(v, t);
+    if (!mask->registers) {
+        bool is_condition = t->head >= W_EQ && t->head <= W_NOT;
+        vector truth = lane_by_lane(v, is_condition ? t : FORM(W_NE, t, term_integer(0)));
+        *mask = registers_apply(v->file, "vneg", truth.lane, NULL, &truth, 1, NULL);
+    }
+    table_put(&v->masks, t, mask);
+    return *mask;
+}
+
+static vector choice(vectoriser *v, term *t)
+{
+    word lane = type_number(t) == W_I64 ? lane_for(v, term_rest(t, 2), range_of(v->known, t))
+                                        : type_number(t);
+    vector operands[] = {mask_in(v, t->items[1], element_bits(lane)),
+                         in_lanes(v, t->items[2], lane), in_lanes(v, t->items[3], lane)};
+    return registers_apply(v->file, "vif", lane, NULL, operands, 3, NULL);
+}
+
+/* Conversions */
+
+static term *clamped(const vectoriser *v, term *value, word type)
+{
+    range r = range_of(v->known, value);
+    if (r.low < element_least(type))
+        value = FORM(W_MAX, value, term_integer(element_least(type)));
+    return r.high > element_greatest(type)
+               ? FORM(W_MIN, value, term_integer(element_greatest(type)))
+               : value;
+}
+
+static vector conversion(vectoriser *v, term *t)
+{
+    word to = t->items[1]->word;
+    term *operand = t->items[2];
+    word from = type_number(operand);
+    if (from == W_I64 && !element_is_float(to))
+        return natural(v, clamped(v, operand, to));
+    if (from == W_I64 && range_fits(range_of(v->known, operand), W_I32))
+        from = W_I32;
+    if (from == W_I64 || (!element_is_float(to) && to != W_I32))
+        return (vector){0};
+    vector source = in_lanes(v, operand, from);
+    if (element_bits(from) != element_bits(to))
+        return registers_resize(v->file, source, to);
+    bool is_safe = to == W_I32 && range_rounds_into(range_of(v->known, operand), to);
+    return registers_apply(v->file, is_safe ? "vround" : "vconvert", to, LIST(term_word(from)),
+                           &source, 1, NULL);
+}
+
+static const char *register_name(const char *label, int which, int count)
+{
+    return count == 1 ? label : text_format("%s_%d", label, which);
+}
+
+/* Reductions whose bounds are the same in every lane */
+
+static vector reduction(vectoriser *v, term *t)
+{
+    term *over = t->items[LOOP_OVER];
+    word number = type_number(t);
+    if (!is_uniform(v, over))
+        return (vector){0};
+    range r = range_of(v->known, t);
+    word lane = number == W_I64 ? range_narrowest(r, v->file->floor) : number;
+    int count = registers_needed(v->file, lane);
+    term *total = term_variable("total", VARIABLE_PARAMETER, term_word(number));
+    total->notes->bounds = range_as_bounds(r, number);
+    term_vector totals = {0};
+    for (int k = 0; k < count; k++)
+        terms_add(&totals, term_variable(register_name(t->label ? t->label : "total", k, count),
+                                         VARIABLE_PARAMETER, FORM(W_VECTOR_OF, term_word(lane))));
+
+    term_vector varying = {0};
+    terms_add_all(&varying, v->varying, 0);
+    terms_add(&varying, total);
+    vectoriser inside = {.file = v->file,
+                         .known = facts_enter(v->known, over),
+                         .index = v->index,
+                         .varying = terms_list(&varying),
+                         .is_final = v->is_final};
+    for (int k = 1; k < v->varying->count; k++)
+        table_put(&inside.vectors, v->varying->items[k],
+                  table_get(&v->vectors, v->varying->items[k]));
+    vector *so_far = table_put(&inside.vectors, total, NEW(vector));
+    *so_far = (vector){lane, terms_list(&totals)};
+    term *test = t->items[REDUCE_TEST];
+    term *step = waist_apply(t->items[REDUCE_COMBINE], total, t->items[REDUCE_VALUE]);
+    if (!is_uniform(v, test)) {
+        step = FORM(W_IF, test, step, total);
+        test = term_integer(1);
+    }
+    vector zero = in_lanes(v, t->items[REDUCE_ZERO], lane);
+    vector next = in_lanes(&inside, step, lane);
+    if (!zero.registers || !next.registers)
+        return (vector){0};
+    term *loop = FORM(W_FOLD, over, terms_form(W_BIND, &totals),
+                      term_cons(term_word(W_LIST), zero.registers), test,
+                      term_cons(term_word(W_LIST), next.registers));
+    term_vector results = {0};
+    for (int k = 0; k < count; k++)
+        terms_add(&results, FORM(W_FIELD, term_integer(k), loop));
+    return (vector){lane, terms_list(&results)};
+}
+
+/* Any value */
+
+static vector load(vectoriser *v, term *t)
+{
+    if (!is_contiguous(v, t))
+        return (vector){0};
+    word stored = stored_type(t->items[1]);
+    word lane =
+        element_bits(stored) < v->file->floor ? element_integer(v->file->floor, true) : stored;
+    return registers_load(v->file, lane, stored, t->items[1], t->items[2]);
+}
+
+static vector by_instructions(vectoriser *v, term *t)
+{
+    if (is_uniform(v, t))
+        return in_lanes(v, t,
+                        type_number(t) == W_I64 ? lane_for(v, LIST(t), range_of(v->known, t))
+                                                : type_number(t));
+    if (is_index_arithmetic(v, t))
+        return (vector){0};
+    if (t->head >= W_EQ && t->head <= W_NOT) {
+        vector mask = mask_of(v, t);
+        return registers_apply(v->file, "vneg", mask.lane, NULL, &mask, 1, NULL);
+    }
+    switch (t->head) {
+    case W_LOAD: return load(v, t);
+    case W_IF: return choice(v, t);
+    case W_CONVERT: return conversion(v, t);
+    case W_REDUCE: return reduction(v, t);
+    case W_WRAP: return (vector){0};
+    default: break;
+    }
+    vector high = t->head == W_SHR ? high_product(v, t) : (vector){0};
+    return high.registers || !waist_is_primitive(t) ? high : operation(v, t);
+}
+
+static void name_registers(const term *registers, const char *label)
+{
+    for (int r = 0; label && r < registers->count; r++)
+        if (!registers->items[r]->label)
+            registers->items[r]->label = register_name(label, r, registers->count);
+}
+
+/* `t` in the lanes that suit it. */
+static vector natural(vectoriser *v, term *t)
+{
+    vector *result = table_get(&v->vectors, t);
+    if (result)
+        return *result;
+    result = NEW(vector);
+    *result = by_instructions(v, t);
+    if (!result->registers)
+        *result = lane_by_lane(v, t);
+    if (!result->registers)
+        diag_fail(t->origin, "the instruction set cannot load lanes of %s",
+                  element_name(result->lane));
+    table_put(&v->vectors, t, result);
+    if (v->is_final)
+        name_registers(result->registers, t->label);
+    return *result;
+}
+
+/* Stores */
+
+static term *store(vectoriser *v, const term *statement)
+{
+    word stored = stored_type(statement->items[1]);
+    term *value = statement->items[3];
+    /* Narrowing from signed lanes saturates by itself. */
+    if (value->head == W_CONVERT && value->items[1]->word == stored &&
+        type_number(value) == W_I64 && type_number(value->items[2]) == W_I64 &&
+        !is_uniform(v, value)) {
+        word lane = natural(v, value->items[2]).lane;
+        if (element_is_signed(lane) && element_bits(lane) > element_bits(stored))
+            value = value->items[2];
+    }
+    return registers_store(v->file, natural(v, value), stored, statement->items[1],
+                           statement->items[2]);
+}
+
+static term *all_stores(register_file *file, facts *known, term *index, const term *stores,
+                        bool is_final)
+{
+    vectoriser v = {
+        .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
+    term_vector statements = {0};
+    FOR_OPERANDS (statement, stores) {
+        const term *made = is_contiguous(&v, statement) ? store(&v, statement) : NULL;
+        if (!made)
+            return NULL;
+        terms_add_all(&statements, made, 0);
+    }
+    return terms_form(W_DO, &statements);
+}
+
+static term *array_of(term *pointer)
+{
+    return pointer->head == W_ROW ? array_of(pointer->items[1]) : pointer;
+}
+
+/* A first attempt, with a register of bytes as the strip, shows the narrowest lanes that anything
+   is computed in. The strip is then one register of those, and at least half of one stored. */
+term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *stores, int *width)
+{
+    register_file file = {.engine = known->engine, .set = set, .floor = 8, .narrowest = 64};
+    int narrowest_stored = 64;
+    bool only_outputs = true;
+    FOR_OPERANDS (statement, stores) {
+        int bits = element_bits(stored_type(statement->items[1]));
+        narrowest_stored = bits < narrowest_stored ? bits : narrowest_stored;
+        only_outputs &= array_of(statement->items[1])->notes->is_output;
+    }
+    /* A broken promise may spoil an output, but not a stage whose range guards an address. */
+    if (only_outputs)
+        known = facts_trusting_promises(known);
+    if (!all_stores(&file, known, index, stores, false))
+        return NULL;
+    int floor =
+        file.narrowest == 64 || narrowest_stored > 16 ? narrowest_stored : 2 * narrowest_stored;
+    term *body = NULL;
+    for (file.floor = floor < file.narrowest ? floor : file.narrowest; !body; file.floor /= 2) {
+        body = all_stores(&file, known, index, stores, true);
+        *width = registers_width(&file);
+    }
+    return body;
+}

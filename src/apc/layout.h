@@ -1,0 +1,22 @@
+/* Where the elements of arrays lie in memory.
+
+   Each leading axis that has a stride moves a pointer, as (%row POINTER INDEX STRIDE). The other
+   axes are dense, and together make one offset from that pointer. */
+#ifndef DSLGEN_APC_LAYOUT_H
+#define DSLGEN_APC_LAYOUT_H
+
+#include "infer/facts.h"
+
+/* The variables that hold an array's strides. */
+term *layout_strides(term *array);
+
+/* The stride that an axis of `array` has if the array is dense. */
+term *layout_dense_stride(facts *known, term *array, int axis);
+
+/* `t` with each %get replaced by (%load POINTER OFFSET), and then simplified. */
+term *layout_loads(facts *known, term *t);
+
+/* (%store POINTER OFFSET VALUE) for each field of `target`, in a %do. */
+term *layout_stores(facts *known, term *target, const term *indices, term *value);
+
+#endif

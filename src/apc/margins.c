@@ -1,0 +1,113 @@
+#include "apc/margins.h"
+
+#include "infer/backchain.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+typedef struct {
+    facts *known, *inside;
+    term *index, *extent;
+    int64_t widest;
+    term_vector windows; /* the binders of the reductions around the term in hand */
+    term_table seen;
+    margins found;
+} finder;
+
+static bool is_fixed(const linear *form)
+{
+    for (int k = 0; k < form->count; k++)
+        FOR_ITEMS (variable, waist_free_variables(form->atoms[k]))
+            if (variable->notes->role > VARIABLE_SIZE || type_is_array(variable->type))
+                return false;
+    return true;
+}
+
+static linear constant(int64_t value)
+{
+    return (linear){.constant = exact_of(value)};
+}
+
+/* Widens one margin to `width` at its greatest over the windows, if that is a margin at all. */
+static bool widen(finder *f, term **margin, linear width)
+{
+    bool has_window = false;
+    for (int w = f->windows.count - 1; w >= 0; w--) {
+        term *const *binder = f->windows.items[w]->items;
+        exact weight = linear_weight(&width, binder[BINDER_INDEX]);
+        linear extreme =
+            exact_sign(weight) > 0
+                ? linear_add(linear_of(f->known, binder[BINDER_END]), exact_of(-1), constant(1))
+                : linear_of(f->known, binder[BINDER_FIRST]);
+        width = linear_add(width, weight,
+                           linear_add(extreme, exact_of(-1), linear_atom(binder[BINDER_INDEX])));
+        has_window |= exact_sign(weight) != 0;
+    }
+    term *amount = is_fixed(&width) ? linear_term(&width) : NULL;
+    if (!amount || waist_mentions_any(amount, waist_free_variables(f->extent)) ||
+        (width.count && !has_window))
+        return false;
+    bool is_short_axis = f->extent->kind == TERM_INTEGER;
+    int64_t limit = is_short_axis ? f->extent->integer / 2
+                    : has_window  ? LARGEST_EXTENT
+                                  : f->widest;
+    if (width.constant.small > limit)
+        return false;
+    if (width.count)
+        amount = FORM(W_MIN, amount, f->extent);
+    *margin = pe_simplify(f->known, FORM(W_MAX, *margin, amount));
+    return true;
+}
+
+/* With b - a = +-(index - root), a comparison of a and b is settled from `root + after` upwards,
+   and below `root + before`. */
+static void consider(finder *f, const term *t, term *tag)
+{
+    linear difference = linear_gap(f->inside, t->items[1], t->items[2], 0);
+    exact weight = linear_weight(&difference, f->index);
+    if (weight.big || (weight.small != 1 && weight.small != -1))
+        return;
+    linear root = linear_add(linear_atom(f->index), exact_negate(weight), difference);
+    int after = t->head == W_EQ || t->head == W_NE;
+    int before = t->head == W_MIN || t->head == W_MAX;
+    if (t->head == W_LT || t->head == W_LE)
+        after = before = (t->head == W_LT) == (weight.small > 0);
+    linear low = linear_add(root, exact_of(1), constant(after));
+    linear high = linear_add(linear_of(f->known, f->extent), exact_of(-1),
+                             linear_add(root, exact_of(1), constant(before)));
+    if ((widen(f, &f->found.low, low) || widen(f, &f->found.high, high)) && !f->found.tag)
+        f->found.tag = tag;
+}
+
+static void search(finder *f, term *t, term *tag)
+{
+    if (!t->count || !waist_mentions(t, f->index) || !table_visit(&f->seen, t))
+        return;
+    bool is_condition =
+        (t->head >= W_EQ && t->head <= W_LE) || t->head == W_MIN || t->head == W_MAX;
+    if (is_condition && type_number(t->items[1]) == W_I64)
+        consider(f, t, tag);
+    facts *outer = f->inside;
+    int window_count = f->windows.count;
+    if (t->head == W_REDUCE) {
+        f->inside = facts_enter(outer, t->items[LOOP_OVER]);
+        terms_add_all(&f->windows, t->items[LOOP_OVER], 1);
+    }
+    FOR_ITEMS (item, t)
+        search(f, item, t->head == W_TAGGED ? t->items[1] : tag);
+    f->windows.count = window_count;
+    f->inside = outer;
+}
+
+margins margins_of(facts *known, const term *over, int axis, term *body)
+{
+    const term *binder = over->items[axis + 1];
+    finder f = {.known = known,
+                .inside = facts_enter(known, over),
+                .index = binder->items[BINDER_INDEX],
+                .extent = binder->items[BINDER_END],
+                .widest = backchain_number(known->engine, "widest-margin"),
+                .found = {term_integer(0), term_integer(0), NULL}};
+    search(&f, body, NULL);
+    return f.found;
+}

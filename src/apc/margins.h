@@ -1,0 +1,16 @@
+/* Margins: how far in from each end of an axis the conditions in a body can still change. */
+#ifndef DSLGEN_APC_MARGINS_H
+#define DSLGEN_APC_MARGINS_H
+
+#include "infer/facts.h"
+
+typedef struct {
+    term *low, *high; /* never negative; 0 where no condition changes near that end */
+    term *tag;        /* the name that the spec gave such a condition, or NULL */
+} margins;
+
+/* For one axis of `over`. Comparisons, minima and maxima all count as conditions. One that
+   changes far from both ends, or that depends on another index or on data, makes no margin. */
+margins margins_of(facts *known, const term *over, int axis, term *body);
+
+#endif

@@ -1,0 +1,144 @@
+#include "apc/partition.h"
+
+#include "apc/margins.h"
+#include "infer/backchain.h"
+#include "infer/prove.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+term *partition_has_trips(facts *known, const term *over)
+{
+    term_vector conditions = {0};
+    FOR_OPERANDS (binder, over)
+        terms_add(&conditions, FORM(W_LT, binder->items[BINDER_FIRST], binder->items[BINDER_END]));
+    return pe_simplify(known, waist_all(terms_list(&conditions)));
+}
+
+bool partition_is_thin(facts *known, const term *binder)
+{
+    return prove(known, FORM(W_LE, binder->items[BINDER_END],
+                             FORM(W_ADD, binder->items[BINDER_FIRST], term_integer(1))));
+}
+
+bool partition_is_short(engine *e, const term *binder)
+{
+    const term *end = binder->items[BINDER_END];
+    return term_is_integer(binder->items[BINDER_FIRST], 0) && end->kind == TERM_INTEGER &&
+           end->integer <= backchain_number(e, "longest-short-axis");
+}
+
+/* A region of the loop, while it is being cut. */
+typedef struct {
+    term *over;
+    term *body;  /* simplified for the region */
+    term *sides; /* low, centre, high or whole, for each long axis so far */
+    term *tag;
+    int margin_count;
+    bool is_thin; /* each margin that it lies in is one element wide */
+} region;
+
+typedef struct {
+    facts *known;
+    bool crosses_margins; /* otherwise only the centre is cut again */
+    VECTOR(region) regions;
+} cutter;
+
+static void cut(cutter *c, region r, int axis);
+
+static region on_side(region r, const char *side)
+{
+    term_vector sides = {0};
+    terms_add_all(&sides, r.sides, 0);
+    terms_add(&sides, term_symbol(side));
+    r.sides = terms_list(&sides);
+    return r;
+}
+
+static void cut_interval(cutter *c, region r, int axis, term *first, term *end, const char *side)
+{
+    term *binder = LIST(r.over->items[axis + 1]->items[BINDER_INDEX], pe_simplify(c->known, first),
+                        pe_simplify(c->known, end));
+    if (term_is_integer(partition_has_trips(c->known, FORM(W_OVER, binder)), 0))
+        return;
+    r.over = term_with(r.over, axis + 1, binder);
+    r.body = pe_simplify(facts_enter(c->known, r.over), r.body);
+    if (!text_equal(side, "centre")) {
+        r.margin_count++;
+        r.is_thin &= partition_is_thin(c->known, binder);
+    }
+    cut(c, on_side(r, side), axis + 1);
+}
+
+static void cut(cutter *c, region r, int axis)
+{
+    if (axis + 1 == r.over->count) {
+        PUSH(c->regions, r);
+        return;
+    }
+    if (partition_is_short(c->known->engine, r.over->items[axis + 1])) {
+        cut(c, r, axis + 1);
+        return;
+    }
+    term *zero = term_integer(0);
+    margins m = {zero, zero, NULL};
+    if (c->crosses_margins || !r.margin_count)
+        m = margins_of(c->known, r.over, axis, r.body);
+    if (m.low == zero && m.high == zero) {
+        cut(c, on_side(r, "whole"), axis + 1);
+        return;
+    }
+    r.tag = r.tag ? r.tag : m.tag;
+    term *extent = r.over->items[axis + 1]->items[BINDER_END];
+    term *centre_end = FORM(W_SUB, extent, m.high);
+    cut_interval(c, r, axis, zero, FORM(W_MIN, m.low, extent), "low");
+    cut_interval(c, r, axis, m.low, centre_end, "centre");
+    if (m.high != zero)
+        cut_interval(c, r, axis, FORM(W_MAX, centre_end, m.low), extent, "high");
+}
+
+static term *partition_of(engine *e, const region *r)
+{
+    term *kind = backchain_which(e, QUESTION("partition-kind", r->sides));
+    if (!kind)
+        diag_fail(NULL, "the packs' domain logic gives a partition no kind");
+    term *name = CALL(e, "partition-name", r->sides, kind, r->tag ? r->tag : kind);
+    term *partition = FORM(W_PARTITION, name, kind, r->over);
+    term *width = term_symbol(r->is_thin ? "thin" : "thick");
+    if (backchain_holds(e, QUESTION("cloned", kind, width, term_integer(waist_size(r->body)))))
+        return partition;
+    return FORM(W_PARTITION, name, kind, r->over, LIST(term_word(W_GENERAL)));
+}
+
+static term *partition_loop(facts *known, term *target, const term *loop)
+{
+    term *over = waist_over(waist_binders(loop->items[LOOP_OVER], BINDER_END));
+    term *body = waist_substitute(loop->items[COLLECT_VALUE],
+                                  waist_binders(loop->items[LOOP_OVER], BINDER_INDEX),
+                                  waist_binders(over, BINDER_INDEX));
+    cutter c = {.known = facts_assume(known, partition_has_trips(known, over))};
+    region whole = {.over = over, .body = body, .sides = term_list(NULL, 0), .is_thin = true};
+    int long_axes = 0;
+    FOR_OPERANDS (binder, over)
+        long_axes += !partition_is_short(known->engine, binder);
+    c.crosses_margins = long_axes <= backchain_number(known->engine, "most-crossed-axes");
+    cut(&c, whole, 0);
+    term_vector items = {0};
+    terms_add_all(&items, LIST(target, over, body), 0);
+    for (int i = 0; i < c.regions.count; i++)
+        terms_add(&items, partition_of(known->engine, &c.regions.items[i]));
+    return terms_form(W_NEST, &items);
+}
+
+static term *partition_statement(void *known, term *statement)
+{
+    if (statement->head == W_REPEAT)
+        return term_with(statement, 2, partition_loops(known, statement->items[2]));
+    if (statement->head != W_DEFINE || statement->items[DEFINE_VALUE]->head != W_COLLECT)
+        return statement;
+    return partition_loop(known, statement->items[DEFINE_TARGET], statement->items[DEFINE_VALUE]);
+}
+
+term *partition_loops(facts *known, term *block)
+{
+    return term_map(block, partition_statement, known);
+}

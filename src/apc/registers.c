@@ -1,0 +1,156 @@
+#include "apc/registers.h"
+
+#include "infer/element.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+int registers_width(const register_file *file)
+{
+    return file->set->bits / file->floor;
+}
+
+int registers_needed(const register_file *file, word lane)
+{
+    return element_bits(lane) / file->floor;
+}
+
+static int lane_count(const register_file *file, word lane)
+{
+    return file->set->bits / element_bits(lane);
+}
+
+/* The operation with placeholders for its operands, as the instruction set is asked about it. */
+static bool is_supported(const register_file *file, const term *operation, int first_operand)
+{
+    term_vector items = {0};
+    for (int i = 0; i < operation->count; i++)
+        terms_add(&items, i < first_operand ? operation->items[i] : term_symbol("register"));
+    return instructions_support(file->engine, file->set, terms_list(&items));
+}
+
+static vector vector_of(const register_file *file, word lane, const term_vector *operations,
+                        int first_operand)
+{
+    bool can = operations->count && is_supported(file, operations->items[0], first_operand);
+    return (vector){lane, can ? terms_list(operations) : NULL};
+}
+
+static void note_use(register_file *file, word lane)
+{
+    if (element_bits(lane) < file->narrowest)
+        file->narrowest = element_bits(lane);
+}
+
+vector registers_apply(register_file *file, const char *name, word lane, const term *words,
+                       const vector *operands, int count, term *scalar)
+{
+    for (int k = 0; k < count; k++)
+        if (!operands[k].registers)
+            return (vector){lane, NULL};
+    term_vector operations = {0};
+    for (int r = 0; r < registers_needed(file, lane); r++) {
+        term_vector items = {0};
+        terms_add_all(&items, LIST(term_symbol(name), term_word(lane)), 0);
+        if (words)
+            terms_add_all(&items, words, 0);
+        for (int k = 0; k < count; k++)
+            terms_add(&items, operands[k].registers->items[r]);
+        if (scalar)
+            terms_add(&items, scalar);
+        terms_add(&operations, terms_list(&items));
+    }
+    vector result = vector_of(file, lane, &operations, 2 + (words ? words->count : 0));
+    if (result.registers && count && !text_equal(name, "vcast"))
+        note_use(file, lane);
+    return result;
+}
+
+static vector recast(register_file *file, vector v, word lane)
+{
+    return v.lane == lane
+               ? v
+               : registers_apply(file, "vcast", lane, LIST(term_word(v.lane)), &v, 1, NULL);
+}
+
+static word signed_lane(int bits)
+{
+    return element_integer(bits, true);
+}
+
+vector registers_splat(register_file *file, word lane, term *value)
+{
+    word filled = element_is_float(lane) ? lane : signed_lane(element_bits(lane));
+    if (!element_is_float(lane))
+        value = FORM(W_WRAP, term_word(filled), value);
+    if (value->head == W_WRAP && term_is_number(value->items[2]))
+        value = pe_simplify(file->engine->facts, value);
+    return recast(file, registers_apply(file, "vsplat", filled, NULL, NULL, 0, value), lane);
+}
+
+static term *offset_by(const register_file *file, term *offset, int elements)
+{
+    return elements ? pe_simplify(file->engine->facts, FORM(W_ADD, offset, term_integer(elements)))
+                    : offset;
+}
+
+vector registers_load(register_file *file, word lane, word stored, term *pointer, term *offset)
+{
+    term_vector loads = {0};
+    for (int r = 0; r < registers_needed(file, lane); r++)
+        terms_add(&loads,
+                  LIST(term_symbol("vload"), term_word(lane), term_word(stored),
+                       FORM(W_ROW, pointer, offset_by(file, offset, r * lane_count(file, lane)),
+                            term_integer(1))));
+    return vector_of(file, lane, &loads, 3);
+}
+
+static vector widen(register_file *file, vector v, word lane)
+{
+    term_vector halves = {0};
+    FOR_ITEMS (r, v.registers)
+        for (int half = 0; half < 2; half++)
+            terms_add(&halves, LIST(term_symbol(half ? "vwiden-high" : "vwiden-low"),
+                                    term_word(lane), term_word(v.lane), r));
+    note_use(file, v.lane);
+    return vector_of(file, lane, &halves, 3);
+}
+
+static vector narrow(const register_file *file, vector v, word lane)
+{
+    term_vector pairs = {0};
+    for (int r = 0; v.registers && r + 1 < v.registers->count; r += 2)
+        terms_add(&pairs, LIST(term_symbol("vnarrow"), term_word(lane), term_word(v.lane),
+                               v.registers->items[r], v.registers->items[r + 1]));
+    return vector_of(file, lane, &pairs, 3);
+}
+
+vector registers_resize(register_file *file, vector v, word lane)
+{
+    int from = element_bits(v.lane);
+    int to = element_bits(lane);
+    if (!v.registers || from == to)
+        return v.registers ? recast(file, v, lane) : (vector){lane, NULL};
+    if (element_is_float(lane) || element_is_float(v.lane)) {
+        note_use(file, lane);
+        return from < to ? widen(file, v, lane) : narrow(file, v, lane);
+    }
+    if (from < to)
+        return registers_resize(file, widen(file, v, signed_lane(2 * from)), lane);
+    v = narrow(file, recast(file, v, signed_lane(from)),
+               from == 2 * to ? lane : signed_lane(from / 2));
+    return registers_resize(file, v, lane);
+}
+
+term *registers_store(register_file *file, vector v, word stored, term *pointer, term *offset)
+{
+    word lane = element_bits(stored) < file->floor ? signed_lane(file->floor) : stored;
+    v = registers_resize(file, v, lane);
+    term_vector stores = {0};
+    for (int r = 0; v.registers && r < v.registers->count; r++)
+        terms_add(&stores,
+                  LIST(term_symbol("vstore"), term_word(stored), term_word(lane),
+                       FORM(W_ROW, pointer, offset_by(file, offset, r * lane_count(file, lane)),
+                            term_integer(1)),
+                       v.registers->items[r]));
+    return vector_of(file, lane, &stores, 3).registers;
+}

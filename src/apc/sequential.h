@@ -1,0 +1,11 @@
+/* The plain design for the loops whose trips depend on each other: scans, scatters, filters and
+   recurrences. Each becomes one routine that runs them in order. */
+#ifndef DSLGEN_APC_SEQUENTIAL_H
+#define DSLGEN_APC_SEQUENTIAL_H
+
+#include "infer/facts.h"
+
+/* The call that fills `target`. */
+term *sequential_design(facts *known, term *target, term *loop);
+
+#endif

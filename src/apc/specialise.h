@@ -1,0 +1,17 @@
+/* The pass `specialise`: clones the body of each loop for each of its partitions, partially
+   evaluates the clone under the partition's facts, and applies its synthetic partitions.
+
+   A %nest becomes (%design TARGET GUARD WORK...). Each WORK is (%work KIND STATEMENT), or for a
+   sliced partition (%work KIND STATEMENT (%slices FIRST LAST START END COST)): the statement does
+   the rows from FIRST up to LAST, the slices must cover START up to END, and COST is a row's. */
+#ifndef DSLGEN_APC_SPECIALISE_H
+#define DSLGEN_APC_SPECIALISE_H
+
+#include "transform/engine.h"
+
+enum { DESIGN_TARGET = 1, DESIGN_GUARD, DESIGN_WORK };
+
+extern const pass apc_passes[];
+extern const helper apc_helpers[];
+
+#endif

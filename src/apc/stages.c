@@ -1,0 +1,56 @@
+#include "apc/stages.h"
+
+#include "infer/types.h"
+#include "infer/waist.h"
+
+static void define_as_copy(term_vector *statements, term *target, term *source)
+{
+    if (type_is_array(type_of(source))) {
+        term *over = waist_over(type_shape(source));
+        source = FORM(W_COLLECT, over, waist_get(source, waist_binders(over, BINDER_INDEX)));
+    }
+    terms_add(statements, FORM(W_DEFINE, target, source));
+}
+
+/* The variables that receive the final states hold the states all along. */
+static void arrange_while(facts *known, term_vector *statements, term *targets, term *loop)
+{
+    term *states = term_rest(loop->items[WHILE_STATES], 1);
+    term *test = waist_substitute(loop->items[WHILE_TEST], states, targets);
+    term *body = waist_substitute(loop->items[WHILE_BODY], states, targets);
+    term_vector steps = {0};
+    terms_add_all(&steps, stages_arrange(known, term_list(body->items, body->count - 1)), 1);
+    term_vector advances = {0};
+    for (int i = 0; i < targets->count; i++) {
+        term *state = targets->items[i];
+        term *name = term_symbol(text_format("next-%s", *state->text ? state->text : "state"));
+        term *next = term_variable(name->text, VARIABLE_VALUE, state->type);
+        state->notes->pinned = next->notes->pinned = true;
+        define_as_copy(statements, state, loop->items[WHILE_STARTS]->items[i + 1]);
+        define_as_copy(&steps, next, term_last(body)->items[i + 1]);
+        terms_add(&advances, LIST(state, next));
+    }
+    terms_add(&steps, terms_form(W_ADVANCE, &advances));
+    terms_add(statements, FORM(W_REPEAT, test, terms_form(W_DO, &steps)));
+}
+
+term *stages_arrange(facts *known, term *block)
+{
+    term_vector statements = {0};
+    FOR_OPERANDS (statement, block) {
+        term *target = statement->items[DEFINE_TARGET];
+        term *value = statement->items[DEFINE_VALUE];
+        if (value->head == W_WHILE) {
+            arrange_while(known, &statements, waist_fields(target), value);
+        } else if (value->head == W_SCATTER) {
+            target->notes->pinned = true;
+            define_as_copy(&statements, target, value->items[SCATTER_START]);
+            terms_add(&statements, FORM(W_DEFINE, target, term_with(value, SCATTER_START, target)));
+        } else if (waist_is_loop(value)) {
+            terms_add(&statements, statement);
+        } else {
+            define_as_copy(&statements, target, value);
+        }
+    }
+    return terms_form(W_DO, &statements);
+}

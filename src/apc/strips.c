@@ -1,0 +1,67 @@
+#include "apc/strips.h"
+
+#include "apc/lanes.h"
+#include "apc/partition.h"
+#include "apc/routine.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
+
+static term *new_index(const char *name)
+{
+    enum { SHORT_AXES_BITS = 12 };
+    term *index = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
+    index->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT << SHORT_AXES_BITS));
+    return index;
+}
+
+static term *with_last(const term *over, int replaced, term *binder)
+{
+    term_vector binders = {0};
+    terms_add_all(&binders, term_list(over->items, over->count - replaced), 1);
+    terms_add(&binders, binder);
+    return terms_form(W_OVER, &binders);
+}
+
+/* Makes one long axis of the last two: x = 3 j + c. Putting x - 3 j for c first lets j cancel in
+   the address of every element that lies along that axis. */
+static void join_last_axes(facts *known, term **over, term **stores)
+{
+    term *const *outer = (*over)->items[(*over)->count - 2]->items;
+    term *const *inner = term_last(*over)->items;
+    term *length = inner[BINDER_END];
+    term *x = new_index("x");
+    term *rest = FORM(W_SUB, x, FORM(W_MUL, length, outer[BINDER_INDEX]));
+    *stores = pe_simplify(facts_enter(known, *over),
+                          waist_substitute(*stores, LIST(inner[BINDER_INDEX]), LIST(rest)));
+    *stores = waist_substitute(*stores, LIST(outer[BINDER_INDEX]), LIST(FORM(W_DIV, x, length)));
+    *over = with_last(*over, 2,
+                      LIST(x, pe_simplify(known, FORM(W_MUL, length, outer[BINDER_FIRST])),
+                           pe_simplify(known, FORM(W_MUL, length, outer[BINDER_END]))));
+}
+
+bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
+{
+    engine *e = known->engine;
+    while (over->count > 2 && partition_is_short(e, term_last(over)))
+        join_last_axes(known, &over, &stores);
+    if (over->count < 2)
+        return false;
+    term *const *binder = term_last(over)->items;
+    term *index = binder[BINDER_INDEX];
+    e->facts = facts_enter(known, over);
+    stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
+    term *body = lanes_vectorise(facts_enter(known, over), instructions_of(e, set_name), index,
+                                 stores, &result->width);
+    if (!body)
+        return false;
+    term *last = pe_simplify(known, FORM(W_SUB, binder[BINDER_END], term_integer(result->width)));
+    result->is_wide_enough = pe_simplify(known, FORM(W_LE, binder[BINDER_FIRST], last));
+    term *next = new_index("next");
+    term *row = FORM(W_FOR, FORM(W_OVER, LIST(next, binder[BINDER_FIRST], binder[BINDER_END])),
+                     term_integer(result->width),
+                     FORM(W_DO, FORM(W_DEFINE, index, FORM(W_MIN, next, last)), body));
+    result->loops = routine_loops(term_list(over->items, over->count - 1), row);
+    return !term_is_integer(result->is_wide_enough, 0);
+}

@@ -1,0 +1,18 @@
+/* Strips: the synthetic partition for vectors. The innermost loop steps by a vector, and its last
+   step overlaps the one before, so there is no scalar tail. */
+#ifndef DSLGEN_APC_STRIPS_H
+#define DSLGEN_APC_STRIPS_H
+
+#include "infer/facts.h"
+
+typedef struct {
+    term *loops;
+    term *is_wide_enough; /* the condition under which `loops` may run */
+    int width;            /* in elements */
+} strips;
+
+/* The vector form of `stores` inside the loops `over`, for the named instruction set. Returns
+   false if the stores are not contiguous along the innermost loop, or it is too short. */
+bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result);
+
+#endif

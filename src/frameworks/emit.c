@@ -1,0 +1,253 @@
+#include "frameworks/emit.h"
+
+#include "apc/routine.h"
+#include "frameworks/emitter.h"
+#include "frameworks/select.h"
+#include "infer/waist.h"
+#include "sexpr/printer.h"
+
+/* Declarations */
+
+const char *emit_type(const c_function *function, term *type)
+{
+    if (type->head == W_VECTOR_OF)
+        return instructions_register_type(function->set, type->items[1]);
+    if (type->head == W_POINTER_TO)
+        return text_format("%s%s *", type->count > 2 ? "const " : "",
+                           emit_type(function, type->items[1]));
+    return CALL(function->engine, "c-type", type)->text;
+}
+
+term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,
+                       term *value)
+{
+    const char *text = emit_type(function, type);
+    term *spelled = term_string(
+        is_constant && !text_ends_with(text, "*") ? text_format("const %s", text) : text);
+    return value ? FORM(W_C_DECLARE, spelled, name, value) : FORM(W_C_DECLARE, spelled, name);
+}
+
+term *emit_file_name(c_function *function, term *key, const char *suffix)
+{
+    term *name = namer_find(function->kernel_names, key);
+    if (name)
+        return name;
+    name =
+        namer_fresh_in_file(function->names, text_format("%s_%s", function->kernel_name, suffix));
+    return table_put(&function->kernel_names->given, key, name);
+}
+
+/* Blocks */
+
+static void count_uses(term_table *uses, term *t)
+{
+    if (!t->count || table_bump(uses, t) > 1 || t->head == W_ROUTINE)
+        return;
+    FOR_ITEMS (item, t)
+        if (!(t->head == W_WHEN && item != t->items[1]))
+            count_uses(uses, item);
+}
+
+c_block *emit_sealed_block(c_function *function, term *statement)
+{
+    c_block *b = NEW(c_block);
+    b->function = function;
+    b->uses = NEW(term_table);
+    count_uses(b->uses, statement);
+    return b;
+}
+
+term *emit_sealed(c_function *function, term *statement)
+{
+    c_block *b = emit_sealed_block(function, statement);
+    emit_statement(b, statement);
+    return terms_form(W_C_BLOCK, &b->statements);
+}
+
+/* Each loop's header waits as the first statement of its block. */
+c_block *emit_open_loops(c_block *b, const term *over)
+{
+    FOR_OPERANDS (binder, over) {
+        term *first = emit_value(b, binder->items[BINDER_FIRST]);
+        term *end = emit_value(b, binder->items[BINDER_END]);
+        c_block *inner = NEW(c_block);
+        *inner = (c_block){.function = b->function,
+                           .outer = b,
+                           .uses = b->uses,
+                           .lets_values_out = match_is_true(binder->items[BINDER_IS_CERTAIN])};
+        terms_add(&inner->bound, binder->items[BINDER_INDEX]);
+        terms_add(
+            &inner->statements,
+            LIST(namer_variable(b->function->names, binder->items[BINDER_INDEX]), first, end));
+        b = inner;
+    }
+    return b;
+}
+
+void emit_close_loops(c_block *inner, const term *over, term *step)
+{
+    for (int axis = over->count - 1; axis > 0; axis--, inner = inner->outer) {
+        term *const *header = inner->statements.items[0]->items;
+        term *type = term_string(emit_type(inner->function, term_word(W_INDEX)));
+        term *body = term_cons(term_word(W_C_BLOCK), term_rest(terms_list(&inner->statements), 1));
+        terms_add(&inner->outer->statements,
+                  FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
+        FOR_ITEMS (variable, terms_list(&inner->bound))
+            if (variable->notes->role == VARIABLE_INDEX)
+                namer_release(inner->function->names, variable);
+    }
+}
+
+/* Routines */
+
+static void find_written(term *statement, term_vector *written)
+{
+    if (statement->head == W_SET) {
+        term *target = statement->items[1];
+        while (target->head == W_C)
+            target = target->items[C_OPERANDS];
+        terms_add_new(written, target);
+    }
+    if (statement->head == W_DO || statement->head == W_FOR || statement->head == W_WHEN)
+        FOR_OPERANDS (inner, statement)
+            find_written(inner, written);
+}
+
+static term *emit_routine(c_function *caller, term *routine)
+{
+    term *name = namer_find(caller->kernel_names, routine);
+    if (name)
+        return name;
+    name = emit_file_name(caller, routine, routine->items[ROUTINE_NAME]->text);
+    engine *e = caller->engine;
+    const term *target = routine->items[ROUTINE_TARGET];
+    c_function f = {.engine = e,
+                    .kernel_name = caller->kernel_name,
+                    .file_items = caller->file_items,
+                    .kernel_names = caller->kernel_names,
+                    .names = namer_new(e, caller->kernel_names),
+                    .set = match_is_true(target) ? instructions_of(e, target) : NULL};
+    find_written(routine->items[ROUTINE_BODY], &f.written);
+    term_vector parameters = {0};
+    FOR_OPERANDS (variable, routine->items[ROUTINE_PARAMETERS])
+        terms_add(&parameters, emit_declaration(&f, select_type(variable), false,
+                                                namer_variable(f.names, variable), NULL));
+    term *body = emit_sealed(&f, routine->items[ROUTINE_BODY]);
+    const char *specifiers =
+        f.set ? text_format("%s\nstatic void", f.set->attribute->text) : "static void";
+    terms_add(f.file_items,
+              FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
+                   term_string(specifiers), name, terms_form(W_C_COMMAS, &parameters), body));
+    return name;
+}
+
+/* Statements */
+
+static void emit_call(c_block *b, const term *call)
+{
+    term_vector items = {0};
+    terms_add(&items, emit_routine(b->function, call->items[1]));
+    FOR_ITEMS_FROM (argument, call, 2)
+        terms_add(&items, emit_value(b, argument));
+    terms_add(&b->statements, FORM(W_C_DO, terms_form(W_C_CALL, &items)));
+}
+
+static void emit_definition(c_block *b, const term *definition)
+{
+    term *variable = definition->items[DEFINE_TARGET];
+    term *value = definition->items[DEFINE_VALUE];
+    if (value->head == W_FOLD) {
+        emit_fold(b, value);
+    } else {
+        term *c_value = emit_root(b, value);
+        terms_add(&b->statements,
+                  emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
+                                   namer_variable(b->function->names, variable), c_value));
+    }
+    terms_add_all(&b->bound, waist_fields(variable), 0);
+}
+
+static void emit_when(c_block *b, const term *when)
+{
+    term *test = emit_root(b, when->items[1]);
+    term_vector items = {0};
+    terms_add(&items, test);
+    FOR_ITEMS_FROM (branch, when, 2)
+        terms_add(&items, emit_sealed(b->function, branch));
+    terms_add(&b->statements, terms_form(W_C_IF, &items));
+}
+
+void emit_statement(c_block *b, term *statement)
+{
+    switch (statement->head) {
+    case W_DO:
+        FOR_OPERANDS (inner, statement)
+            emit_statement(b, inner);
+        return;
+    case W_DEFINE: emit_definition(b, statement); return;
+    case W_C: {
+        term *call = emit_value(b, statement);
+        terms_add(&b->statements, FORM(W_C_DO, call));
+        return;
+    }
+    case W_SET: {
+        term *target = emit_place(b, statement->items[1]);
+        term *value = emit_root(b, statement->items[2]);
+        terms_add(&b->statements, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
+        b->passing = (term_table){0};
+        if (statement->items[1]->count)
+            return;
+        break;
+    }
+    case W_FOR: {
+        c_block *inner = emit_open_loops(b, statement->items[LOOP_OVER]);
+        emit_statement(inner, statement->items[FOR_BODY]);
+        emit_close_loops(inner, statement->items[LOOP_OVER], statement->items[FOR_STEP]);
+        break;
+    }
+    case W_WHEN: emit_when(b, statement); break;
+    case W_CALL: emit_call(b, statement); break;
+    case W_SKELETON: emit_skeleton(b, statement); break;
+    default: diag_bug("the emitter met %s", print_term(statement));
+    }
+    /* Anything may have changed. */
+    b->values = b->passing = (term_table){0};
+}
+
+/* Kernels */
+
+term *emit_kernel_names(namer *file, const term *program)
+{
+    term_vector names = {0};
+    FOR_OPERANDS (kernel, program) {
+        term *name = namer_fresh(file, kernel->items[KERNEL_NAME]->text);
+        terms_add(&names, name);
+    }
+    return terms_list(&names);
+}
+
+term *emit_c(engine *e, term *program)
+{
+    namer *file = namer_new(e, NULL);
+    const term *kernel_names = emit_kernel_names(file, program);
+    term_vector prototypes = {0};
+    term_vector definitions = {0};
+    for (int k = 1; k < program->count; k++) {
+        const term *body = program->items[k]->items[KERNEL_BODY];
+        namer *names = namer_new(e, file);
+        term *name = kernel_names->items[k - 1];
+        table_put(&names->given, term_string(""), name);
+        c_function f = {.engine = e,
+                        .kernel_name = name->text,
+                        .file_items = &definitions,
+                        .kernel_names = names,
+                        .names = names};
+        FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
+            namer_variable(names, parameter->items[1]);
+        for (int at = 1; at < body->count; at++) {
+            term *item = emit_sealed(&f, body->items[at])->items[1];
+            terms_add(at == 1 ? &prototypes : &definitions, item);
+        }
+    }
+    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions));
+}

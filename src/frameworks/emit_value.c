@@ -1,0 +1,270 @@
+#include "apc/routine.h"
+#include "frameworks/emitter.h"
+#include "frameworks/print_c.h"
+#include "frameworks/select.h"
+#include "infer/waist.h"
+#include "sexpr/printer.h"
+
+#include <ctype.h>
+
+/* An operand wider than this gets a name, so that lines stay short. */
+enum { WIDEST_OPERAND = 64, WIDEST_VECTOR_OPERAND = 56 };
+
+static bool is_operation(const term *t, const char *operation)
+{
+    return t->head == W_C && text_equal(t->items[C_OPERATION]->text, operation);
+}
+
+static bool is_call(const term *t)
+{
+    const char *name = t->items[C_OPERATION]->text;
+    return (isalpha((unsigned char)*name) || *name == '_') && !is_operation(t, "cast");
+}
+
+static bool is_vector(term *t)
+{
+    return select_type(t)->head == W_VECTOR_OF;
+}
+
+/* Clearer where it is used than under a name: j + 1, a_row[j], a small constant. */
+static bool is_slight(term *t)
+{
+    if (t->head != W_C)
+        return !t->count || t->head == W_FIELD;
+    if (t->items[C_TYPE]->word == W_VOID || !waist_free_variables(t)->count)
+        return true;
+    if (t->items[C_TYPE]->head == W_POINTER_TO)
+        return !t->label;
+    if (is_operation(t, "[]"))
+        return true;
+    bool is_index = !is_call(t) && t->items[C_TYPE]->word == W_INDEX;
+    FOR_ITEMS_FROM (operand, t, C_OPERANDS)
+        if (operand->count &&
+            !((is_index || is_operation(t, "cast")) && t->depth <= 3 && is_slight(operand)))
+            return false;
+    return !is_call(t);
+}
+
+static bool may_change(const c_block *b, term *t)
+{
+    return select_type(t)->head != W_POINTER_TO &&
+           waist_mentions_any(t, terms_list(&b->function->written));
+}
+
+/* The outermost block where `t` can be computed. */
+static c_block *home_of(c_block *b, term *t)
+{
+    while (b->lets_values_out && !waist_mentions_any(t, terms_list(&b->bound)))
+        b = b->outer;
+    return b;
+}
+
+static term *new_name(c_function *f, const char *label)
+{
+    return namer_fresh(f->names, label ? label : text_format("t%d", ++f->temporaries));
+}
+
+static term *declare(c_block *b, term *t, term *value)
+{
+    term *name = new_name(b->function, t->label);
+    terms_add(&b->statements, emit_declaration(b->function, select_type(t), true, name, value));
+    return name;
+}
+
+static void assign(c_block *b, term *target, term *value)
+{
+    terms_add(&b->statements, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
+}
+
+/* Operations */
+
+/* `first`, if not NULL, stands for the first operand. */
+static term *operation(c_block *b, term *t, term *first)
+{
+    term *name = t->items[C_OPERATION];
+    term_vector operands = {0};
+    FOR_ITEMS_FROM (operand, t, C_OPERANDS)
+        terms_add(&operands, first && !operands.count ? first : emit_value(b, operand));
+    term *list = terms_list(&operands);
+    if (is_operation(t, "cast"))
+        return FORM(W_C_CAST, term_string(emit_type(b->function, t->items[C_TYPE])),
+                    list->items[0]);
+    if (is_call(t))
+        return term_cons(term_word(W_C_CALL), term_cons(term_symbol(name->text), list));
+    word head = is_operation(t, "[]")   ? W_C_INDEX
+                : is_operation(t, "?:") ? W_C_CHOICE
+                : is_operation(t, "{}") ? W_C_BRACES
+                                        : W_NONE;
+    if (head)
+        return term_cons(term_word(head), list);
+    return term_cons(term_word(list->count == 1 ? W_C_PREFIX : W_C_BINARY), term_cons(name, list));
+}
+
+term *emit_place(c_block *b, term *t)
+{
+    return t->count ? operation(b, t, NULL) : emit_value(b, t);
+}
+
+/* Whether the first operand of a vector operation is another that exists only for it. */
+static bool extends_chain(c_block *b, term *t)
+{
+    if (t->count != C_OPERANDS + 2 || !is_vector(t) || !is_vector(term_last(t)))
+        return false;
+    term *first = t->items[C_OPERANDS];
+    return first->head == W_C && first->count == t->count && select_type(first) == select_type(t) &&
+           is_vector(term_last(first)) && !first->label && table_count(b->uses, first) == 1 &&
+           home_of(b, first) == b;
+}
+
+/* A long sum reads best as one variable that takes a term on each line. */
+static term *chain(c_block *b, term *t, const char *label)
+{
+    if (extends_chain(b, t)) {
+        term *name = chain(b, t->items[C_OPERANDS], label);
+        assign(b, name, operation(b, t, name));
+        return name;
+    }
+    term *value = operation(b, t, NULL);
+    term *name = new_name(b->function, label);
+    terms_add(&b->statements, emit_declaration(b->function, select_type(t), false, name, value));
+    return name;
+}
+
+/* Arrays */
+
+static term *declare_array(c_block *b, term *element, term *name, term *length)
+{
+    terms_add(&b->statements,
+              emit_declaration(b->function, element, false, FORM(W_C_INDEX, name, length), NULL));
+    return name;
+}
+
+static term *table(c_function *f, term *t)
+{
+    if (namer_find(f->kernel_names, t))
+        return namer_find(f->kernel_names, t);
+    term *name = emit_file_name(f, t, t->label ? t->label : "table");
+    term *type = term_string(text_format("static const %s", emit_type(f, t->items[1])));
+    terms_add(f->file_items,
+              FORM(W_C_DECLARE, type, FORM(W_C_INDEX, name, term_integer(t->count - 2)),
+                   term_cons(term_word(W_C_BRACES), term_rest(t, 2))));
+    return name;
+}
+
+static term *lanes(c_block *b, term *t)
+{
+    const term *over = t->items[LANES_OVER];
+    c_block *inner = emit_open_loops(b, over);
+    term *value = emit_root(inner, t->items[LANES_VALUE]);
+    term *name =
+        namer_fresh(b->function->names, text_format("%s_lanes", t->label ? t->label : "result"));
+    declare_array(b, t->items[1], name, over->items[1]->items[BINDER_END]);
+    assign(inner, FORM(W_C_INDEX, name, emit_value(inner, over->items[1]->items[BINDER_INDEX])),
+           value);
+    emit_close_loops(inner, over, term_integer(1));
+    return name;
+}
+
+static term *spill(c_block *b, const term *t)
+{
+    term *array = t->items[SPILL_ARRAY]->items[1];
+    term *name =
+        table_put(&b->function->names->given, array, namer_fresh(b->function->names, array->text));
+    declare_array(b, t->items[1], name, t->items[SPILL_LENGTH]);
+    terms_add(&b->bound, array);
+    emit_statement(b, t->items[SPILL_STORES]);
+    return name;
+}
+
+/* Reductions */
+
+void emit_fold(c_block *b, term *fold)
+{
+    c_function *f = b->function;
+    term *totals = term_rest(fold->items[FOLD_TOTALS], 1);
+    term_vector names = {0};
+    FOR_ITEMS (total, totals) {
+        term *start = emit_value(b, fold->items[FOLD_STARTS]->items[names.count + 1]);
+        term *name = table_put(&f->names->given, total, namer_fresh(f->names, total->text));
+        terms_add(&names, name);
+        terms_add(&b->statements, emit_declaration(f, total->type, false, name, start));
+    }
+    c_block *inner = emit_open_loops(b, fold->items[LOOP_OVER]);
+    terms_add_all(&inner->bound, totals, 0);
+    c_block assignments = {.function = f};
+    for (int k = 0; k < totals->count; k++) {
+        term *next = fold->items[FOLD_NEXTS]->items[k + 1];
+        term *value = emit_root(inner, next);
+        if (waist_mentions_any(next, term_list(totals->items, k)))
+            value = declare(inner, next, value);
+        assign(&assignments, names.items[k], value);
+    }
+    term *test = emit_value(inner, fold->items[FOLD_TEST]);
+    if (term_is_integer(test, 1))
+        terms_add_all(&inner->statements, terms_list(&assignments.statements), 0);
+    else
+        terms_add(&inner->statements,
+                  FORM(W_C_IF, test, terms_form(W_C_BLOCK, &assignments.statements)));
+    emit_close_loops(inner, fold->items[LOOP_OVER], term_integer(1));
+}
+
+static term *fold_results(c_block *b, term *fold)
+{
+    emit_fold(b, fold);
+    term_vector names = {0};
+    FOR_OPERANDS (total, fold->items[FOLD_TOTALS])
+        terms_add(&names, namer_find(b->function->names, total));
+    return terms_list(&names);
+}
+
+/* Any value */
+
+static term *compute(c_block *b, term *t, bool wants_name)
+{
+    switch (t->head) {
+    case W_ARRAY: return table(b->function, t);
+    case W_LANES: return lanes(b, t);
+    case W_SPILL: return spill(b, t);
+    case W_FOLD: return fold_results(b, t);
+    case W_C: break;
+    default: diag_bug("the emitter met %s", print_term(t));
+    }
+    if (extends_chain(b, t))
+        return chain(b, t, t->label);
+    term *value = operation(b, t, NULL);
+    bool is_wide = print_c_width(value) > (is_vector(t) ? WIDEST_VECTOR_OPERAND : WIDEST_OPERAND);
+    return wants_name || (is_wide && t != b->root) ? declare(b, t, value) : value;
+}
+
+term *emit_value(c_block *b, term *t)
+{
+    if (t->kind == TERM_VARIABLE)
+        return t->type->word || t->type->count ? namer_variable(b->function->names, t)
+                                               : term_symbol(t->text);
+    if (!t->count)
+        return t;
+    if (t->head == W_FIELD)
+        return emit_value(b, t->items[2])->items[t->items[1]->integer];
+    if (is_slight(t) && !(is_operation(t, "[]") && t->label))
+        return operation(b, t, NULL);
+    bool is_passing = may_change(b, t);
+    term *known = table_get(&b->passing, t);
+    for (const c_block *around = b; around && !known && !is_passing; around = around->outer)
+        known = table_get(&around->values, t);
+    if (known)
+        return known;
+    c_block *home = is_passing ? b : home_of(b, t);
+    bool is_labelled = t->label && t != b->root;
+    term *value = compute(home, t, home != b || is_labelled || table_count(b->uses, t) > 1);
+    if (value->kind == TERM_SYMBOL || t->head == W_FOLD)
+        table_put(is_passing ? &b->passing : &home->values, t, value);
+    return value;
+}
+
+term *emit_root(c_block *b, term *t)
+{
+    b->root = t;
+    term *value = emit_value(b, t);
+    b->root = NULL;
+    return value;
+}

@@ -1,0 +1,68 @@
+/* What the three parts of the emitter share: emit.c does statements and routines, emit_value.c
+   expressions, and emit_skeleton.c the holes in packs' text. */
+#ifndef DSLGEN_FRAMEWORKS_EMITTER_H
+#define DSLGEN_FRAMEWORKS_EMITTER_H
+
+#include "apc/instructions.h"
+#include "frameworks/names.h"
+
+/* A kernel, or one of its routines. */
+typedef struct {
+    engine *engine;
+    const char *kernel_name;
+    term_vector *file_items; /* what must stand ahead of this function */
+    namer *kernel_names, *names;
+    const instruction_set *set;
+    term_vector written; /* the variables and arrays that it changes */
+    int temporaries;
+} c_function;
+
+/* A C block being filled. */
+typedef struct c_block {
+    c_function *function;
+    struct c_block *outer; /* where to look for values; NULL if it must compute its own */
+    bool lets_values_out;  /* it is a loop that certainly runs */
+    term_vector bound;
+    term_vector statements;
+    const term *root; /* the value of the statement in hand */
+    term_table *uses;
+    term_table values;  /* term -> the C that holds it */
+    term_table passing; /* the same, for values that the next store may change */
+} c_block;
+
+/* A block that shares no values with any other. It will hold `statement`. */
+c_block *emit_sealed_block(c_function *function, term *statement);
+
+/* Opens a loop for each binder, and closes them again once `inner` is full. */
+c_block *emit_open_loops(c_block *b, const term *over);
+void emit_close_loops(c_block *inner, const term *over, term *step);
+
+void emit_statement(c_block *b, term *statement);
+
+/* The statement as a (c-block ...) of its own. */
+term *emit_sealed(c_function *function, term *statement);
+
+/* The C expression for a value. Any declarations that it needs go in the outermost block where
+   they are valid. */
+term *emit_value(c_block *b, term *t);
+
+/* The same for the whole of a statement's value, which needs no name however long it is. */
+term *emit_root(c_block *b, term *t);
+
+/* The same for something that is assigned to. */
+term *emit_place(c_block *b, term *t);
+
+/* Runs a %fold, leaving its results in its totals. */
+void emit_fold(c_block *b, term *fold);
+
+void emit_skeleton(c_block *b, const term *use);
+
+/* (c-declare "TYPE" NAME [VALUE]) */
+term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,
+                       term *value);
+const char *emit_type(const c_function *function, term *type);
+
+/* The name of something of the file that belongs to this kernel; the same for the same `key`. */
+term *emit_file_name(c_function *function, term *key, const char *suffix);
+
+#endif

@@ -1,0 +1,87 @@
+#include "frameworks/file.h"
+
+#include "frameworks/emitter.h"
+#include "frameworks/print_c.h"
+#include "frameworks/skeleton.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const engine *engine;
+    term_table seen;
+    term_vector preludes, includes, link_flags;
+    text_buffer texts; /* of the supports found since it was last emptied */
+} gatherer;
+
+/* Each support comes after those that it mentions. */
+static void gather(gatherer *g, const char *text)
+{
+    FOR_ITEMS (name, skeleton_identifiers(text)) {
+        const support *s = engine_find(g->engine, "support", name);
+        if (!s || !table_visit(&g->seen, name))
+            continue;
+        FOR_ITEMS (include, s->includes)
+            terms_add_new(&g->includes, include);
+        FOR_ITEMS (flag, s->link_flags)
+            terms_add_new(&g->link_flags, flag);
+        if (s->prelude)
+            terms_add_new(&g->preludes, s->prelude);
+        if (s->text) {
+            gather(g, s->text->text);
+            text_add_format(&g->texts, "%s\n\n", s->text->text);
+        }
+    }
+}
+
+/* `text`, after the supports that it is the first to need. */
+static term *with_supports(gatherer *g, const char *text)
+{
+    g->texts = (text_buffer){0};
+    gather(g, text);
+    text_add_bytes(&g->texts, text, strlen(text) - 1);
+    return term_string(text_of(&g->texts));
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp((*(term *const *)a)->text, (*(term *const *)b)->text);
+}
+
+static term *preamble(gatherer *g)
+{
+    text_buffer text = {0};
+    FOR_ITEMS (prelude, terms_list(&g->preludes))
+        text_add_format(&text, "%s\n\n", prelude->text);
+    if (g->includes.count)
+        qsort(g->includes.items, (size_t)g->includes.count, sizeof(term *), compare_texts);
+    for (int i = 0; i < g->includes.count; i++)
+        text_add_format(&text, "%s#include <%s>", i ? "\n" : "", g->includes.items[i]->text);
+    return term_string(text_of(&text));
+}
+
+static const char *filled(engine *e, term *use)
+{
+    c_function outside = {.engine = e};
+    return print_c(emit_sealed(&outside, use));
+}
+
+c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard)
+{
+    gatherer g = {.engine = e};
+    term *comment = HOLE("title", term_string(title));
+    term *interface = HOLE("interface", with_supports(&g, print_c_spaced(syntax->items[1])));
+    c_files files = {0};
+    files.header = filled(e, SKELETON("header-file", comment, HOLE("guard", term_string(guard)),
+                                      HOLE("preamble", preamble(&g)), interface));
+    const char *definitions = print_c_spaced(syntax->items[2]);
+    g.texts = (text_buffer){0};
+    gather(&g, definitions);
+    files.source = filled(
+        e, SKELETON(
+               "source-file", comment, HOLE("preamble", preamble(&g)), interface,
+               HOLE("supports", term_string(text_copy(text_of(&g.texts), g.texts.length - 2))),
+               HOLE("definitions", term_string(text_copy(definitions, strlen(definitions) - 1)))));
+    files.link_flags = terms_list(&g.link_flags);
+    return files;
+}

@@ -1,0 +1,15 @@
+/* Putting a file together: the emitted C, and the supports and headers that it mentions. */
+#ifndef DSLGEN_FRAMEWORKS_FILE_H
+#define DSLGEN_FRAMEWORKS_FILE_H
+
+#include "transform/engine.h"
+
+typedef struct {
+    const char *source, *header;
+    term *link_flags; /* strings */
+} c_files;
+
+/* `syntax` is what the pass `emit-c` gives. `guard` makes the header's include guard. */
+c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard);
+
+#endif

@@ -1,0 +1,192 @@
+#include "frameworks/generate.h"
+
+#include "apc/instructions.h"
+#include "apc/specialise.h"
+#include "frameworks/emit.h"
+#include "frameworks/entry.h"
+#include "frameworks/file.h"
+#include "frameworks/select.h"
+#include "frameworks/skeleton.h"
+#include "infer/backchain.h"
+#include "infer/queries.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "sexpr/printer.h"
+#include "spec/check.h"
+#include "spec/meaning.h"
+#include "spec/operator.h"
+#include "spec/platform.h"
+#include "spec/source.h"
+#include "transform/pack.h"
+#include "transform/phase.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+struct generator {
+    engine *engine;
+    term *statements, *platform, *checked, *function_names;
+    const char *spec_name;
+    c_files files;
+};
+
+static const pass framework_passes[] = {
+    {"frame-kernels", entry_frame_kernels},
+    {"select-operations", select_operations},
+    {"emit-c", emit_c},
+    {0},
+};
+
+engine *generator_engine(const char *home, text_vector directories)
+{
+    engine *e = engine_new();
+    const declarer *const declarers[] = {backchain_declarers, operator_declarers,
+                                         platform_declarers,  instruction_declarers,
+                                         skeleton_declarers,  name_declarers};
+    const helper *const helpers[] = {infer_helpers, pe_helpers, meaning_helpers, apc_helpers};
+    const pass *const passes[] = {pe_passes, spec_passes, apc_passes, framework_passes};
+    for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
+        engine_add_declarers(e, declarers[i]);
+    for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
+        engine_add_helpers(e, helpers[i]);
+    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++)
+        engine_add_passes(e, passes[i]);
+    e->facts = facts_new(e);
+    for (int i = 0; i < directories.count; i++)
+        terms_add(&e->directories, term_string(directories.items[i]));
+    terms_add(&e->directories, term_string(text_format("%s/packs", home)));
+    pack_load(e, source_read(text_format("%s/packs/core/core.pack", home), NULL));
+    return e;
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+static const source_file *platform_file(const generate_request *request)
+{
+    const char *name = request->platform ? request->platform : "native";
+    bool is_path = strchr(name, '/') || (request->platform && is_file(name));
+    const char *shipped = text_format("%s/platforms/%s%s", request->home, name,
+                                      text_ends_with(name, ".exps") ? "" : ".exps");
+    if (!is_path && !is_file(shipped))
+        diag_fail(NULL, "%s is neither a file nor one of the platforms in %s/platforms", name,
+                  request->home);
+    return source_read(is_path ? name : shipped, NULL);
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static const char *without_extension(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name ? text_copy(name, (size_t)(dot - name)) : name;
+}
+
+static bool has_parameter(const term *program, const char *name)
+{
+    FOR_OPERANDS (kernel, program)
+        FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+            if (text_equal(parameter->items[1]->text, name))
+                return true;
+    return false;
+}
+
+static void check_request(const generator *g, const generate_request *request)
+{
+    if (request->name && g->checked->count > 2)
+        diag_fail(NULL, "--name cannot name the %d kernels of %s", g->checked->count - 1,
+                  request->spec->path);
+    if (request->name && !text_equal(request->name, generator_function_name(g, 0)))
+        diag_fail(NULL, "--name: \"%s\" cannot name a C function; %s could", request->name,
+                  generator_function_name(g, 0));
+    for (int i = 0; i < request->kept.count; i++)
+        if (!has_parameter(g->checked, request->kept.items[i]))
+            diag_fail(NULL, "%s has no value called %s", request->spec->path,
+                      request->kept.items[i]);
+}
+
+generator *generator_new(const generate_request *request)
+{
+    generator *g = NEW(generator);
+    engine *e = g->engine = generator_engine(request->home, request->directories);
+    g->spec_name = base_name(request->spec->path);
+    e->kernel_name = without_extension(g->spec_name);
+    e->chosen_name = request->name;
+    e->warns_of_overflow = request->warn_overflow;
+    e->keeps_history = request->keep_history;
+    for (int i = 0; i < request->kept.count; i++)
+        terms_add(&e->kept_names, term_symbol(request->kept.items[i]));
+    g->statements = spec_read(e, request->spec);
+    g->platform = platform_read(e, platform_file(request));
+    pack_check_calls(e);
+    for (int i = 0; i < request->disabled.count; i++)
+        engine_disable(e, request->disabled.items[i]);
+    g->checked = generator_phase_result(g, "check");
+    g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
+    check_request(g, request);
+    return g;
+}
+
+int generator_kernel_count(const generator *g)
+{
+    return g->checked->count - 1;
+}
+
+const signature *generator_signature(generator *g, int kernel)
+{
+    term *checked = g->checked->items[kernel + 1];
+    g->engine->facts = facts_of_kernel(g->engine, checked);
+    return signature_of(
+        term_with(checked, KERNEL_BODY, meaning_open(g->engine, checked->items[KERNEL_BODY])));
+}
+
+const char *generator_function_name(const generator *g, int kernel)
+{
+    return g->function_names->items[kernel]->text;
+}
+
+term *generator_phase_result(generator *g, const char *phase_name)
+{
+    return phases_run(g->engine, g->statements, phase_name);
+}
+
+static const c_files *files_of(generator *g)
+{
+    engine *e = g->engine;
+    if (!g->files.source) {
+        const term *syntax =
+            generator_phase_result(g, e->phases.items[e->phases.count - 1]->name->text);
+        const term *title = CALL(e, "file-comment", term_string(g->spec_name), g->platform);
+        g->files = file_assemble(e, syntax, title->text, generator_function_name(g, 0));
+    }
+    return &g->files;
+}
+
+const char *generator_source(generator *g)
+{
+    return files_of(g)->source;
+}
+
+const char *generator_header(generator *g)
+{
+    return files_of(g)->header;
+}
+
+text_vector generator_link_flags(generator *g)
+{
+    text_vector flags = {0};
+    FOR_ITEMS (flag, files_of(g)->link_flags)
+        PUSH(flags, flag->text);
+    return flags;
+}
+
+const char *generator_history(const generator *g)
+{
+    return rules_history(g->engine);
+}

@@ -1,0 +1,88 @@
+#include "frameworks/scratch.h"
+
+#include "apc/layout.h"
+#include "apc/specialise.h"
+#include "frameworks/skeleton.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+
+typedef struct {
+    facts *known;
+    term_vector allocated;
+    term_vector sizes, carvings; /* of the arrays in the shared block */
+} allocator;
+
+static bool is_known_on_entry(term *array)
+{
+    FOR_ITEMS (variable, waist_free_variables(type_shape(array)))
+        if (!variable->notes->is_input && variable->notes->role != VARIABLE_SIZE)
+            return false;
+    return true;
+}
+
+static term *define_strides(const allocator *a, term *array)
+{
+    term_vector definitions = {0};
+    FOR_ITEMS (stride, layout_strides(array))
+        terms_add(&definitions,
+                  FORM(W_DEFINE, stride, layout_dense_stride(a->known, array, definitions.count)));
+    return terms_form(W_DO, &definitions);
+}
+
+static term *bytes_of(const allocator *a, term *array)
+{
+    term *element_size = term_integer(element_bits(type_element(array->type)->word) / 8);
+    return CALL(a->known->engine, "array-bytes", element_size, type_shape(array));
+}
+
+/* Carves the statement's new arrays from the shared block, up to the first that cannot be. */
+static term *next_heap_array(allocator *a, const term *statement)
+{
+    if (statement->head != W_DESIGN)
+        return NULL;
+    FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
+        if (array->notes->is_output || !terms_add_new(&a->allocated, array))
+            continue;
+        if (!is_known_on_entry(array))
+            return array;
+        term *bytes = bytes_of(a, array);
+        terms_add(&a->sizes, bytes);
+        terms_add(&a->carvings,
+                  FORM(W_DO, SKELETON("scratch-array", HOLE("array", array), HOLE("bytes", bytes)),
+                       define_strides(a, array)));
+    }
+    return NULL;
+}
+
+/* An array on the heap lives to the end of its block. */
+static term *allocate_from(allocator *a, const term *block, int first)
+{
+    term_vector statements = {0};
+    for (int at = first; at < block->count; at++) {
+        term *statement = block->items[at];
+        term *array = next_heap_array(a, statement);
+        if (array) {
+            term *rest = FORM(W_DO, define_strides(a, array), allocate_from(a, block, at));
+            terms_add(&statements, SKELETON("heap-array", HOLE("array", array),
+                                            HOLE("bytes", bytes_of(a, array)), HOLE("body", rest)));
+            break;
+        }
+        if (statement->head == W_REPEAT)
+            statement = term_with(statement, 2, allocate_from(a, statement->items[2], 1));
+        terms_add(&statements, statement);
+    }
+    return terms_form(W_DO, &statements);
+}
+
+scratch_plan scratch_allocate(facts *known, term *body)
+{
+    allocator a = {.known = known};
+    body = allocate_from(&a, body, 1);
+    if (!a.sizes.count)
+        return (scratch_plan){body, term_integer(0)};
+    term *bytes = CALL(known->engine, "block-bytes", terms_list(&a.sizes));
+    terms_add(&a.carvings, body);
+    return (scratch_plan){SKELETON("scratch-block", HOLE("bytes", bytes),
+                                   HOLE("body", terms_form(W_DO, &a.carvings))),
+                          bytes};
+}

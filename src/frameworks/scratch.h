@@ -1,0 +1,15 @@
+/* Memory for stored stages. Those whose sizes are known on entry share one block, which the
+   caller may supply. One whose size depends on data is allocated when that size is known. */
+#ifndef DSLGEN_FRAMEWORKS_SCRATCH_H
+#define DSLGEN_FRAMEWORKS_SCRATCH_H
+
+#include "infer/facts.h"
+
+typedef struct {
+    term *body;
+    term *bytes; /* in the shared block */
+} scratch_plan;
+
+scratch_plan scratch_allocate(facts *known, term *body);
+
+#endif

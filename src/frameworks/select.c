@@ -1,0 +1,340 @@
+#include "frameworks/select.h"
+
+#include "apc/instructions.h"
+#include "apc/routine.h"
+#include "infer/prove.h"
+#include "infer/range.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+#include "sexpr/printer.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
+
+/* Types */
+
+static term *type_of_variable(const term *variable)
+{
+    const variable_notes *notes = variable->notes;
+    if (notes->role == VARIABLE_SIZE || notes->role == VARIABLE_INDEX)
+        return term_word(W_INDEX);
+    if (!type_is_array(variable->type))
+        return variable->type;
+    term *element = type_element(variable->type);
+    return notes->is_input ? FORM(W_POINTER_TO, element, term_symbol("const"))
+                           : FORM(W_POINTER_TO, element);
+}
+
+term *select_type(term *t)
+{
+    if (t->kind == TERM_INTEGER)
+        return term_word(t->integer >= -INT32_MAX && t->integer <= INT32_MAX ? W_I32 : W_I64);
+    if (t->kind == TERM_VARIABLE)
+        return type_of_variable(t);
+    switch (t->head) {
+    case W_C: return t->items[C_TYPE];
+    case W_FIELD: return t->items[2]->items[FOLD_TOTALS]->items[t->items[1]->integer + 1]->type;
+    case W_ARRAY: return FORM(W_POINTER_TO, t->items[1], term_symbol("const"));
+    case W_LANES:
+    case W_SPILL: return FORM(W_POINTER_TO, t->items[1]);
+    default: return t->kind == TERM_FLOAT ? t->type : term_word(W_VOID);
+    }
+}
+
+/* What C's promotions and usual conversions make of these operands. */
+static word common_type(const term *operands)
+{
+    word common = W_I32;
+    FOR_ITEMS (operand, operands) {
+        word type = select_type(operand)->word;
+        if (element_is_float(type))
+            return type;
+        if (type == W_I64 || (type == W_INDEX && common == W_I32))
+            common = type;
+    }
+    return common;
+}
+
+static term *c_operation(term *type, const char *operation, const term *operands)
+{
+    return term_cons(term_word(W_C), term_cons(type, term_cons(term_string(operation), operands)));
+}
+
+static term *cast(word type, term *value)
+{
+    return c_operation(term_word(type), "cast", LIST(value));
+}
+
+/* Unsigned ints do not promote to a signed type, so they are widened before any arithmetic. */
+static term *as_operand(term *value)
+{
+    return select_type(value)->word == W_U32 ? cast(W_I64, value) : value;
+}
+
+/* For a value that is known to fit. */
+static term *as_stored(word type, term *value)
+{
+    word own = select_type(value)->word;
+    if (type == W_BOOL)
+        type = W_U8;
+    bool widens = type == W_I64 || (type == W_I32 && element_bits(own) < 32);
+    return own == type || term_is_number(value) || widens ? value : cast(type, value);
+}
+
+/* The walk. It remembers its results for each set of facts. */
+
+typedef struct {
+    facts *known;
+    term_table done;
+} selector;
+
+static term *choose(void *context, term *t);
+
+static selector *under(facts *known)
+{
+    selector *s = NEW(selector);
+    s->known = known;
+    return s;
+}
+
+static term *choose_operands(selector *s, const term *t, int first)
+{
+    term_vector operands = {0};
+    FOR_ITEMS_FROM (operand, t, first)
+        terms_add(&operands, as_operand(choose(s, operand)));
+    return terms_list(&operands);
+}
+
+static const char *c_operator(const term *t)
+{
+    static const char *const operators[WORD_COUNT] = {
+        [W_ADD] = "+",  [W_SUB] = "-",     [W_MUL] = "*",    [W_NEG] = "-",     [W_DIV] = "/",
+        [W_MOD] = "%",  [W_BIT_AND] = "&", [W_BIT_OR] = "|", [W_BIT_XOR] = "^", [W_SHL] = "<<",
+        [W_SHR] = ">>", [W_FDIV] = "/",    [W_EQ] = "==",    [W_NE] = "!=",     [W_LT] = "<",
+        [W_LE] = "<=",  [W_AND] = "&&",    [W_OR] = "||",    [W_NOT] = "!",     [W_IF] = "?:"};
+    if (!operators[t->head])
+        diag_fail(t->origin, "no pack says how to write %s in C", print_term(t));
+    return operators[t->head];
+}
+
+static term *choose_operator(selector *s, term *t)
+{
+    term *operands = choose_operands(s, t, waist_first_operand(t));
+    if (t->head == W_TAGGED)
+        return operands->items[0];
+    if (t->head == W_CONVERT || t->head == W_WRAP)
+        return cast(t->items[1]->word, operands->items[0]);
+    if (t->head >= W_EQ && t->head <= W_NOT)
+        return c_operation(term_word(W_I32), c_operator(t), operands);
+    if (t->head == W_IF)
+        return c_operation(term_word(common_type(term_rest(operands, 1))), "?:", operands);
+    bool is_shift = t->head == W_SHL || t->head == W_SHR;
+    word type = common_type(is_shift ? LIST(operands->items[0]) : operands);
+    if (type == W_I32 && (!range_fits(range_of(s->known, t), W_I32) ||
+                          (is_shift && range_of(s->known, t->items[2]).high > 31))) {
+        type = W_I64;
+        operands = term_with(operands, 0, cast(type, operands->items[0]));
+    }
+    return c_operation(term_word(type), c_operator(t), operands);
+}
+
+static term *choose_primitive(selector *s, term *t)
+{
+    engine *e = s->known->engine;
+    e->facts = s->known;
+    term *rewritten = rewrite_root(e, phase_rules(e, term_symbol("scalar")), t);
+    return rewritten == t ? choose_operator(s, t) : choose(s, rewritten);
+}
+
+/* A function of indices gives an index. */
+static term *choose_c(selector *s, term *t)
+{
+    term *operands = choose_operands(s, t, C_OPERANDS);
+    term *type = t->items[C_TYPE];
+    if (type->word == W_I64 && common_type(operands) == W_INDEX)
+        type = term_word(W_INDEX);
+    return c_operation(type, t->items[C_OPERATION]->text, operands);
+}
+
+/* Memory */
+
+static void add_elements(term_vector *elements, term *t)
+{
+    FOR_OPERANDS (item, t)
+        add_elements(elements, item);
+    if (term_is_number(t))
+        terms_add(elements, t);
+}
+
+/* A table becomes (%array TYPE ELEMENT...). */
+static term *choose_table(const selector *s, term *t)
+{
+    word type =
+        type_number(t) == W_I64 ? range_narrowest(range_of(s->known, t), 8) : type_number(t);
+    term_vector items = {0};
+    terms_add(&items, term_word(type));
+    add_elements(&items, t);
+    return terms_form(W_ARRAY, &items);
+}
+
+static term *choose_row(selector *s, const term *t)
+{
+    term *pointer = choose(s, t->items[1]);
+    term *offset = as_operand(choose(s, t->items[2]));
+    if (term_is_integer(offset, 0))
+        return pointer;
+    if (!term_is_integer(t->items[3], 1))
+        offset = term_is_integer(offset, 1)
+                     ? t->items[3]
+                     : c_operation(term_word(W_INDEX), "*", LIST(offset, t->items[3]));
+    return c_operation(select_type(pointer), "+", LIST(pointer, offset));
+}
+
+static term *choose_element(selector *s, const term *access)
+{
+    term *pointer = choose(s, access->items[1]);
+    return c_operation(select_type(pointer)->items[1], "[]",
+                       LIST(pointer, as_operand(choose(s, access->items[2]))));
+}
+
+/* Loops */
+
+/* Gives the binders, and moves `*s` inside them. */
+static term *enter(selector **s, const term *over)
+{
+    term_vector binders = {0};
+    FOR_OPERANDS (binder, over) {
+        term *first = binder->items[BINDER_FIRST];
+        term *end = binder->items[BINDER_END];
+        terms_add(&binders, LIST(binder->items[BINDER_INDEX], as_operand(choose(*s, first)),
+                                 as_operand(choose(*s, end)),
+                                 match_truth(prove((*s)->known, FORM(W_LT, first, end)))));
+        *s = under(facts_enter((*s)->known, FORM(W_OVER, binder)));
+    }
+    return terms_form(W_OVER, &binders);
+}
+
+static term *choose_fold(selector *s, const term *t)
+{
+    term *starts = choose(s, t->items[FOLD_STARTS]);
+    term *over = enter(&s, t->items[LOOP_OVER]);
+    return FORM(W_FOLD, over, t->items[FOLD_TOTALS], starts, choose(s, t->items[FOLD_TEST]),
+                choose(s, t->items[FOLD_NEXTS]));
+}
+
+static term *fields(facts *known, term *t)
+{
+    term_vector parts = {0};
+    for (int k = 0; k + 1 < type_of(t)->count; k++)
+        terms_add(&parts, pe_simplify(known, FORM(W_FIELD, term_integer(k), t)));
+    return parts.count ? terms_form(W_LIST, &parts) : FORM(W_LIST, t);
+}
+
+/* `totals` may be NULL, for new ones. */
+static term *as_fold(facts *known, term *t, const term *totals)
+{
+    term *starts = fields(known, t->items[REDUCE_ZERO]);
+    term_vector variables = {0};
+    FOR_OPERANDS (start, starts)
+        terms_add(&variables, totals
+                                  ? totals->items[variables.count]
+                                  : term_variable(t->label ? t->label : "total", VARIABLE_PARAMETER,
+                                                  term_word(type_number(start))));
+    bool is_tuple = type_of(t)->head == W_TUPLE_OF;
+    if (!totals && !is_tuple)
+        variables.items[0]->notes->bounds = range_as_bounds(range_of(known, t), type_number(t));
+    term *next = waist_apply(t->items[REDUCE_COMBINE],
+                             is_tuple ? terms_form(W_TUPLE, &variables) : variables.items[0],
+                             t->items[REDUCE_VALUE]);
+    return FORM(W_FOLD, t->items[LOOP_OVER], terms_form(W_BIND, &variables), starts,
+                t->items[REDUCE_TEST], fields(facts_enter(known, t->items[LOOP_OVER]), next));
+}
+
+static term *choose_reduction(selector *s, term *t)
+{
+    term *fold = choose(s, as_fold(s->known, t, NULL));
+    return type_of(t)->head == W_TUPLE_OF ? fold : FORM(W_FIELD, term_integer(0), fold);
+}
+
+/* Statements */
+
+/* What a definition says holds for the statements after it. */
+static term *choose_block(selector *s, const term *block)
+{
+    term_vector statements = {0};
+    FOR_OPERANDS (statement, block) {
+        terms_add(&statements, choose(s, statement));
+        term *variable = statement->head == W_DEFINE ? statement->items[DEFINE_TARGET] : statement;
+        if (variable->kind == TERM_VARIABLE && variable->notes->role == VARIABLE_INDEX)
+            s = under(facts_assume(s->known, FORM(W_EQ, variable, statement->items[DEFINE_VALUE])));
+    }
+    return terms_form(W_DO, &statements);
+}
+
+static term *choose_definition(selector *s, term *t)
+{
+    term *value = t->items[DEFINE_VALUE];
+    if (value->head == W_REDUCE)
+        value = as_fold(s->known, value, waist_fields(t->items[DEFINE_TARGET]));
+    return term_with(t, DEFINE_VALUE, choose(s, value));
+}
+
+static term *choose_routine(engine *e, term *routine)
+{
+    term *body = routine->items[ROUTINE_BODY];
+    if (match_is_true(routine->items[ROUTINE_TARGET]))
+        body = instructions_select(e, instructions_of(e, routine->items[ROUTINE_TARGET]), body);
+    return term_with(routine, ROUTINE_BODY, choose(under(facts_new(e)), body));
+}
+
+static term *choose_anew(selector *s, term *t)
+{
+    if (waist_is_primitive(t))
+        return choose_primitive(s, t);
+    switch (t->head) {
+    case W_C: return choose_c(s, t);
+    case W_ARRAY: return choose_table(s, t);
+    case W_ROW: return choose_row(s, t);
+    case W_LOAD: return choose_element(s, t);
+    case W_REDUCE: return choose_reduction(s, t);
+    case W_FOLD: return choose_fold(s, t);
+    case W_DO: return choose_block(s, t);
+    case W_DEFINE: return choose_definition(s, t);
+    case W_ROUTINE: return choose_routine(s->known->engine, t);
+    case W_GIVEN: return choose(under(facts_assume(s->known, t->items[1])), t->items[2]);
+    case W_STORE: {
+        term *element = choose_element(s, t);
+        return FORM(W_SET, element, as_stored(select_type(element)->word, choose(s, t->items[3])));
+    }
+    case W_FOR: {
+        term *over = enter(&s, t->items[LOOP_OVER]);
+        return FORM(W_FOR, over, t->items[FOR_STEP], choose(s, t->items[FOR_BODY]));
+    }
+    case W_LANES: {
+        term *over = enter(&s, t->items[LANES_OVER]);
+        return FORM(W_LANES, t->items[1], over,
+                    as_stored(t->items[1]->word, choose(s, t->items[LANES_VALUE])));
+    }
+    default: return term_map(t, choose, s);
+    }
+}
+
+static term *choose(void *context, term *t)
+{
+    selector *s = context;
+    if (!t->count)
+        return t;
+    term *result = table_get(&s->done, t);
+    return result ? result : table_put(&s->done, t, term_inherit(choose_anew(s, t), t));
+}
+
+/* A kernel's facts are not assumed: its body has yet to check them. */
+term *select_operations(engine *e, term *program)
+{
+    for (int k = 1; k < program->count; k++) {
+        term *kernel = program->items[k];
+        term *body = choose(under(facts_new(e)), kernel->items[KERNEL_BODY]);
+        program = term_with(program, k, term_with(kernel, KERNEL_BODY, body));
+    }
+    return program;
+}
