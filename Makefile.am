@@ -22,6 +22,7 @@ libdslgen_a_SOURCES = \
 	src/eval/evaluate.c \
 	src/eval/machine.c \
 	src/frameworks/emit.c \
+	src/frameworks/emit_loads.c \
 	src/frameworks/emit_skeleton.c \
 	src/frameworks/emit_value.c \
 	src/frameworks/entry.c \
@@ -52,6 +53,7 @@ libdslgen_a_SOURCES = \
 	src/match/template.c \
 	src/pe/indices.c \
 	src/pe/partial.c \
+	src/pe/sums.c \
 	src/run/bind.c \
 	src/run/driver.c \
 	src/run/files.c \

@@ -23,6 +23,7 @@ typedef struct {
     facts *known;
     term_table stages; /* by variable */
     term_table inlined;
+    term_table names; /* those taken, and the stages that have one */
 } fuser;
 
 /* Costs */
@@ -118,8 +119,11 @@ static void survey(fuser *f, const term *block)
             if (producer && is_in_step(&reads.items[i]) && s->cost < MANY)
                 s->cost += producer->cost;
         }
-        FOR_ITEMS (target, waist_fields(statement->items[DEFINE_TARGET]))
+        FOR_ITEMS (target, waist_fields(s->fields)) {
             table_put(&f->stages, target, s);
+            if (target->notes->is_output)
+                table_visit(&f->names, term_symbol(target->text));
+        }
     }
 }
 
@@ -209,10 +213,22 @@ static term *inline_reads(void *context, term *t)
     return table_put(&f->inlined, t, result);
 }
 
-static void choose_storage(facts *known, term *target, term *loop, const char *reader)
+/* Routines are named after their stages, so each stage needs a name of its own. */
+static void name_stage(fuser *f, term *target, const char *reader)
 {
-    if (!*target->text)
-        target->text = text_format("%s%sstage", reader, *reader ? "-" : "");
+    if (!table_visit(&f->names, target))
+        return;
+    const char *name =
+        *target->text ? target->text : text_format("%s%sstage", reader, *reader ? "-" : "");
+    const char *unique = name;
+    for (int nth = 2; !target->notes->is_output && !table_visit(&f->names, term_symbol(unique));
+         nth++)
+        unique = text_format("%s-%d", name, nth);
+    target->text = unique;
+}
+
+static void choose_storage(facts *known, term *target, term *loop)
+{
     word type = type_element(target->type)->word;
     if (!target->notes->pinned && type_element(type_of(loop))->head != W_TUPLE_OF) {
         range r = range_of(known, loop);
@@ -241,8 +257,10 @@ static term *rebuild(fuser *f, const term *block)
         if (!s->reader || s->is_inlined)
             continue;
         term *loop = pe_simplify(f->known, inline_reads(f, statement->items[DEFINE_VALUE]));
-        FOR_ITEMS (target, targets)
-            choose_storage(f->known, target, loop, s->reader);
+        FOR_ITEMS (target, targets) {
+            name_stage(f, target, s->reader);
+            choose_storage(f->known, target, loop);
+        }
         terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));
     }
     return terms_form(W_DO, &statements);

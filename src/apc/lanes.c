@@ -1,5 +1,6 @@
 #include "apc/lanes.h"
 
+#include "apc/layout.h"
 #include "apc/registers.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -39,6 +40,27 @@ static bool is_contiguous(const vectoriser *v, const term *access)
     return access->items[1]->head != W_ARRAY && is_uniform(v, access->items[1]);
 }
 
+static const char *register_name(const char *label, int which, int count)
+{
+    return count == 1 ? label : text_format("%s_%d", label, which);
+}
+
+static vector named(const vectoriser *v, vector result, const char *label)
+{
+    const term *registers = result.registers;
+    for (int r = 0; v->is_final && label && registers && r < registers->count; r++)
+        if (!registers->items[r]->label)
+            registers->items[r]->label = register_name(label, r, registers->count);
+    return result;
+}
+
+static vector load_in(vectoriser *v, const term *t, word lane)
+{
+    term *pointer = t->items[1];
+    vector loaded = registers_load(v->file, lane, stored_type(pointer), pointer, t->items[2]);
+    return named(v, loaded, t->label ? t->label : layout_element_name(v->known, t));
+}
+
 /* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
 static vector in_lanes(vectoriser *v, term *t, word lane)
 {
@@ -46,9 +68,7 @@ static vector in_lanes(vectoriser *v, term *t, word lane)
         return registers_splat(v->file, lane, t);
     if (t->head == W_LOAD && is_contiguous(v, t) &&
         element_bits(lane) > element_bits(stored_type(t->items[1]))) {
-        word wide = element_integer(element_bits(lane), true);
-        vector loaded =
-            registers_load(v->file, wide, stored_type(t->items[1]), t->items[1], t->items[2]);
+        vector loaded = load_in(v, t, element_integer(element_bits(lane), true));
         if (loaded.registers)
             return registers_resize(v->file, loaded, lane);
     }
@@ -75,8 +95,6 @@ static vector from_scalars(vectoriser *v, term *t, term *lane_index, term *scala
     term *over =
         FORM(W_OVER, LIST(lane_index, term_integer(0), term_integer(registers_width(v->file))));
     term *array = term_inherit(FORM(W_LANES, term_word(lane), over, scalar), t);
-    if (element_is_float(lane) && element_bits(lane) < v->file->narrowest)
-        v->file->narrowest = element_bits(lane);
     return registers_load(v->file, lane, lane, array, term_integer(0));
 }
 
@@ -285,11 +303,6 @@ static vector conversion(vectoriser *v, term *t)
                            &source, 1, NULL);
 }
 
-static const char *register_name(const char *label, int which, int count)
-{
-    return count == 1 ? label : text_format("%s_%d", label, which);
-}
-
 /* Reductions whose bounds are the same in every lane */
 
 static vector reduction(vectoriser *v, term *t)
@@ -349,7 +362,7 @@ static vector load(vectoriser *v, term *t)
     word stored = stored_type(t->items[1]);
     word lane =
         element_bits(stored) < v->file->floor ? element_integer(v->file->floor, true) : stored;
-    return registers_load(v->file, lane, stored, t->items[1], t->items[2]);
+    return load_in(v, t, lane);
 }
 
 static vector by_instructions(vectoriser *v, term *t)
@@ -376,13 +389,6 @@ static vector by_instructions(vectoriser *v, term *t)
     return high.registers || !waist_is_primitive(t) ? high : operation(v, t);
 }
 
-static void name_registers(const term *registers, const char *label)
-{
-    for (int r = 0; label && r < registers->count; r++)
-        if (!registers->items[r]->label)
-            registers->items[r]->label = register_name(label, r, registers->count);
-}
-
 /* `t` in the lanes that suit it. */
 static vector natural(vectoriser *v, term *t)
 {
@@ -397,9 +403,7 @@ static vector natural(vectoriser *v, term *t)
         diag_fail(t->origin, "the instruction set cannot load lanes of %s",
                   element_name(result->lane));
     table_put(&v->vectors, t, result);
-    if (v->is_final)
-        name_registers(result->registers, t->label);
-    return *result;
+    return named(v, *result, t->label);
 }
 
 /* Stores */

@@ -6,6 +6,7 @@
 #include "spec/signature.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 term *layout_strides(term *array)
 {
@@ -31,17 +32,32 @@ term *layout_dense_stride(facts *known, term *array, int axis)
     return pe_simplify(known, stride);
 }
 
-/* Rows are named by where they lie from the one in hand: a_above, a_row, a_below2. */
-static const char *row_name(facts *known, const char *name, term *index)
+/* "above", "below2" and so on for an index plus a constant; NULL for any other. */
+static const char *displacement(facts *known, term *index, const char *before, const char *after)
 {
     linear form = linear_of(known, index);
     if (form.count != 1 || form.atoms[0]->kind != TERM_VARIABLE ||
         form.atoms[0]->notes->role != VARIABLE_INDEX || form.constant.small == 0)
-        return text_format("%s_row", name);
-    const char *side = form.constant.small < 0 ? "above" : "below";
-    int64_t distance = form.constant.small * exact_sign(form.constant);
-    return distance == 1 ? text_format("%s_%s", name, side)
-                         : text_format("%s_%s%" PRId64, name, side, distance);
+        return NULL;
+    const char *side = form.constant.small < 0 ? before : after;
+    uint64_t distance = (uint64_t)form.constant.small * (uint64_t)exact_sign(form.constant);
+    return distance == 1 ? side : text_format("%s%" PRIu64, side, distance);
+}
+
+static const char *row_name(facts *known, const char *name, term *index)
+{
+    const char *side = displacement(known, index, "above", "below");
+    return text_format("%s_%s", name, side ? side : "row");
+}
+
+const char *layout_element_name(facts *known, const term *load)
+{
+    const term *pointer = load->items[1];
+    const char *row = pointer->count ? pointer->label : pointer->text;
+    const char *side = displacement(known, load->items[2], "left", "right");
+    if (row && pointer->count && text_ends_with(row, "_row"))
+        row = text_copy(row, strlen(row) - strlen("_row"));
+    return row ? text_format("%s_%s", row, side ? side : "middle") : NULL;
 }
 
 /* The list (POINTER OFFSET). */

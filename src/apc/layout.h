@@ -16,6 +16,9 @@ term *layout_dense_stride(facts *known, term *array, int axis);
 /* `t` with each %get replaced by (%load POINTER OFFSET), and then simplified. */
 term *layout_loads(facts *known, term *t);
 
+/* A name for what a %load reads, by where that lies from the element in hand: a_above_left. */
+const char *layout_element_name(facts *known, const term *load);
+
 /* (%store POINTER OFFSET VALUE) for each field of `target`, in a %do. */
 term *layout_stores(facts *known, term *target, const term *indices, term *value);
 

@@ -112,6 +112,8 @@ static term *partition_of(engine *e, const region *r)
 static term *partition_loop(facts *known, term *target, const term *loop)
 {
     term *over = waist_over(waist_binders(loop->items[LOOP_OVER], BINDER_END));
+    if (over->count > 2 && partition_is_short(known->engine, term_last(over)))
+        term_last(over)->items[BINDER_INDEX]->text = "c"; /* the channel */
     term *body = waist_substitute(loop->items[COLLECT_VALUE],
                                   waist_binders(loop->items[LOOP_OVER], BINDER_INDEX),
                                   waist_binders(over, BINDER_INDEX));

@@ -95,6 +95,8 @@ static term *offset_by(const register_file *file, term *offset, int elements)
 
 vector registers_load(register_file *file, word lane, word stored, term *pointer, term *offset)
 {
+    if (element_is_float(lane))
+        note_use(file, lane);
     term_vector loads = {0};
     for (int r = 0; r < registers_needed(file, lane); r++)
         terms_add(&loads,

@@ -12,6 +12,7 @@
 #include "apc/strips.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
+#include "pe/sums.h"
 #include "transform/phase.h"
 #include "transform/rewrite.h"
 
@@ -59,7 +60,7 @@ static term *clone_stores(const cloner *c, facts *known, const term *over, term_
         pe_simplify(inside, waist_substitute(c->nest->items[NEST_VALUE], indices, places));
     engine *e = known->engine;
     e->facts = inside;
-    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), value);
+    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), sums_regroup(value));
     return layout_stores(inside, c->nest->items[NEST_TARGET], places, value);
 }
 

@@ -237,6 +237,16 @@ static value tuple(machine *m, const node *n)
     return made;
 }
 
+static void define(machine *m, const node *definition)
+{
+    node *target = definition->items[DEFINE_TARGET];
+    value v = evaluate(m, definition->items[DEFINE_VALUE]);
+    if (target->term->head != W_TUPLE)
+        set(m, target, v);
+    for (int k = 1; k < target->term->count; k++)
+        set(m, target->items[k], v.fields[k - 1]);
+}
+
 static value repeat(machine *m, const node *loop)
 {
     const node *states = loop->items[WHILE_STATES];
@@ -247,6 +257,8 @@ static value repeat(machine *m, const node *loop)
             set(m, states->items[i], current.fields[i - 1]);
         if (!integer(m, loop->items[WHILE_TEST]))
             return current;
+        for (int i = 1; i < body->term->count - 1; i++)
+            define(m, body->items[i]);
         current = tuple(m, body->items[body->term->count - 1]);
     }
 }

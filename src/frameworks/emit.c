@@ -41,11 +41,20 @@ term *emit_file_name(c_function *function, term *key, const char *suffix)
 
 static void count_uses(term_table *uses, term *t)
 {
-    if (!t->count || table_bump(uses, t) > 1 || t->head == W_ROUTINE)
-        return;
-    FOR_ITEMS (item, t)
-        if (!(t->head == W_WHEN && item != t->items[1]))
+    bool is_sealed = t->head == W_ROUTINE || t->head == W_WHEN || t->head == W_SKELETON;
+    if (t->count && table_bump(uses, t) == 1 && !is_sealed)
+        FOR_ITEMS (item, t)
             count_uses(uses, item);
+}
+
+term *emit_alone(c_block *b, term *t)
+{
+    term_table *outer = b->uses;
+    b->uses = NEW(term_table);
+    count_uses(b->uses, t);
+    term *value = emit_root(b, t);
+    b->uses = outer;
+    return value;
 }
 
 c_block *emit_sealed_block(c_function *function, term *statement)
@@ -169,7 +178,7 @@ static void emit_definition(c_block *b, const term *definition)
 
 static void emit_when(c_block *b, const term *when)
 {
-    term *test = emit_root(b, when->items[1]);
+    term *test = emit_alone(b, when->items[1]);
     term_vector items = {0};
     terms_add(&items, test);
     FOR_ITEMS_FROM (branch, when, 2)
@@ -186,11 +195,13 @@ void emit_statement(c_block *b, term *statement)
         return;
     case W_DEFINE: emit_definition(b, statement); return;
     case W_C: {
+        emit_loads(b, statement);
         term *call = emit_value(b, statement);
         terms_add(&b->statements, FORM(W_C_DO, call));
         return;
     }
     case W_SET: {
+        emit_loads(b, statement->items[2]);
         term *target = emit_place(b, statement->items[1]);
         term *value = emit_root(b, statement->items[2]);
         terms_add(&b->statements, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));

@@ -49,9 +49,9 @@ static term *fill_item(filler *f, hole_kind kind, term *item)
 {
     c_block *b = f->block;
     switch (kind) {
-    case HOLE_ARGUMENTS: return emit_root(b, item);
+    case HOLE_ARGUMENTS: return emit_alone(b, item);
     case HOLE_ROWS:
-        return FORM(W_C_TEXT, LIST(term_string(""), emit_root(b, item), term_string(",")));
+        return FORM(W_C_TEXT, LIST(term_string(""), emit_alone(b, item), term_string(",")));
     case HOLE_LOCALS:
         return declaration(b, item, true,
                            term_symbol(text_format("shared->%s", emit_value(b, item)->text)));
@@ -82,7 +82,7 @@ static term *fill_anew(filler *f, hole_kind kind, term *value)
     case HOLE_TYPE: return term_symbol(emit_type(function, type_element(value->type)));
     case HOLE_TEXT: return value;
     case HOLE_COMMENT: return FORM(W_C_BLOCK, FORM(W_C_COMMENT, value));
-    case HOLE_EXPRESSION: return emit_root(f->block, value);
+    case HOLE_EXPRESSION: return emit_alone(f->block, value);
     case HOLE_STATEMENTS: return emit_sealed(function, value);
     case HOLE_UNUSED: return fill_unused(f, value);
     default: break;

@@ -8,11 +8,16 @@
 #include <ctype.h>
 
 /* An operand wider than this gets a name, so that lines stay short. */
-enum { WIDEST_OPERAND = 64, WIDEST_VECTOR_OPERAND = 56 };
+enum { WIDEST_OPERAND = 64, WIDEST_VECTOR_OPERAND = 48 };
 
 static bool is_operation(const term *t, const char *operation)
 {
     return t->head == W_C && text_equal(t->items[C_OPERATION]->text, operation);
+}
+
+static bool is_sum(const term *t)
+{
+    return is_operation(t, "+") || is_operation(t, "-");
 }
 
 static bool is_call(const term *t)
@@ -61,7 +66,11 @@ static c_block *home_of(c_block *b, term *t)
 
 static term *new_name(c_function *f, const char *label)
 {
-    return namer_fresh(f->names, label ? label : text_format("t%d", ++f->temporaries));
+    while (!label || !*label) {
+        label = text_format("t%d", ++f->temporaries);
+        label = namer_is_taken(f->names, term_symbol(label)) ? NULL : label;
+    }
+    return namer_fresh(f->names, label);
 }
 
 static term *declare(c_block *b, term *t, term *value)
@@ -83,6 +92,8 @@ static term *operation(c_block *b, term *t, term *first)
 {
     term *name = t->items[C_OPERATION];
     term_vector operands = {0};
+    if (!first && is_sum(t) && is_sum(t->items[C_OPERANDS]) && !t->items[C_OPERANDS]->label)
+        first = emit_root(b, t->items[C_OPERANDS]); /* the printer breaks a long sum better */
     FOR_ITEMS_FROM (operand, t, C_OPERANDS)
         terms_add(&operands, first && !operands.count ? first : emit_value(b, operand));
     term *list = terms_list(&operands);
@@ -263,8 +274,9 @@ term *emit_value(c_block *b, term *t)
 
 term *emit_root(c_block *b, term *t)
 {
+    const term *outer = b->root;
     b->root = t;
     term *value = emit_value(b, t);
-    b->root = NULL;
+    b->root = outer;
     return value;
 }

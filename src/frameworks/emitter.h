@@ -1,5 +1,5 @@
-/* What the three parts of the emitter share: emit.c does statements and routines, emit_value.c
-   expressions, and emit_skeleton.c the holes in packs' text. */
+/* What the parts of the emitter share: emit.c does statements and routines, emit_value.c
+   expressions, emit_loads.c the order of loads, and emit_skeleton.c the holes in packs' text. */
 #ifndef DSLGEN_FRAMEWORKS_EMITTER_H
 #define DSLGEN_FRAMEWORKS_EMITTER_H
 
@@ -49,8 +49,15 @@ term *emit_value(c_block *b, term *t);
 /* The same for the whole of a statement's value, which needs no name however long it is. */
 term *emit_root(c_block *b, term *t);
 
+/* The same for the test of a %when or a skeleton's hole, which shares nothing with its block. */
+term *emit_alone(c_block *b, term *t);
+
 /* The same for something that is assigned to. */
 term *emit_place(c_block *b, term *t);
+
+/* Names the rows and vectors that `t` reads, in the order of their addresses, so that they stand
+   together ahead of the arithmetic. */
+void emit_loads(c_block *b, term *t);
 
 /* Runs a %fold, leaving its results in its totals. */
 void emit_fold(c_block *b, term *fold);

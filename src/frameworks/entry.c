@@ -3,6 +3,7 @@
 #include "apc/layout.h"
 #include "frameworks/scratch.h"
 #include "frameworks/skeleton.h"
+#include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "spec/signature.h"
@@ -58,23 +59,27 @@ static term *documentation(const framer *f)
 }
 
 /* `code` is the C text of what to return. */
-static term *refuse_unless(term *condition, const char *code)
+static term *refuse_if(term *condition, const char *code)
 {
-    return FORM(W_WHEN, FORM(W_C, term_word(W_I32), term_string("!"), condition),
-                SKELETON("return", HOLE("value", term_symbol(code))));
+    return FORM(W_WHEN, condition, SKELETON("return", HOLE("value", term_symbol(code))));
 }
 
 static term *argument_checks(const framer *f, const char *bad_size, const char *false_fact)
 {
     term_vector checks = {0};
+    term *is_bad = NULL;
     for (int i = 0; i < f->signature->parameters.count; i++) {
         const parameter *p = &f->signature->parameters.items[i];
-        if (p->role == PARAMETER_SIZE)
-            terms_add(&checks, refuse_unless(CALL(f->engine, "is-extent", p->variable), bad_size));
+        if (p->role != PARAMETER_SIZE)
+            continue;
+        term *test = CALL(f->engine, "is-bad-size", p->variable);
+        is_bad = is_bad ? FORM(W_C, term_word(W_I32), term_string("||"), is_bad, test) : test;
     }
+    if (is_bad)
+        terms_add(&checks, refuse_if(is_bad, bad_size));
     FOR_OPERANDS (fact, f->signature->kernel->items[KERNEL_FACTS])
         if (!term_is_integer(fact->items[1], 1))
-            terms_add(&checks, refuse_unless(fact->items[1], false_fact));
+            terms_add(&checks, refuse_if(prove_opposite(fact->items[1]), false_fact));
     return terms_form(W_DO, &checks);
 }
 

@@ -40,7 +40,9 @@ void lines_add(text_buffer *out, int indentation, const char *marked)
         int start = starts[depth < DEEPEST_GROUP ? depth : DEEPEST_GROUP - 1];
         if (*at == *LINE_OPEN) {
             if (++depth < DEEPEST_GROUP)
-                starts[depth] = column <= FARTHEST_ALIGNMENT ? column : start + 4;
+                starts[depth] = column <= FARTHEST_ALIGNMENT     ? column
+                                : start < FARTHEST_ALIGNMENT / 2 ? start + 4
+                                                                 : start;
         } else if (*at == *LINE_CLOSE) {
             depth--;
         } else if (*at == *LINE_GAP && column > start &&
@@ -77,7 +79,7 @@ static const char *made_harmless(const char *prose)
 
 void lines_add_comment(text_buffer *out, int indentation, const char *prose)
 {
-    const char *at = text_format("%s */", made_harmless(prose));
+    const char *at = text_format("%s */", made_harmless(prose + strspn(prose, "\n")));
     const size_t room = (size_t)(indentation < RIGHT_MARGIN / 2 ? RIGHT_MARGIN - indentation - 3
                                                                 : RIGHT_MARGIN / 2);
     for (const char *lead = "/* "; *at; lead = "   ") {

@@ -79,7 +79,7 @@ static bool matches_any(const engine *e, const char *kind, const char *name)
     return false;
 }
 
-static bool is_taken(const namer *scope, const term *name)
+bool namer_is_taken(const namer *scope, const term *name)
 {
     const engine *e = scope->engine;
     for (; scope; scope = scope->outer)
@@ -99,7 +99,7 @@ static term *take(namer *owner, const namer *scope, const char *wanted)
                        (!owner->outer && matches_any(e, "library-names", base));
     const char *joint = text_ends_with(base, "_") ? "" : "_";
     term *name = term_symbol(is_reserved ? text_format("%s_", base) : base);
-    for (int nth = 2; is_taken(scope, name); nth++)
+    for (int nth = 2; namer_is_taken(scope, name); nth++)
         name = term_symbol(text_format("%s%s%d", base, joint, nth));
     return table_put(&owner->taken, name, name);
 }

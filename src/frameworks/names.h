@@ -17,6 +17,8 @@ extern const declarer name_declarers[];
 
 namer *namer_new(engine *e, namer *outer);
 
+bool namer_is_taken(const namer *scope, const term *name);
+
 /* A new identifier, as a symbol. */
 term *namer_fresh(namer *scope, const char *wanted);
 

@@ -185,8 +185,10 @@ static bool needs_braces(const term *block)
     if (block->count != 2)
         return true;
     const term *only = block->items[1];
-    return only->head != W_C_DO &&
-           !(only->head == W_C_TEXT && only->count == 2 && only->items[1]->count <= 3);
+    if (only->head != W_C_TEXT || only->count != 2)
+        return only->head != W_C_DO;
+    const char *start = only->items[1]->items[0]->text;
+    return !text_starts_with(start, "return ") && !text_equal(start, "break;");
 }
 
 static void add_headed(text_buffer *out, int indentation, const char *header, const term *block,

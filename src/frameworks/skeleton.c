@@ -59,6 +59,18 @@ static term *read_hole(const term *string, const char *hole, size_t length)
               (int)length, hole);
 }
 
+static void check_block_holes(const term *string, const term *line)
+{
+    const char *start = line->items[0]->text;
+    bool is_alone = line->count == 3 && !start[strspn(start, " ")] && !*term_last(line)->text;
+    for (int at = 1; at < line->count && !is_alone; at += 2) {
+        int64_t kind = line->items[at]->items[1]->integer;
+        if (kind == HOLE_COMMENT || (kind >= HOLE_ROWS && kind != HOLE_PARAMETERS))
+            diag_fail(string->origin, "the hole ${%s:%s} must stand alone on its line",
+                      line->items[at]->items[0]->text, hole_kinds[kind]);
+    }
+}
+
 static term *read_lines(engine *e, const term *string)
 {
     FOR_ITEMS (name, skeleton_identifiers(string->text))
@@ -77,6 +89,7 @@ static term *read_lines(engine *e, const term *string)
             at = hole + length + 3;
         }
         terms_add(&pieces, term_string(text_copy(at, (size_t)(end - at))));
+        check_block_holes(string, terms_list(&pieces));
         terms_add(&lines, terms_list(&pieces));
         at = end;
     }

@@ -24,6 +24,7 @@ struct pattern {
     pattern_kind kind;
     term *constant;
     int slot;
+    bool is_ordered; /* a list of arguments, whose first is no operator */
     const template *computed;
     const regex *regex;
     VECTOR(pattern *) parts;
@@ -109,6 +110,11 @@ static pattern *compile(match_scope *scope, term *syntax, int depth)
         return with_parts(PATTERN_OR, scope, term_rest(syntax, 1), depth);
     if (term_is_form(syntax, "?when") || term_is_form(syntax, "?with"))
         return compile_computed(scope, syntax, depth);
+    if (term_is_form(syntax, "?ordered")) {
+        pattern *p = with_parts(PATTERN_LIST, scope, term_rest(syntax, 1), depth);
+        p->is_ordered = true;
+        return p;
+    }
     if (term_is_form(syntax, "?not")) {
         need(syntax->count == 2, syntax, "(?not PATTERN)");
         int first = scope->names.count;
@@ -199,7 +205,8 @@ static bool match_list(const pattern *p, term *subject, match_frame *frame, cons
         return false;
     if (resume(&(goal){p, 0, subject, 0, then}, frame))
         return true;
-    if (subject->count != 3 || !table_get(&frame->library->commutative, subject->items[0]->plain))
+    if (subject->count != 3 || p->is_ordered ||
+        !table_get(&frame->library->commutative, subject->items[0]->plain))
         return false;
     /* The swapped list is only looked at, never bound, so it need not be a real term. */
     term *items[] = {subject->items[0], subject->items[2], subject->items[1]};

@@ -87,6 +87,10 @@ static void compile_braces(template *t, match_scope *scope)
     compile_parts(t, scope, 2);
     if (t->kind == TEMPLATE_IF && (t->parts.count < 3 || t->parts.count % 2 == 0))
         diag_fail(t->syntax->origin, "expected {if TEST THEN... ELSE}");
+    for (int i = 0; i < t->parts.count && t->kind != TEMPLATE_CALL; i++)
+        if (t->parts.items[i]->is_spliced)
+            diag_fail(t->syntax->origin, "{%s ...} cannot splice a list; {all? LIST} tests one",
+                      name->text);
     if (t->kind == TEMPLATE_CALL)
         terms_add(&scope->library->calls, name);
 }

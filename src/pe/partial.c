@@ -259,8 +259,11 @@ static term *unroll_from(facts *known, const term *loop, term *total, term_vecto
 static term *unroll(engine *e, term *arguments)
 {
     term *loop = arguments->items[0];
-    if (loop->head != W_REDUCE || !match_is_true(trips(e, LIST(loop->items[LOOP_OVER]))))
+    const term *count = loop->head == W_REDUCE ? trips(e, LIST(loop->items[LOOP_OVER])) : loop;
+    if (count->kind != TERM_INTEGER)
         return loop;
+    if (count->integer == 0)
+        return loop->items[REDUCE_ZERO];
     return unroll_from(e->facts, loop, loop->items[REDUCE_ZERO], &(term_vector){0});
 }
 

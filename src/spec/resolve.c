@@ -194,7 +194,8 @@ static term *resolve_operator_call(const spec_scope *outer, const operator_decla
 _Noreturn static void unknown_operator(const spec_scope *scope, const term *call)
 {
     const term *head = call->count ? call->items[0] : call;
-    if (call->count > 2 && operator_of(scope->engine, term_rest(call, 1)))
+    bool starts_with_value = head->kind != TERM_SYMBOL || scope_lookup(scope, head);
+    if (call->count > 2 && starts_with_value && operator_of(scope->engine, term_rest(call, 1)))
         diag_fail(call->items[1]->origin, "an operator comes first in its list: (%s %s ...)",
                   call->items[1]->text, print_term(head));
     if (head->kind != TERM_SYMBOL)

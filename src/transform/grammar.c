@@ -20,7 +20,10 @@ static grammar *grammar_named(const engine *e, const term *name)
 /* (NAME = ALTERNATIVE...) sets a nonterminal, += adds to it, and -= takes from it. */
 static void add_production(grammar *g, const term *production)
 {
-    form_need(production->count >= 2, production, "(NONTERMINAL = ALTERNATIVE...), += or -=");
+    form_need(production->count >= 2 && (term_is_symbol(production->items[1], "=") ||
+                                         term_is_symbol(production->items[1], "+=") ||
+                                         term_is_symbol(production->items[1], "-=")),
+              production, "(NONTERMINAL = ALTERNATIVE...), += or -=");
     term *name = production->items[0]->plain;
     term *listed = term_rest(production->plain, 2);
     term *old = table_get(&g->alternatives, name);
@@ -118,6 +121,7 @@ static bool conforms_as_nonterminal(checker *c, term *name, const term *alternat
     const term *known = table_get(verdicts, t);
     if (known)
         return match_is_true(known);
+    table_put(verdicts, t, match_truth(false)); /* in case the nonterminal leads back to itself */
     term *culprit = c->culprit;
     bool found = false;
     for (int i = 0; i < alternatives->count && !found; i++)

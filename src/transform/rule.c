@@ -131,7 +131,8 @@ static void declare_case(engine *e, term *form)
                            : term_is_form(form, "generic") ? RULE_GENERIC
                                                            : RULE_FUNCTION;
     rules_add(function_cases(e, name),
-              rule_compile(e, name, flavour, term_rest(form->items[1], 1), form, 2));
+              rule_compile(e, name, flavour, term_with(form->items[1], 0, term_symbol("?ordered")),
+                           form, 2));
 }
 
 const declarer rule_declarers[] = {
