@@ -156,6 +156,14 @@ check_LIBRARIES = tests/unit/libharness.a
 tests_unit_libharness_a_SOURCES = tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
+# Tools that the shell tests run. They are data, so that they are built but not run as tests.
+EXTRA_PROGRAMS = tests/sweep/record tests/tools/cases
+check_DATA = $(EXTRA_PROGRAMS)
+CLEANFILES += $(EXTRA_PROGRAMS)
+tests_sweep_record_SOURCES = tests/sweep/record.c tests/sweep/values.c
+tests_sweep_record_LDADD = $(libraries)
+tests_tools_cases_LDADD = $(libraries)
+
 TESTS = $(check_PROGRAMS) $(shell_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)

@@ -1,0 +1,225 @@
+/* Records what the reference evaluator makes of every kernel of a spec, at every width.
+
+       record SPEC DIRECTORY [PACK-DIRECTORY...]
+
+   It writes DIRECTORY/recording, for play.c, and DIRECTORY/call.c, which defines sweep_call.
+
+   The width and the height are the last and the first size in the shape of the first array that
+   has any. Other sizes are small and random. */
+#include "eval/evaluate.h"
+#include "frameworks/generate.h"
+#include "recording.h"
+#include "run/files.h"
+#include "values.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    WIDEST_IN_TURN = 130,
+    WIDE = 257,
+    TALL = 97, /* with WIDE, enough work that a stencil is sliced without being asked */
+    OTHER_SIZES_BELOW = 6,
+    LONGEST_AXIS = 2000,
+    DRAWS_TO_MEET_FACTS = 40
+};
+
+typedef struct {
+    const signature *kernel;
+    int number;
+    int width, height; /* positions among the parameters, or -1 */
+    values_source source;
+    text_buffer *recording;
+    int64_t elements; /* of the outputs, over all calls so far */
+} recorder;
+
+static void find_width_and_height(recorder *r)
+{
+    const parameter *parameters = r->kernel->parameters.items;
+    r->width = r->height = -1;
+    for (int i = 0; i < r->kernel->parameters.count && r->width < 0; i++) {
+        for (int axis = 0; axis < parameters[i].rank; axis++) {
+            FOR_ITEMS (need, signature_needs(r->kernel, parameters[i].extents[axis])) {
+                if (parameters[need->integer].role != PARAMETER_SIZE)
+                    continue;
+                r->width = (int)need->integer;
+                r->height = r->height < 0 ? r->width : r->height;
+            }
+        }
+    }
+}
+
+/* Arguments */
+
+static array **draw_scalars(recorder *r, int64_t width, int64_t height)
+{
+    array **arguments = NEW_ARRAY(array *, r->kernel->parameters.count);
+    for (int i = 0; i < r->kernel->parameters.count; i++) {
+        const parameter *p = &r->kernel->parameters.items[i];
+        if (p->role == PARAMETER_SIZE) {
+            int64_t other = values_below(&r->source, OTHER_SIZES_BELOW);
+            arguments[i] = array_new(W_I64, 0, NULL);
+            array_set(arguments[i], 0,
+                      (scalar){i == r->width ? width : (i == r->height ? height : other)});
+        } else if (p->role == PARAMETER_INPUT && p->rank == 0) {
+            arguments[i] = array_new(p->type, 0, NULL);
+            values_fill(&r->source, arguments[i],
+                        (values_kind)values_below(&r->source, VALUES_KIND_COUNT), NULL);
+        }
+    }
+    return arguments;
+}
+
+/* Returns false if an extent is negative or would take too long. */
+static bool draw_arrays(recorder *r, array **arguments)
+{
+    for (int i = 0; i < r->kernel->parameters.count; i++) {
+        const parameter *p = &r->kernel->parameters.items[i];
+        if (arguments[i])
+            continue;
+        int64_t extents[HIGHEST_RANK] = {0};
+        for (int axis = 0; axis < p->rank; axis++) {
+            extents[axis] = evaluate_extent(r->kernel, arguments, p->extents[axis]);
+            if (extents[axis] < 0 || extents[axis] > LONGEST_AXIS)
+                return false;
+        }
+        arguments[i] = array_new(p->type, p->rank, extents);
+        values_fill(&r->source, arguments[i],
+                    (values_kind)values_below(&r->source, VALUES_KIND_COUNT),
+                    p->variable->notes->promise);
+    }
+    return true;
+}
+
+/* The recording */
+
+static void write_array(recorder *r, const parameter *p, const array *a)
+{
+    recorded_array head = {.is_output = p->role == PARAMETER_OUTPUT,
+                           .is_float = element_is_float(a->type),
+                           .element_size = element_bits(a->type) / 8,
+                           .rank = a->rank,
+                           .stride_count = p->stride_count,
+                           .count = a->count};
+    snprintf(head.name, sizeof head.name, "%s", p->name);
+    for (int axis = 0; axis < a->rank; axis++)
+        head.extents[axis] = a->extents[axis];
+    text_add_bytes(r->recording, (const char *)&head, sizeof head);
+    text_add_bytes(r->recording, a->data, array_bytes(a));
+}
+
+static void write_call(recorder *r, array *const *arguments, bool breaks_a_fact)
+{
+    recorded_call head = {r->number, r->kernel->parameters.count, breaks_a_fact};
+    text_add_bytes(r->recording, (const char *)&head, sizeof head);
+    for (int i = 0; i < head.parameter_count; i++) {
+        const parameter *p = &r->kernel->parameters.items[i];
+        write_array(r, p, arguments[i]);
+        if (p->role == PARAMETER_OUTPUT && !breaks_a_fact)
+            r->elements += arguments[i]->count;
+    }
+}
+
+/* Records a call that meets the facts if it can find one, and before it at most one that fails. */
+static void record_size(recorder *r, int64_t width, int64_t height)
+{
+    bool has_broken = false;
+    for (int draw = 0; draw < DRAWS_TO_MEET_FACTS; draw++) {
+        array **arguments = draw_scalars(r, width, height);
+        bool breaks_a_fact = evaluate_broken_fact(r->kernel, arguments) != NULL;
+        if ((breaks_a_fact && has_broken) || !draw_arrays(r, arguments))
+            continue;
+        if (!breaks_a_fact)
+            evaluate_kernel(r->kernel, arguments);
+        write_call(r, arguments, breaks_a_fact);
+        if (!breaks_a_fact)
+            return;
+        has_broken = true;
+    }
+}
+
+/* The last height at each width leaves a centre under a 9 x 9 template. */
+static void record_width(recorder *r, int64_t width)
+{
+    const int64_t heights[] = {0, 1, 2, 3 + width % 5, 9 + width % 3};
+    for (size_t k = 0; k < sizeof heights / sizeof *heights; k++)
+        record_size(r, width, heights[k]);
+}
+
+static void record_kernel(recorder *r)
+{
+    find_width_and_height(r);
+    for (int64_t width = 0; width <= WIDEST_IN_TURN; width++)
+        record_width(r, width);
+    record_width(r, WIDE);
+    record_size(r, WIDE, TALL);
+    if (r->elements < WIDEST_IN_TURN)
+        diag_fail(NULL, "too few of the calls drawn for %s meet its facts", r->kernel->name);
+}
+
+/* The call */
+
+static void add_argument(text_buffer *text, const parameter *p, int index)
+{
+    const char *argument = text_format("sweep_arguments[%d]", index);
+    word type = p->role == PARAMETER_SIZE ? W_I64 : p->type;
+    const char *c_type =
+        element_is_float(type)
+            ? (type == W_F32 ? "float" : "double")
+            : text_format("%sint%d_t", element_is_signed(type) ? "" : "u", element_bits(type));
+    text_add_format(text, "            %s(%s *)%s.data,\n",
+                    p->role != PARAMETER_OUTPUT && p->rank == 0 ? "*" : "", c_type, argument);
+    for (int axis = 0; axis < p->stride_count; axis++)
+        text_add_format(text, "            %s.strides[%d],\n", argument, axis);
+}
+
+static void add_call(text_buffer *text, const recorder *r, const char *function)
+{
+    text_add_format(text, "    case %d:\n        return %s(\n", r->number, function);
+    for (int i = 0; i < r->kernel->parameters.count; i++)
+        add_argument(text, &r->kernel->parameters.items[i], i);
+    text_add(text, "            threads ? &options : NULL);\n");
+}
+
+static const char call_start[] =
+    "#include \"kernel.h\"\n"
+    "#include \"recording.h\"\n\n"
+    "const int sweep_false_fact = DSLGEN_FALSE_FACT;\n\n"
+    "int sweep_call(int kernel, const sweep_argument *sweep_arguments, int threads,\n"
+    "               ptrdiff_t slice_size)\n"
+    "{\n"
+    "    const dslgen_options options = {.threads = threads, .slice_size = slice_size};\n"
+    "    switch (kernel) {\n";
+
+static void record_spec(void *context)
+{
+    char **words = context;
+    generate_request request = {
+        .spec = source_read(words[0], NULL), .platform = "c", .home = DSLGEN_SOURCE_DIRECTORY};
+    for (char **directory = words + 2; *directory; directory++)
+        PUSH(request.directories, *directory);
+    generator *g = generator_new(&request);
+    text_buffer recording = {0}, call = {0};
+    text_add(&call, call_start);
+    for (int k = 0; k < generator_kernel_count(g); k++) {
+        recorder r = {.kernel = generator_signature(g, k), .number = k, .recording = &recording};
+        record_kernel(&r);
+        add_call(&call, &r, generator_function_name(g, k));
+    }
+    text_add(&call, "    }\n    return 1;\n}\n");
+    files_write(text_format("%s/recording", words[1]),
+                (file_content){recording.bytes, recording.length});
+    files_write(text_format("%s/call.c", words[1]), files_text(text_of(&call)));
+}
+
+int main(int count, char **words)
+{
+    memory_start();
+    if (count < 3) {
+        fputs("usage: record SPEC DIRECTORY [PACK-DIRECTORY...]\n", stderr);
+        return 2;
+    }
+    const char *error = diag_catch(record_spec, words + 1);
+    fputs(error ? error : "", stderr);
+    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,225 @@
+/* Runs a file of conformance cases, whose format is described at the top of tests/cases.sexp.
+
+       cases FILE PLATFORM [PENDING]
+
+   PLATFORM may be `reference`, for the evaluator. PENDING is a file of (CASE WORD): cases that
+   must be refused because there is no operator or statement called WORD. Specs find packs in
+   tests/packs too. */
+#include "eval/evaluate.h"
+#include "run/bind.h"
+#include "run/driver.h"
+#include "run/literal.h"
+#include "sexpr/reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const term *form;
+    const char *platform; /* NULL for the evaluator */
+    const char *lacking;  /* the word that it is pending on, or NULL */
+} trial;
+
+/* The first item of `list` that starts with `head`, or NULL. */
+static const term *find_form(const term *list, const char *head)
+{
+    FOR_ITEMS (item, list)
+        if (item->count && item->items[0]->kind == TERM_SYMBOL &&
+            text_equal(item->items[0]->text, head))
+            return item;
+    return NULL;
+}
+
+static const term *need_form(const term *list, const char *head)
+{
+    const term *found = find_form(list, head);
+    if (!found)
+        diag_fail(list->origin, "this case has no (%s ...)", head);
+    return found;
+}
+
+/* A form exactly as the file spells it, since the spelling is under test too. */
+static const char *spelling_of(const term *form)
+{
+    const char *start = form->origin->file->text + form->origin->offset;
+    if (form->kind != TERM_LIST)
+        return text_copy(start, strcspn(start, " \n)"));
+    const char *end = start;
+    for (int depth = 0; *end && (depth > 0 || end == start); end++)
+        depth += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
+    return text_copy(start, (size_t)(end - start));
+}
+
+static generator *generator_for(const trial *t)
+{
+    text_buffer spec = {0};
+    FOR_OPERANDS (statement, need_form(t->form, "spec"))
+        text_add_format(&spec, "%s\n", spelling_of(statement));
+    generate_request request = {.spec = source_from_text("example.ins", text_of(&spec)),
+                                .platform = t->platform ? t->platform : "c",
+                                .home = DSLGEN_SOURCE_DIRECTORY};
+    PUSH(request.directories, DSLGEN_SOURCE_DIRECTORY "/tests/packs");
+    return generator_new(&request);
+}
+
+/* Cases with values */
+
+static int position_of(const signature *kernel, const term *name)
+{
+    int position = bind_find(kernel, name->text);
+    if (position < 0)
+        diag_fail(name->origin, "the spec has no parameter called %s", name->text);
+    return position;
+}
+
+static bool agree(scalar found, scalar wanted, word type, double tolerance)
+{
+    if (!element_is_float(type))
+        return found.integer == wanted.integer;
+    if (isnan(wanted.real))
+        return isnan(found.real);
+    if (isinf(wanted.real))
+        return found.real == wanted.real;
+    return fabs(found.real - wanted.real) <= tolerance * fmax(1, fabs(wanted.real));
+}
+
+static void compare(const parameter *output, const array *found, const term *value,
+                    double tolerance)
+{
+    const array *wanted = literal_read(output, spelling_of(value));
+    if (found->count != wanted->count ||
+        (found->count && !text_equal(literal_of_shape(found), literal_of_shape(wanted))))
+        diag_fail(value->origin, "%s has the shape %s", output->name, literal_of_shape(found));
+    for (int64_t at = 0; at < found->count; at++)
+        if (!agree(array_get(found, at), array_get(wanted, at), output->type, tolerance))
+            diag_fail(value->origin, "element %" PRId64 " of %s is %s, not %s", at, output->name,
+                      literal_of_element(found, at), literal_of_element(wanted, at));
+}
+
+static void check_values(const trial *t)
+{
+    generator *g = generator_for(t);
+    const signature *kernel = generator_signature(g, 0);
+    const parameter *parameters = kernel->parameters.items;
+    array **arguments = NEW_ARRAY(array *, kernel->parameters.count);
+    FOR_OPERANDS (given, need_form(t->form, "given")) {
+        int position = position_of(kernel, given->items[0]);
+        arguments[position] = literal_read(&parameters[position], spelling_of(term_last(given)));
+    }
+    bind_arguments(kernel, arguments);
+    if (t->platform) {
+        driver_code code = driver_code_of(g, 0);
+        driver_call_once(&code, arguments);
+    } else {
+        evaluate_kernel(kernel, arguments);
+    }
+    const term *within = find_form(t->form, "within");
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (parameters[i].role == PARAMETER_OUTPUT)
+            compare(&parameters[i], arguments[i],
+                    term_last(need_form(need_form(t->form, "expect"), parameters[i].name)),
+                    within ? term_last(within)->real : 0);
+}
+
+/* Refusals */
+
+static void prepare(void *context)
+{
+    const trial *t = context;
+    generator *g = generator_for(t);
+    generator_signature(g, 0);
+    if (t->platform)
+        generator_source(g);
+}
+
+/* The message alone, without the position or the quoted line. */
+static const char *refusal_of(trial *t)
+{
+    const char *error = diag_catch(prepare, t);
+    if (!error)
+        diag_fail(t->form->origin, "the spec is accepted%s",
+                  t->lacking ? ", so take it off the pending list" : "");
+    const char *message = strstr(error, ": error: ");
+    if (!message || !text_starts_with(error, "example.ins:"))
+        diag_fail(t->form->origin, "the error is not placed in the spec:\n%s", error);
+    message += strlen(": error: ");
+    return text_copy(message, strcspn(message, "\n"));
+}
+
+static void check_refusal(trial *t, const char *start, const char *part)
+{
+    const char *message = refusal_of(t);
+    if (!text_starts_with(message, start) || !strstr(message, part))
+        diag_fail(t->form->origin, "expected \"%s...%s\", but the error is: %s", start, part,
+                  message);
+}
+
+static void check(void *context)
+{
+    trial *t = context;
+    const term *refused = find_form(t->form, "refused");
+    if (t->lacking)
+        check_refusal(t, "there is no ", text_format(" %s", t->lacking));
+    else if (refused)
+        check_refusal(t, "", term_last(refused)->text);
+    else
+        check_values(t);
+}
+
+/* The file */
+
+/* Each case has a process of its own, so that a crash fails only that one. */
+static bool passes(trial *t)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        const char *error = diag_catch(check, t);
+        fputs(error ? error : "", stderr);
+        _exit(error != NULL);
+    }
+    int status = 1;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void run_file(void *context)
+{
+    char **words = context;
+    const term *cases = read_all(source_read(words[0], NULL));
+    const term *pending = words[2] ? read_all(source_read(words[2], NULL)) : term_list(NULL, 0);
+    int failed = 0, waiting = 0;
+    FOR_ITEMS (form, cases) {
+        if (!term_is_form(form, "case") || form->count < 4)
+            diag_fail(form->origin, "expected (case NAME (spec ...) ...)");
+        const term *entry = find_form(pending, form->items[1]->text);
+        trial t = {form, text_equal(words[1], "reference") ? NULL : words[1],
+                   entry ? term_last(entry)->text : NULL};
+        waiting += entry != NULL;
+        if (!passes(&t)) {
+            fprintf(stderr, "FAIL: %s on %s\n", form->items[1]->text, words[1]);
+            failed++;
+        }
+    }
+    printf("%s: %d cases, %d pending, %d failed\n", words[1], cases->count, waiting, failed);
+    if (waiting != pending->count)
+        diag_fail(NULL, "%s lists a case twice, or one that does not exist", words[2]);
+    if (failed || waiting == cases->count)
+        diag_fail(NULL, "%s does not pass on %s", words[0], words[1]);
+}
+
+int main(int count, char **words)
+{
+    memory_start();
+    if (count != 3 && count != 4) {
+        fputs("usage: cases FILE PLATFORM [PENDING]\n", stderr);
+        return 2;
+    }
+    const char *error = diag_catch(run_file, words + 1);
+    fputs(error ? error : "", stderr);
+    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}
