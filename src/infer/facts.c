@@ -38,12 +38,22 @@ facts *facts_trusting_promises(facts *known)
     return trusting;
 }
 
+const range *facts_bounds(const facts *known, const term *atom)
+{
+    const range *bounds = NULL;
+    for (; known && !bounds; known = known->outer)
+        bounds = table_get(&known->bounds, atom);
+    return bounds;
+}
+
 static range *bounds_of(facts *known, term *atom)
 {
     range *bounds = table_get(&known->bounds, atom);
     if (!bounds) {
+        /* An atom may be a loop whose own range is being worked out, under these very facts. */
+        const range *earlier = facts_bounds(known->outer, atom);
         bounds = table_put(&known->bounds, atom, NEW(range));
-        *bounds = range_of(known->outer, atom);
+        *bounds = earlier ? *earlier : range_of(known->outer, atom);
     }
     return bounds;
 }

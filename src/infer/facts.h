@@ -5,6 +5,7 @@
 #define DSLGEN_INFER_FACTS_H
 
 #include "infer/linear.h"
+#include "infer/range.h"
 #include "transform/engine.h"
 
 struct facts {
@@ -29,5 +30,8 @@ facts *facts_assume(facts *known, term *condition);
 facts *facts_enter(facts *known, const term *over);
 
 facts *facts_trusting_promises(facts *known);
+
+/* The range that the constraints give an atom, or NULL if none mentions it. */
+const range *facts_bounds(const facts *known, const term *atom);
 
 #endif

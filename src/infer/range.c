@@ -342,9 +342,7 @@ range range_of(facts *known, term *t)
         return *r;
     r = NEW(range);
     *r = of_structure(known, t);
-    const range *bounds = NULL;
-    for (const facts *level = known; level && !bounds; level = level->outer)
-        bounds = table_get(&level->bounds, t);
+    const range *bounds = facts_bounds(known, t);
     if (bounds)
         *r = range_meet(*r, *bounds);
     table_put(&known->ranges, t, r);

@@ -144,6 +144,7 @@ static term *type_of_tuple(const term *t)
 
 static term *type_of_field(term *t)
 {
+    need(t->count == 3, t, "its operands miscount");
     const term *tuple = type_of(t->items[2]);
     const term *which = t->items[1];
     need(tuple->head == W_TUPLE_OF && which->kind == TERM_INTEGER && which->integer >= 0 &&
