@@ -240,6 +240,14 @@ static void choose_storage(facts *known, term *target, term *loop)
         target->type = type_array(term_word(type), type_shape(loop));
 }
 
+/* A reduction of tuples that has been unrolled is a scalar for each field. */
+static void define_fields(const fuser *f, term_vector *statements, const term *targets, term *tuple)
+{
+    for (int k = 0; k < targets->count; k++)
+        terms_add(statements, FORM(W_DEFINE, targets->items[k],
+                                   pe_simplify(f->known, FORM(W_FIELD, term_integer(k), tuple))));
+}
+
 static term *rebuild(fuser *f, const term *block)
 {
     term_vector statements = {0};
@@ -261,9 +269,41 @@ static term *rebuild(fuser *f, const term *block)
             name_stage(f, target, s->reader);
             choose_storage(f->known, target, loop);
         }
-        terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));
+        if (waist_is_loop(loop) || targets->count == 1)
+            terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));
+        else
+            define_fields(f, &statements, targets, loop);
     }
     return terms_form(W_DO, &statements);
+}
+
+static bool is_wanted(const term_table *wanted, term *statement)
+{
+    if (statement->head != W_DEFINE)
+        return true;
+    FOR_ITEMS (target, waist_fields(statement->items[DEFINE_TARGET]))
+        if (target->notes->pinned || table_get(wanted, target))
+            return true;
+    return false;
+}
+
+/* Simplifying may have taken a stage's last reader away. */
+static term *without_dead_stages(const term *block, term_table *wanted)
+{
+    term **kept = NEW_ARRAY(term *, block->count);
+    int first = block->count;
+    for (int at = block->count - 1; at > 0; at--) {
+        term *statement = block->items[at];
+        if (statement->head == W_REPEAT)
+            statement = term_with(statement, 2, without_dead_stages(statement->items[2], wanted));
+        if (!is_wanted(wanted, statement))
+            continue;
+        FOR_ITEMS (variable, waist_free_variables(statement))
+            table_visit(wanted, variable);
+        kept[--first] = statement;
+    }
+    kept[--first] = block->items[0];
+    return term_list(kept + first, block->count - first);
 }
 
 term *fuse_producers(facts *known, term *block)
@@ -271,5 +311,5 @@ term *fuse_producers(facts *known, term *block)
     fuser f = {.known = known};
     survey(&f, block);
     decide(&f, block);
-    return rebuild(&f, block);
+    return without_dead_stages(rebuild(&f, block), &(term_table){0});
 }

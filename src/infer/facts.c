@@ -17,6 +17,11 @@ facts *facts_of_kernel(engine *e, const term *kernel)
     facts *known = facts_new(e);
     FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
         known = facts_assume(known, fact->items[1]);
+    /* A negative extent is refused on entry too. */
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        FOR_ITEMS (extent, type_shape(parameter->items[1]))
+            if (range_of(known, extent).low < 0)
+                known = facts_assume(known, FORM(W_LE, term_integer(0), extent));
     return known;
 }
 

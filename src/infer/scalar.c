@@ -148,7 +148,8 @@ scalar scalar_of(const term *number)
 {
     if (number->kind == TERM_INTEGER)
         return (scalar){.integer = number->integer};
-    return (scalar){.real = number->type->word == W_F32 ? (float)number->real : number->real};
+    bool is_single = number->type && number->type->word == W_F32;
+    return (scalar){.real = is_single ? (float)number->real : number->real};
 }
 
 term *scalar_term(scalar value, word type)

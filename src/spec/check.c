@@ -120,7 +120,7 @@ static term *check_kernel(void *context, term *kernel)
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
         check_parameter(&k, parameter);
     kernel = term_with(kernel, KERNEL_FACTS, term_map(kernel->items[KERNEL_FACTS], check_fact, &k));
-    e->facts = facts_of_kernel(e, kernel);
+    e->facts = facts_of_kernel(e, kernel->plain);
     term_vector body = {0};
     FOR_OPERANDS (statement, kernel->items[KERNEL_BODY]) {
         term *checked = meaning_check(e, &k.checked, statement);
