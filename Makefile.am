@@ -105,7 +105,21 @@ check_PROGRAMS = \
 # `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
 	tests/command-line.sh \
-	tests/support.sh
+	tests/conformance.sh \
+	tests/design.sh \
+	tests/errors.sh \
+	tests/golden.sh \
+	tests/interface.sh \
+	tests/machinery.sh \
+	tests/new-operator.sh \
+	tests/photograph.sh \
+	tests/slow-conformance.sh \
+	tests/slow-sweep-image.sh \
+	tests/slow-sweep-specs.sh \
+	tests/stable-text.sh \
+	tests/support.sh \
+	tests/sweep.sh \
+	tests/waist.sh
 
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
 

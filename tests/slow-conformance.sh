@@ -1,0 +1,13 @@
+#!/bin/sh
+# The conformance cases and the hand-written waist terms, on the platforms that the quick tests
+# leave out.
+# shellcheck source=lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+cases=${DSLGEN%/*}/tests/tools/cases
+for platform in threads avx2 avx2-threads native; do
+    "$cases" "$SRCDIR/tests/cases.sexp" $platform "$SRCDIR/tests/cases-pending.sexp"
+done
+for platform in threads avx2 native; do
+    "$cases" "$SRCDIR/tests/waist-cases.sexp" $platform
+done
