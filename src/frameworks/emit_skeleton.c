@@ -129,7 +129,10 @@ void emit_skeleton(c_block *b, const term *use)
     c_function *function = b->function;
     const skeleton *s = skeleton_named(function->engine, use->items[1]);
     if (s->before->count) {
-        c_block *nowhere = emit_sealed_block(function, term_list(NULL, 0));
+        c_function ahead = *function;
+        ahead.names = namer_new(function->engine, function->names);
+        ahead.temporaries = 0;
+        c_block *nowhere = emit_sealed_block(&ahead, term_list(NULL, 0));
         term *before = fill_text(nowhere, use, s->before);
         if (nowhere->statements.count)
             diag_fail(NULL, "the :before text of the skeleton %s cannot hold so long an expression",

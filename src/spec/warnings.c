@@ -30,7 +30,8 @@ static bool always_saturates(facts *known, const term *cast)
 
 static void inspect(inspector *in, facts *known, term *t)
 {
-    if (!t->count || !table_visit(&in->visited, t))
+    /* The range of a loop covers what its combining function does. */
+    if (!t->count || t->head == W_FN || !table_visit(&in->visited, t))
         return;
     bool has_indices = t->count > LOOP_OVER && t->items[LOOP_OVER]->head == W_OVER;
     FOR_ITEMS (item, t)
