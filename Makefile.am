@@ -71,7 +71,9 @@ libdslgen_a_SOURCES = \
 	src/sexpr/term.c \
 	src/sexpr/text.c \
 	src/spec/check.c \
+	src/spec/iteration.c \
 	src/spec/literals.c \
+	src/spec/locals.c \
 	src/spec/meaning.c \
 	src/spec/operator.c \
 	src/spec/platform.c \

@@ -15,6 +15,7 @@ typedef struct {
     int64_t cost;       /* of one element, with the stages that it reads in step */
     term_vector places; /* the distinct places where its elements are wanted */
     bool is_reread;     /* some place wants the same element many times over */
+    bool feeds_ordered_loop;
     bool is_inlined;
     const char *reader; /* the name of a stored stage that needs it */
 } stage;
@@ -141,6 +142,8 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         for (int axis = 0; axis < r->indices->count; axis++)
             terms_add(&positions, LIST(term_integer(axis)));
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
+        producer->feeds_ordered_loop |=
+            reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
         producer->is_reread |= is_repeated(r) || (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
             if (producer->places.count < MANY)
@@ -168,9 +171,11 @@ static void decide_stage(fuser *f, term *statement)
     if (!s->reader)
         return;
     int64_t reads = s->is_reread ? MANY : s->places.count;
-    s->is_inlined = !target->notes->pinned && s->loop->head == W_COLLECT &&
-                    backchain_holds(f->known->engine, QUESTION("inlined", term_integer(s->cost),
-                                                               term_integer(reads)));
+    s->is_inlined =
+        !target->notes->pinned && s->loop->head == W_COLLECT &&
+        backchain_holds(f->known->engine,
+                        QUESTION("inlined", term_integer(s->cost), term_integer(reads),
+                                 term_symbol(s->feeds_ordered_loop ? "ordered" : "parallel")));
     want(f, s->loop, *target->text && !s->is_inlined ? target->text : s->reader);
     want_elements(f, s, s->is_inlined ? terms_list(&s->places) : LIST(statement));
 }

@@ -12,14 +12,28 @@ static void define_as_copy(term_vector *statements, term *target, term *source)
     terms_add(statements, FORM(W_DEFINE, target, source));
 }
 
-/* The variables that receive the final states hold the states all along. */
+/* The variables that receive the final states hold the states all along. What does not depend on
+   them is done once, before the loop. */
 static void arrange_while(facts *known, term_vector *statements, term *targets, term *loop)
 {
     term *states = term_rest(loop->items[WHILE_STATES], 1);
+    for (int i = 0; i < targets->count; i++) {
+        targets->items[i]->text = states->items[i]->text;
+        targets->items[i]->type = states->items[i]->type;
+    }
     term *test = waist_substitute(loop->items[WHILE_TEST], states, targets);
     term *body = waist_substitute(loop->items[WHILE_BODY], states, targets);
     term_vector steps = {0};
-    terms_add_all(&steps, stages_arrange(known, term_list(body->items, body->count - 1)), 1);
+    term_vector changing = {0};
+    term_vector before = {0};
+    terms_add_all(&changing, targets, 0);
+    FOR_OPERANDS (statement, term_list(body->items, body->count - 1)) {
+        bool changes = waist_mentions_any(statement, terms_list(&changing));
+        if (changes)
+            terms_add_all(&changing, waist_fields(statement->items[DEFINE_TARGET]), 0);
+        terms_add_all(changes ? &steps : &before, stages_arrange(known, FORM(W_DO, statement)), 1);
+    }
+    terms_add_all(statements, terms_list(&before), 0);
     term_vector advances = {0};
     for (int i = 0; i < targets->count; i++) {
         term *state = targets->items[i];

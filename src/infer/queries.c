@@ -65,6 +65,12 @@ static term *is_constant(engine *e, term *arguments)
     return match_truth(waist_free_variables(arguments->items[0])->count == 0);
 }
 
+static term *size(engine *e, term *arguments)
+{
+    (void)e;
+    return term_integer(waist_size(arguments->items[0]));
+}
+
 static term *mentions(engine *e, term *arguments)
 {
     return match_truth(
@@ -126,6 +132,7 @@ const helper infer_helpers[] = {
     {"which", 1, 1, which},
     {"closed?", 1, 1, is_closed},
     {"constant?", 1, 1, is_constant},
+    {"operations", 1, 1, size},
     {"mentions?", 2, 2, mentions},
     {"substitute", 3, 3, substitute},
     {"over", 1, 1, over},

@@ -288,13 +288,15 @@ static range hull_from(facts *known, const term *t, int first)
     return r;
 }
 
-static range of_reduction(facts *known, term *t)
+/* Every total along the way, of a loop whose last item is the value that it combines. */
+static range of_totals(facts *known, term *t, const term *function, term *start)
 {
-    word combiner = waist_combiner(t->items[REDUCE_COMBINE]);
-    range zero = range_of(known, t->items[REDUCE_ZERO]);
+    word combiner = waist_combiner(function);
     facts *inside = facts_enter(known, t->items[LOOP_OVER]);
-    range value = range_of(inside, t->items[REDUCE_VALUE]);
-    if (combiner == W_MIN || combiner == W_MAX)
+    range value = range_of(inside, term_last(t));
+    range zero = start ? range_of(known, start) : value;
+    bool picks = term_find(function->items[1], function->items[2]) >= 0;
+    if (combiner == W_MIN || combiner == W_MAX || picks)
         return range_hull(zero, value);
     if (combiner != W_ADD || type_number(t) != W_I64)
         return range_of_type(type_number(t));
@@ -320,7 +322,10 @@ static range of_structure(facts *known, term *t)
     case W_ROW:
     case W_LOAD: return hull_from(known, LIST(t->items[1]), 0);
     case W_COLLECT: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, COLLECT_VALUE);
-    case W_REDUCE: return of_reduction(known, t);
+    case W_RECUR: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, RECUR_VALUE);
+    case W_FILTER: return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[FILTER_VALUE]);
+    case W_REDUCE: return of_totals(known, t, t->items[REDUCE_COMBINE], t->items[REDUCE_ZERO]);
+    case W_SCAN: return of_totals(known, t, t->items[SCAN_COMBINE], NULL);
     default: break;
     }
     if (!waist_is_primitive(t))

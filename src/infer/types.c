@@ -192,7 +192,7 @@ static term *type_of_while(term *t)
         need(!type_rank(state) || !waist_mentions(t->items[WHILE_TEST], state), t,
              "its test may read only scalar states");
         FOR_ITEMS (value, LIST(t->items[WHILE_STARTS]->items[i], next->items[i]))
-            need(type_number(value) == type_number(state) && type_shape(value) == type_shape(state),
+            need(type_number(value) == type_number(state) && type_rank(value) == type_rank(state),
                  t, "each state keeps its type and shape");
     }
     return type;

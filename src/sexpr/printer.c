@@ -41,7 +41,7 @@ static const char *atom_text(const term *t)
     case TERM_STRING: return quoted(t->text);
     case TERM_INTEGER: return text_format("%" PRId64, t->integer);
     case TERM_FLOAT: return print_float(t->real, !t->is_literal && t->type->word == W_F32);
-    default: return t->text;
+    default: return *t->text ? t->text : "_";
     }
 }
 
@@ -107,7 +107,7 @@ static term *unshare(void *context, term *t)
         return shown;
     if (t->kind == TERM_VARIABLE) {
         int nth = table_bump(&u->homonyms, term_symbol(t->text));
-        const char *name = nth == 1 ? t->text : text_format("%s'%d", t->text, nth);
+        const char *name = nth == 1 ? atom_text(t) : text_format("%s'%d", atom_text(t), nth);
         return table_put(&u->shown, t, term_symbol(name));
     }
     if (t->depth < SHALLOWEST_SHARED || table_count(&u->uses, t) == 1)

@@ -50,6 +50,8 @@ static void check_operand(const engine *e, const term *call, const operand *o, t
                           const term *syntax)
 {
     const char *name = call->items[0]->text;
+    if (t == o->fallback)
+        return;
     if (is_value(o->kind) && o->kind != OPERAND_TEMPLATE && type_of(t)->head == W_OBJECT_OF)
         diag_fail(engine_origin(e, syntax),
                   "the template %s has weights only as the right operand of ⊕ and the like",
@@ -139,6 +141,11 @@ static term *check_list(checker *c, term *t)
             value->label = t->items[1]->text;
         return value;
     }
+    /* A function is checked when it is applied, and its positions are kept until then. */
+    if (t->head == W_LAMBDA && t->plain != t && !engine_find(e, "function text", t))
+        engine_register(e, "function text", t, t);
+    if (t->head == W_LAMBDA)
+        return t->plain;
     const operator_declaration *op = operator_of(e, t);
     if (op)
         return check_call(c, op, t);
@@ -270,6 +277,33 @@ static term *constant_value(engine *e, term *arguments)
     return value ? value : match_truth(false);
 }
 
+/* {apply FUNCTION X...}, for a %lambda. */
+static term *apply(engine *e, term *arguments)
+{
+    term *function = engine_find(e, "function text", arguments->items[0]);
+    function = function ? function : arguments->items[0];
+    if (function->head != W_LAMBDA || function->items[1]->count != arguments->count)
+        diag_fail(engine_origin(e, NULL),
+                  "a rule applies something that is no function of %d operands",
+                  arguments->count - 1);
+    return checked(e, waist_substitute(function->items[2], term_rest(function->items[1], 1),
+                                       term_rest(arguments, 1)));
+}
+
+/* {common-shape OPERATOR X...} */
+static term *common_shape(engine *e, term *arguments)
+{
+    return shapes_common(e, print_term(arguments->items[0]),
+                         term_rest(checked(e, term_with(arguments, 0, term_word(W_LIST))), 1));
+}
+
+/* {variable NAME TYPE}: a state of a %while. */
+static term *variable(engine *e, term *arguments)
+{
+    (void)e;
+    return term_variable(print_term(arguments->items[0]), VARIABLE_VALUE, arguments->items[1]);
+}
+
 static term *stage_variable(const char *name, term *type)
 {
     if (type_element(type)->head != W_TUPLE_OF)
@@ -297,5 +331,8 @@ const helper meaning_helpers[] = {
     {"extent", 1, 1, extent},
     {"constant-value", 2, 2, constant_value},
     {"stage", 1, 1, stage},
+    {"variable", 2, 2, variable},
+    {"apply", 1, ANY_NUMBER, apply},
+    {"common-shape", 1, ANY_NUMBER, common_shape},
     {0},
 };

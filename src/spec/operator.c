@@ -3,9 +3,9 @@
 #include "sexpr/printer.h"
 #include "transform/form.h"
 
-static const char *const kind_names[] = {"value",  "template",  "integer", "test",
-                                         "list",   "binders",   "type",    "word",
-                                         "border", "precision", "any"};
+static const char *const kind_names[] = {"value", "template", "integer",   "test",
+                                         "list",  "binders",  "function",  "type",
+                                         "word",  "border",   "precision", "any"};
 
 const operator_declaration *operator_of(const engine *e, const term *call)
 {

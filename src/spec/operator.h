@@ -15,6 +15,7 @@ typedef enum {
     OPERAND_TEST,      /* a value that float literals do not follow */
     OPERAND_LIST,      /* (INTEGER...), which becomes (%list ...) */
     OPERAND_BINDERS,   /* ((NAME EXTENT) or (NAME FIRST LAST)...), which become (%over ...) */
+    OPERAND_FUNCTION,  /* an operator or define of two operands, which becomes a %lambda */
     OPERAND_TYPE,      /* an element type */
     OPERAND_WORD,      /* any symbol */
     OPERAND_BORDER,    /* becomes (%border MODE VALUE...) */

@@ -3,6 +3,7 @@
 #include "infer/element.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
+#include "spec/iteration.h"
 #include "spec/operator.h"
 #include "transform/form.h"
 #include "transform/phase.h"
@@ -24,6 +25,15 @@ spec_name *scope_bind(spec_scope *scope, term *name, term *value)
     spec_name *bound = NEW(spec_name);
     *bound = (spec_name){.name = name, .value = value, .earlier = scope->names};
     return scope->names = bound;
+}
+
+spec_name *scope_bind_once(spec_scope *scope, term *name, term *value)
+{
+    const spec_name *earlier = scope_lookup(scope, name);
+    if (earlier)
+        diag_fail(name->origin, "%s is already defined, at %s", name->text,
+                  source_describe(earlier->name->origin));
+    return scope_bind(scope, name, value);
 }
 
 term *resolve_sugar(engine *e, term *syntax)
@@ -89,6 +99,9 @@ static term *resolve_name(const spec_scope *scope, term *name)
     const spec_name *bound = scope_lookup(scope, name);
     if (bound && bound->parameters)
         diag_fail(name->origin, "%s is a function; call it as (%s ...)", name->text, name->text);
+    if (bound && bound->is_recurrence)
+        diag_fail(name->origin, "inside its recurrence, %s can be read only as (at %s ...)",
+                  name->text, name->text);
     if (bound && !bound->value)
         diag_fail(name->origin, "the output %s is read before its = defines it", name->text);
     term *value = bound ? bound->value : NULL;
@@ -135,22 +148,40 @@ static term *resolve_function_call(const spec_scope *scope, const spec_name *fun
 
 /* Operators */
 
+static const char binders_layout[] = "binders such as ((i m) (p -2 2))";
+
+term *resolve_bounds(const spec_scope *scope, const term *binder)
+{
+    form_need(binder->count == 2 || binder->count == 3, binder, binders_layout);
+    term *last = resolve_expression(scope, term_last(binder));
+    if (binder->count == 2)
+        return LIST(term_integer(0), last);
+    return LIST(resolve_expression(scope, binder->items[1]),
+                term_at(LIST(term_symbol("+"), last, term_integer(1)), last->origin));
+}
+
+/* The name of an operator or a define, as (%lambda (%bind x y) (NAME x y)). */
+static term *resolve_function(const spec_scope *scope, term *name)
+{
+    form_need(name->kind == TERM_SYMBOL, name, "the name of an operator or a define");
+    spec_scope inside = *scope;
+    term *x =
+        scope_bind(&inside, term_symbol(" x"), term_variable("x", VARIABLE_PARAMETER, NULL))->value;
+    term *y =
+        scope_bind(&inside, term_symbol(" y"), term_variable("y", VARIABLE_PARAMETER, NULL))->value;
+    term *call = term_at(LIST(name, term_symbol(" x"), term_symbol(" y")), name->origin);
+    return FORM(W_LAMBDA, FORM(W_BIND, x, y), resolve_expression(&inside, call));
+}
+
 static term *resolve_binders(spec_scope *scope, const term *syntax)
 {
-    static const char layout[] = "binders such as ((i m) (p -2 2))";
-    form_need(syntax->count && syntax->head != W_BRACKETS, syntax, layout);
+    form_need(syntax->count && syntax->head != W_BRACKETS, syntax, binders_layout);
     term_vector binders = {0};
     FOR_ITEMS (binder, syntax) {
-        form_need(binder->count == 2 || binder->count == 3, binder, layout);
-        term *first = term_integer(0);
-        term *end = resolve_expression(scope, term_last(binder));
-        if (binder->count == 3) {
-            first = resolve_expression(scope, binder->items[1]);
-            end = term_at(LIST(term_symbol("+"), end, term_integer(1)), term_last(binder)->origin);
-        }
+        const term *bounds = resolve_bounds(scope, binder);
         spec_name *bound = scope_bind(scope, binder->items[0], NULL);
         bound->value = term_variable(bound->name->text, VARIABLE_INDEX, term_word(W_I64));
-        terms_add(&binders, LIST(bound->value, first, end));
+        terms_add(&binders, term_cons(bound->value, bounds));
     }
     return terms_form(W_OVER, &binders);
 }
@@ -164,6 +195,7 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
                   "a list in parentheses");
         return term_at(resolve_each(scope, term_word(W_LIST), syntax, 0), syntax->origin);
     case OPERAND_BINDERS: return resolve_binders(scope, syntax);
+    case OPERAND_FUNCTION: return resolve_function(scope, syntax);
     case OPERAND_TYPE: return resolve_type(syntax);
     case OPERAND_WORD:
         form_need(syntax->kind == TERM_SYMBOL, syntax, "a word");
@@ -229,6 +261,19 @@ static term *resolve_call(const spec_scope *scope, term *call)
         return resolve_let(scope, call);
     if (term_is_form(call, "="))
         diag_fail(call->origin, "= names a value, in a statement; to compare, write ==");
+    if (term_is_form(call, "iterate"))
+        diag_fail(call->origin,
+                  "iterate is a statement; after it, each state names its last value");
+    if (term_is_form(call, "recurrence"))
+        return recurrence_resolve(scope, call);
+    const spec_name *subject = call->count > 1 ? scope_lookup(scope, call->items[1]) : NULL;
+    if (term_is_form(call, "at") && subject && subject->is_recurrence)
+        return term_cons(term_symbol("earlier"), resolve_each(scope, subject->value, call, 2));
+    if (term_is_form(call, "next") && call->count == 2) {
+        if (!subject || !subject->next)
+            diag_fail(call->origin, "%s is not defined before this point", print_term(call));
+        return subject->next;
+    }
     term *rewritten = resolve_sugar(scope->engine, call);
     if (rewritten != call)
         return resolve_expression(scope, rewritten);

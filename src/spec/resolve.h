@@ -8,9 +8,11 @@
 
 typedef struct spec_name {
     term *name;
-    term *value;      /* NULL until an output or a function has been defined */
-    term *parameters; /* of a function, whose body is `value`; otherwise NULL */
-    term *output;     /* the variable that an output is stored in; otherwise NULL */
+    term *value;         /* NULL until an output or a function has been defined */
+    term *parameters;    /* of a function, whose body is `value`; otherwise NULL */
+    term *output;        /* the variable that an output is stored in; otherwise NULL */
+    term *next, *stored; /* of a loop's state: its next value, once defined, and its type, if any */
+    bool is_recurrence;  /* inside its own body */
     struct spec_name *earlier;
 } spec_name;
 
@@ -30,6 +32,12 @@ spec_name *scope_lookup(const spec_scope *scope, const term *name);
 
 /* Binds a name, hiding any earlier one. */
 spec_name *scope_bind(spec_scope *scope, term *name, term *value);
+
+/* The same, but a name that is defined already is an error. */
+spec_name *scope_bind_once(spec_scope *scope, term *name, term *value);
+
+/* The list (FIRST END) of a binder, (NAME EXTENT) or (NAME FIRST LAST). */
+term *resolve_bounds(const spec_scope *scope, const term *binder);
 
 term *resolve_expression(const spec_scope *scope, term *syntax);
 term *resolve_border(const spec_scope *scope, term *syntax);

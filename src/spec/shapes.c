@@ -14,6 +14,15 @@ bool shapes_start_alike(engine *e, const term *a, const term *b)
     return true;
 }
 
+static const char *spread_hint(engine *e, const term *a, const term *b)
+{
+    if (a->count < b->count)
+        return spread_hint(e, b, a);
+    if (!shapes_start_alike(e, term_rest(a, a->count - b->count), b))
+        return "";
+    return text_format("; (spread X %s) lays the shorter along the last axes", shapes_show(a));
+}
+
 term *shapes_common(engine *e, const char *operator_name, const term *values)
 {
     term *longest = term_list(NULL, 0);
@@ -22,8 +31,9 @@ term *shapes_common(engine *e, const char *operator_name, const term *values)
         if (!shapes_start_alike(e, longest, shape))
             diag_fail(engine_origin(e, NULL),
                       "the operands of %s have the shapes %s and %s, and neither is provably the "
-                      "start of the other",
-                      operator_name, shapes_show(longest), shapes_show(shape));
+                      "start of the other%s",
+                      operator_name, shapes_show(longest), shapes_show(shape),
+                      spread_hint(e, longest, shape));
         if (shape->count > longest->count)
             longest = shape;
     }

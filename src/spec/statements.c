@@ -4,7 +4,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
-#include "spec/resolve.h"
+#include "spec/locals.h"
 #include "transform/form.h"
 #include "transform/rule.h"
 
@@ -13,107 +13,6 @@ typedef struct {
     term_vector parameters, sizes, facts, body;
     term_vector late_facts; /* syntax: a fact may name a size before any shape does */
 } kernel_builder;
-
-/* Statements that name things, wherever they stand */
-
-static spec_name *bind_once(spec_scope *scope, term *name, term *value)
-{
-    const spec_name *earlier = scope_lookup(scope, name);
-    if (earlier)
-        diag_fail(name->origin, "%s is already defined, at %s", name->text,
-                  source_describe(earlier->name->origin));
-    return scope_bind(scope, name, value);
-}
-
-static term *name_value(spec_scope *scope, const term *form)
-{
-    form_need(form->count == 3, form, "(= NAME VALUE)");
-    term *value = resolve_expression(scope, form->items[2]);
-    return bind_once(scope, form->items[1], FORM(W_NAMED, form->items[1]->plain, value))->value;
-}
-
-static bool resolve_local(spec_scope *scope, term *form, term_vector *named);
-
-static void define_function(spec_scope *scope, const term *form)
-{
-    form_need(form->count >= 3 && form->items[1]->count, form,
-              "(define (NAME PARAMETER...) STATEMENT... VALUE)");
-    spec_name *function = bind_once(scope, form->items[1]->items[0], NULL);
-    spec_scope inside = *scope;
-    term_vector parameters = {0};
-    FOR_OPERANDS (name, form->items[1]) {
-        spec_name *parameter = scope_bind(&inside, name, NULL);
-        if (term_find(term_rest(form->items[1], 1), name) < parameters.count)
-            diag_fail(name->origin, "%s has two parameters called %s", function->name->text,
-                      name->text);
-        parameter->value = term_variable(name->text, VARIABLE_PARAMETER, NULL);
-        terms_add(&parameters, parameter->value);
-    }
-    function->parameters = terms_list(&parameters);
-    for (int at = 2; at < form->count - 1; at++)
-        if (!resolve_local(&inside, form->items[at], &(term_vector){0}))
-            diag_fail(form->items[at]->origin,
-                      "before its value, a define may hold only =, define, border and precision");
-    function->value = resolve_expression(&inside, term_last(form));
-}
-
-/* Returns false if `form` is not such a statement. */
-static bool resolve_local(spec_scope *scope, term *form, term_vector *named)
-{
-    if (term_is_form(form, "=")) {
-        terms_add(named, name_value(scope, form));
-    } else if (term_is_form(form, "define")) {
-        define_function(scope, form);
-    } else if (term_is_form(form, "border")) {
-        form_need(form->count == 2, form, "(border MODE)");
-        scope->border = resolve_border(scope, form->items[1]);
-    } else if (term_is_form(form, "precision")) {
-        form_need(form->count == 2, form, "(precision f32) or (precision f64)");
-        scope->precision = resolve_precision(form->items[1]);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-/* Included files */
-
-static bool mentions_any(const term *syntax, const term_vector *names)
-{
-    FOR_ITEMS (item, syntax)
-        if (mentions_any(item, names))
-            return true;
-    return terms_have(names, syntax);
-}
-
-static term *first_border(void)
-{
-    return FORM(W_BORDER, term_symbol("clamp"));
-}
-
-/* The file's functions join `scope`. They see its own borders and constants, but not what it
-   computes from its inputs. */
-static void include(spec_scope *scope, const term *included)
-{
-    spec_scope inside = {
-        .engine = scope->engine, .border = first_border(), .precision = scope->precision};
-    term_vector private_names = {0};
-    FOR_OPERANDS (form, included) {
-        bool is_private = term_is_form(form, "input") || term_is_form(form, "output") ||
-                          (!term_is_form(form, "define") && mentions_any(form, &private_names));
-        if (form->head == W_INCLUDED)
-            include(&inside, form);
-        else if (is_private && form->count > 1)
-            terms_add(&private_names, form->items[1]);
-        else
-            resolve_local(&inside, form, &(term_vector){0});
-    }
-    for (const spec_name *function = inside.names; function; function = function->earlier) {
-        const spec_name *known = scope_lookup(scope, function->name);
-        if (function->parameters && !(known && known->name == function->name))
-            bind_once(scope, function->name, function->value)->parameters = function->parameters;
-    }
-}
 
 /* Declarations */
 
@@ -158,7 +57,7 @@ static void declare_parameter(kernel_builder *k, const term *form)
     term *range = form_option(form, ":range", NULL);
     form_need(!range || (range->count == 2 && !range->head), range, "a range (LOW HIGH)");
 
-    spec_name *bound = bind_once(&k->scope, name, NULL);
+    spec_name *bound = scope_bind_once(&k->scope, name, NULL);
     term *variable = term_variable(name->text, VARIABLE_VALUE, NULL);
     variable->origin = name->origin;
     variable->notes->is_input = is_input;
@@ -195,7 +94,7 @@ static void declare_object(kernel_builder *k, const term *form)
 {
     term *type =
         term_with(type_array(term_word(W_I64), form->items[2]->plain), 0, term_word(W_OBJECT_OF));
-    spec_name *bound = bind_once(&k->scope, form->items[1], NULL);
+    spec_name *bound = scope_bind_once(&k->scope, form->items[1], NULL);
     bound->value = term_variable(bound->name->text, VARIABLE_VALUE, type);
 }
 
@@ -241,8 +140,9 @@ static void define_component(kernel_builder *k, const term *form)
 
 _Noreturn static void unknown_statement(const term *form)
 {
-    static const char *const statements[] = {"input",     "output", "=",      "facts", "border",
-                                             "precision", "define", "kernel", "use",   "include"};
+    static const char *const statements[] = {"input",  "output",    "=",       "facts",
+                                             "border", "precision", "define",  "kernel",
+                                             "use",    "include",   "iterate", "recurrence"};
     if (term_is_form(form, "kernel"))
         diag_fail(form->origin, "a kernel cannot stand inside another");
     if (!form->count || form->items[0]->kind != TERM_SYMBOL)
@@ -256,6 +156,7 @@ _Noreturn static void unknown_statement(const term *form)
 
 static void resolve_statement(kernel_builder *k, term *form)
 {
+    form = locals_as_definition(form);
     spec_name *target = form->count == 3 ? scope_lookup(&k->scope, form->items[1]) : NULL;
     if (term_is_form(form, "=") && target && target->output && !target->value)
         define_output(k, target, form);
@@ -264,12 +165,12 @@ static void resolve_statement(kernel_builder *k, term *form)
     else if (term_is_form(form, "facts"))
         terms_add_all(&k->late_facts, form, 1);
     else if (form->head == W_INCLUDED)
-        include(&k->scope, form);
+        locals_include(&k->scope, form);
     else if (form->head == W_OBJECT)
         declare_object(k, form);
     else if (form->head == W_COMPONENT)
         define_component(k, form);
-    else if (!resolve_local(&k->scope, form, &k->body))
+    else if (!locals_resolve(&k->scope, form, &k->body))
         unknown_statement(form);
 }
 
@@ -286,8 +187,9 @@ static term *resolve_kernel(engine *e, const char *name, const term_vector *form
                             const source_position *where)
 {
     term *statements = resolve_sugar(e, term_at(terms_form(W_STATEMENTS, forms), where));
-    kernel_builder k = {
-        .scope = {.engine = e, .border = first_border(), .precision = first_precision(statements)}};
+    kernel_builder k = {.scope = {.engine = e,
+                                  .border = locals_first_border(),
+                                  .precision = first_precision(statements)}};
     FOR_OPERANDS (form, statements)
         resolve_statement(&k, resolve_sugar(e, form));
     FOR_ITEMS (fact, terms_list(&k.late_facts))
