@@ -7,7 +7,5 @@
 cases=${DSLGEN%/*}/tests/tools/cases
 for platform in threads avx2 avx2-threads native; do
     "$cases" "$SRCDIR/tests/cases.sexp" $platform "$SRCDIR/tests/cases-pending.sexp"
-done
-for platform in threads avx2 native; do
     "$cases" "$SRCDIR/tests/waist-cases.sexp" $platform
 done

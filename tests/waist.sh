@@ -3,6 +3,6 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-for platform in reference c avx2-threads; do
+for platform in reference c; do
     "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/waist-cases.sexp" $platform
 done
