@@ -101,8 +101,18 @@ dslgen_SOURCES = \
 
 # Each is built from the .c file of its name.
 check_PROGRAMS = \
+	tests/unit/test_apc \
+	tests/unit/test_eval \
+	tests/unit/test_frameworks \
+	tests/unit/test_infer \
+	tests/unit/test_infer_ranges \
+	tests/unit/test_infer_types \
+	tests/unit/test_match \
+	tests/unit/test_pe \
 	tests/unit/test_run \
-	tests/unit/test_sexpr
+	tests/unit/test_sexpr \
+	tests/unit/test_spec \
+	tests/unit/test_transform
 
 # `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
@@ -169,7 +179,7 @@ uninstall-local:
 # Tests
 
 check_LIBRARIES = tests/unit/libharness.a
-tests_unit_libharness_a_SOURCES = tests/unit/harness.c
+tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
