@@ -121,7 +121,7 @@ static const rewriting matches[] = {
     {"(?regex \"a|ab\")", "ab", "yes", "yes"},
     {"(?regex \"(a)b\")", "ab", "yes", "yes"},
     {"(?regex \".*\")", "\"text\"", "yes", NULL},
-    {"(?regex \"(x)?(y)(z)?\" ?groups...)", "y", "{text ?groups...}", "\"y\""},
+    {"(?regex \"(x)?(y)(z)?\" ?groups...)", "y", "({length ?groups} {nth ?groups 1})", "(3 y)"},
     {"((?regex \"(.*)-low\" ?name) (?regex \"(.*)-high\" ?name))", "(a-low b-high)", "?name", NULL},
 };
 
