@@ -4,14 +4,19 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/clone.c \
 	src/apc/describe.c \
+	src/apc/footprint.c \
 	src/apc/fuse.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
+	src/apc/order.c \
+	src/apc/outputs.c \
 	src/apc/partition.c \
 	src/apc/registers.c \
+	src/apc/rings.c \
 	src/apc/routine.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \

@@ -35,14 +35,15 @@ static void declare_set(engine *e, term *form)
     engine_register(e, "instruction set", operands->items[0], set);
 }
 
-/* (instruction SET MEANING CLAUSE... => (FUNCTION ARGUMENT...)), or => ?OPERAND for none. */
+/* (instruction SET MEANING CLAUSE... => (FUNCTION ARGUMENT...)), or => any other template. */
 static void declare_instruction(engine *e, term *form)
 {
     form_need(form->count >= 5 && form->items[2]->count >= 2, form,
               "(instruction SET (OPERATION LANE OPERAND...) CLAUSE... => (FUNCTION ARGUMENT...))");
     term *meaning = form->items[2];
     term *call = term_last(form);
-    if (call->count) {
+    bool is_plain_call = call->count && !call->head;
+    if (is_plain_call) {
         bool is_store = text_starts_with(print_term(meaning->items[0]), "vstore");
         term_vector items = {0};
         terms_add(&items, is_store ? term_word(W_VOID) : FORM(W_VECTOR_OF, meaning->items[1]));
@@ -50,8 +51,8 @@ static void declare_instruction(engine *e, term *form)
         terms_add_all(&items, call, 1);
         form = term_with(form, form->count - 1, terms_form(W_C, &items));
     }
-    term *name = term_at(term_symbol(print_term(call->count ? call->items[0] : meaning->items[0])),
-                         form->origin);
+    term *name = term_at(
+        term_symbol(print_term(is_plain_call ? call->items[0] : meaning->items[0])), form->origin);
     rules_add(&instructions_of(e, form->items[1])->instructions,
               rule_compile(e, name, RULE_GENERAL, meaning, form, 3));
 }

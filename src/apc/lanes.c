@@ -29,15 +29,26 @@ static word stored_type(term *pointer)
     return type == W_BOOL ? W_U8 : type;
 }
 
-/* Whether (%load POINTER OFFSET) or a %store moves by one element as the index does. */
+/* How far an integer moves as the index moves by one; 0 if that is not a constant. */
+static int64_t step_of(const vectoriser *v, term *t)
+{
+    linear form = linear_of(v->known, t);
+    for (int k = 0; k < form.count; k++)
+        if (form.atoms[k] != v->index && !is_uniform(v, form.atoms[k]))
+            return 0;
+    return linear_weight(&form, v->index).small;
+}
+
+/* The same for the element that a %load or %store names. */
+static int64_t stride_of(const vectoriser *v, const term *access)
+{
+    bool has_one_row = access->items[1]->head != W_ARRAY && is_uniform(v, access->items[1]);
+    return has_one_row ? step_of(v, access->items[2]) : 0;
+}
+
 static bool is_contiguous(const vectoriser *v, const term *access)
 {
-    linear offset = linear_of(v->known, access->items[2]);
-    linear rest = linear_add(offset, exact_of(-1), linear_atom(v->index));
-    for (int k = 0; k < rest.count; k++)
-        if (!is_uniform(v, rest.atoms[k]))
-            return false;
-    return access->items[1]->head != W_ARRAY && is_uniform(v, access->items[1]);
+    return stride_of(v, access) == 1;
 }
 
 static const char *register_name(const char *label, int which, int count)
@@ -123,11 +134,27 @@ static bool has_load(const term *t, term_table *seen)
     return t->head == W_LOAD;
 }
 
-/* Arithmetic on the index alone gains nothing from 64-bit lanes. */
+/* Whether `t` is the low bits of something that moves steadily with the index, as parity is. */
+static bool is_low_bits(const vectoriser *v, const term *t)
+{
+    return t->head == W_BIT_AND && t->items[2]->kind == TERM_INTEGER && t->items[2]->integer >= 0 &&
+           t->items[2]->integer <= INT32_MAX &&
+           !(t->items[2]->integer & (t->items[2]->integer + 1)) && step_of(v, t->items[1]) != 0;
+}
+
+static bool has_bare_index(const vectoriser *v, const term *t)
+{
+    for (int i = 0; i < t->count && !is_low_bits(v, t); i++)
+        if (has_bare_index(v, t->items[i]))
+            return true;
+    return t == v->index;
+}
+
+/* Arithmetic on the whole of the index gains nothing from 64-bit lanes. */
 static bool is_index_arithmetic(const vectoriser *v, term *t)
 {
-    return t->depth < 8 && !waist_mentions_any(t, term_rest(v->varying, 1)) &&
-           !has_load(t, &(term_table){0});
+    return t->depth < 8 && has_bare_index(v, t) &&
+           !waist_mentions_any(t, term_rest(v->varying, 1)) && !has_load(t, &(term_table){0});
 }
 
 static vector lane_by_lane(vectoriser *v, term *t)
@@ -217,6 +244,19 @@ static vector high_product(vectoriser *v, term *t)
         high = registers_apply(v->file, "vshr", W_U16, NULL, &high, 1,
                                term_integer(count->integer - 16));
     return registers_resize(v->file, high, range_narrowest(range_of(v->known, t), 16));
+}
+
+/* The first lane's value plus a ramp, wrapping in lanes just wide enough for the bits kept. */
+static vector low_bits(vectoriser *v, term *t)
+{
+    term *lane_index = term_variable("lane", VARIABLE_INDEX, term_word(W_I64));
+    term *rise = FORM(W_BIT_AND, FORM(W_MUL, term_integer(step_of(v, t->items[1])), lane_index),
+                      t->items[2]);
+    vector ramp = from_scalars(v, t, lane_index, pe_simplify(v->known, rise));
+    vector parts[] = {registers_splat(v->file, ramp.lane, t->items[1]), ramp};
+    parts[0] = registers_apply(v->file, "vadd", ramp.lane, NULL, parts, 2, NULL);
+    parts[1] = registers_splat(v->file, ramp.lane, t->items[2]);
+    return registers_apply(v->file, "vbit-and", ramp.lane, NULL, parts, 2, NULL);
 }
 
 /* Conditions. A mask has all the bits of a lane set where its condition holds. */
@@ -357,9 +397,13 @@ static vector reduction(vectoriser *v, term *t)
 
 static vector load(vectoriser *v, term *t)
 {
-    if (!is_contiguous(v, t))
-        return (vector){0};
     word stored = stored_type(t->items[1]);
+    int64_t stride = stride_of(v, t);
+    if (stride == 0)
+        return (vector){0};
+    if (stride != 1)
+        return named(v, registers_load_strided(v->file, stored, stride, t->items[1], t->items[2]),
+                     t->label ? t->label : layout_element_name(v->known, t));
     word lane =
         element_bits(stored) < v->file->floor ? element_integer(v->file->floor, true) : stored;
     return load_in(v, t, lane);
@@ -371,6 +415,8 @@ static vector by_instructions(vectoriser *v, term *t)
         return in_lanes(v, t,
                         type_number(t) == W_I64 ? lane_for(v, LIST(t), range_of(v->known, t))
                                                 : type_number(t));
+    if (is_low_bits(v, t))
+        return low_bits(v, t);
     if (is_index_arithmetic(v, t))
         return (vector){0};
     if (t->head >= W_EQ && t->head <= W_NOT) {
@@ -408,7 +454,7 @@ static vector natural(vectoriser *v, term *t)
 
 /* Stores */
 
-static term *store(vectoriser *v, const term *statement)
+static vector stored_value(vectoriser *v, const term *statement)
 {
     word stored = stored_type(statement->items[1]);
     term *value = statement->items[3];
@@ -420,8 +466,27 @@ static term *store(vectoriser *v, const term *statement)
         if (element_is_signed(lane) && element_bits(lane) > element_bits(stored))
             value = value->items[2];
     }
-    return registers_store(v->file, natural(v, value), stored, statement->items[1],
-                           statement->items[2]);
+    return natural(v, value);
+}
+
+/* The stores from `first` on that together fill a run of memory: one, or one for each channel. */
+static term *store_run(vectoriser *v, const term *stores, int first, int64_t count)
+{
+    term *const *start = stores->items[first]->items;
+    if (count < 1 || count > stores->count - first)
+        return NULL;
+    vector *parts = NEW_ARRAY(vector, count);
+    for (int k = 0; k < count; k++) {
+        const term *statement = stores->items[first + k];
+        linear gap = linear_gap(v->known, start[2], statement->items[2], k);
+        if (statement->items[1] != start[1] || gap.count || exact_sign(gap.constant))
+            return NULL;
+        parts[k] = stored_value(v, statement);
+    }
+    word stored = stored_type(start[1]);
+    return count == 1
+               ? registers_store(v->file, parts[0], stored, start[1], start[2])
+               : registers_store_woven(v->file, parts, (int)count, stored, start[1], start[2]);
 }
 
 static term *all_stores(register_file *file, facts *known, term *index, const term *stores,
@@ -430,8 +495,8 @@ static term *all_stores(register_file *file, facts *known, term *index, const te
     vectoriser v = {
         .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
     term_vector statements = {0};
-    FOR_OPERANDS (statement, stores) {
-        const term *made = is_contiguous(&v, statement) ? store(&v, statement) : NULL;
+    for (int at = 1; at < stores->count; at += (int)stride_of(&v, stores->items[at])) {
+        const term *made = store_run(&v, stores, at, stride_of(&v, stores->items[at]));
         if (!made)
             return NULL;
         terms_add_all(&statements, made, 0);

@@ -60,6 +60,13 @@ const char *layout_element_name(facts *known, const term *load)
     return row ? text_format("%s_%s", row, side ? side : "middle") : NULL;
 }
 
+static term *place_in_ring(const term *ring, term *row)
+{
+    term *rows = ring->items[0];
+    return FORM(W_ADD, FORM(W_MUL, rows, ring->items[1]),
+                FORM(W_BIT_AND, row, term_integer(rows->integer - 1)));
+}
+
 /* The list (POINTER OFFSET). */
 static term *address(facts *known, term *array, const term *indices)
 {
@@ -68,12 +75,15 @@ static term *address(facts *known, term *array, const term *indices)
     term *offset = term_integer(0);
     for (int axis = 0; axis < indices->count; axis++) {
         term *index = indices->items[axis];
+        const char *name = axis < strides->count ? row_name(known, array->text, index) : NULL;
+        if (axis == 0 && array->kind == TERM_VARIABLE && array->notes->ring)
+            index = place_in_ring(array->notes->ring, index);
         if (axis >= strides->count) {
             offset =
                 FORM(W_ADD, offset, FORM(W_MUL, layout_dense_stride(known, array, axis), index));
         } else if (!term_is_integer(index, 0)) {
             pointer = FORM(W_ROW, pointer, index, strides->items[axis]);
-            pointer->label = row_name(known, array->text, index);
+            pointer->label = name;
         }
     }
     return LIST(pointer, offset);

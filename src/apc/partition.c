@@ -1,6 +1,7 @@
 #include "apc/partition.h"
 
 #include "apc/margins.h"
+#include "apc/order.h"
 #include "infer/backchain.h"
 #include "infer/prove.h"
 #include "infer/waist.h"
@@ -40,6 +41,7 @@ typedef struct {
 typedef struct {
     facts *known;
     bool crosses_margins; /* otherwise only the centre is cut again */
+    bool is_uncut;        /* the order of its elements allows no partitions */
     VECTOR(region) regions;
 } cutter;
 
@@ -81,7 +83,7 @@ static void cut(cutter *c, region r, int axis)
     }
     term *zero = term_integer(0);
     margins m = {zero, zero, NULL};
-    if (c->crosses_margins || !r.margin_count)
+    if (!c->is_uncut && (c->crosses_margins || !r.margin_count))
         m = margins_of(c->known, r.over, axis, r.body);
     if (m.low == zero && m.high == zero) {
         cut(c, on_side(r, "whole"), axis + 1);
@@ -123,6 +125,7 @@ static term *partition_loop(facts *known, term *target, const term *loop)
     FOR_OPERANDS (binder, over)
         long_axes += !partition_is_short(known->engine, binder);
     c.crosses_margins = long_axes <= backchain_number(known->engine, "most-crossed-axes");
+    c.is_uncut = order_of(c.known, target, over, body).kind == ORDER_WHOLE;
     cut(&c, whole, 0);
     term_vector items = {0};
     terms_add_all(&items, LIST(target, over, body), 0);
@@ -135,9 +138,15 @@ static term *partition_statement(void *known, term *statement)
 {
     if (statement->head == W_REPEAT)
         return term_with(statement, 2, partition_loops(known, statement->items[2]));
-    if (statement->head != W_DEFINE || statement->items[DEFINE_VALUE]->head != W_COLLECT)
+    if (statement->head == W_GROUP || statement->head == W_MEMBER)
+        return term_map(statement, partition_statement, known);
+    if (statement->head != W_DEFINE)
         return statement;
-    return partition_loop(known, statement->items[DEFINE_TARGET], statement->items[DEFINE_VALUE]);
+    term *target = statement->items[DEFINE_TARGET];
+    term *loop = statement->items[DEFINE_VALUE];
+    if (loop->head == W_SCAN || loop->head == W_RECUR)
+        loop = pe_simplify(known, order_as_collect(target, loop));
+    return loop->head == W_COLLECT ? partition_loop(known, target, loop) : statement;
 }
 
 term *partition_loops(facts *known, term *block)

@@ -93,16 +93,21 @@ static term *offset_by(const register_file *file, term *offset, int elements)
                     : offset;
 }
 
+static term *place_of(const register_file *file, word lane, int64_t stride, int r, term *pointer,
+                      term *offset)
+{
+    return FORM(W_ROW, pointer, offset_by(file, offset, r * lane_count(file, lane) * (int)stride),
+                term_integer(1));
+}
+
 vector registers_load(register_file *file, word lane, word stored, term *pointer, term *offset)
 {
     if (element_is_float(lane))
         note_use(file, lane);
     term_vector loads = {0};
     for (int r = 0; r < registers_needed(file, lane); r++)
-        terms_add(&loads,
-                  LIST(term_symbol("vload"), term_word(lane), term_word(stored),
-                       FORM(W_ROW, pointer, offset_by(file, offset, r * lane_count(file, lane)),
-                            term_integer(1))));
+        terms_add(&loads, LIST(term_symbol("vload"), term_word(lane), term_word(stored),
+                               place_of(file, lane, 1, r, pointer, offset)));
     return vector_of(file, lane, &loads, 3);
 }
 
@@ -151,8 +156,45 @@ term *registers_store(register_file *file, vector v, word stored, term *pointer,
     for (int r = 0; v.registers && r < v.registers->count; r++)
         terms_add(&stores,
                   LIST(term_symbol("vstore"), term_word(stored), term_word(lane),
-                       FORM(W_ROW, pointer, offset_by(file, offset, r * lane_count(file, lane)),
-                            term_integer(1)),
-                       v.registers->items[r]));
+                       place_of(file, lane, 1, r, pointer, offset), v.registers->items[r]));
     return vector_of(file, lane, &stores, 3).registers;
+}
+
+vector registers_load_strided(register_file *file, word stored, int64_t stride, term *pointer,
+                              term *offset)
+{
+    enum { LONGEST_STRIDE = 64 };
+    term_vector loads = {0};
+    for (int r = 0;
+         r < registers_needed(file, stored) && stride > -LONGEST_STRIDE && stride < LONGEST_STRIDE;
+         r++)
+        terms_add(&loads,
+                  LIST(term_symbol("vload-strided"), term_word(stored), term_integer(stride),
+                       place_of(file, stored, stride, r, pointer, offset)));
+    vector loaded = vector_of(file, stored, &loads, 3);
+    if (loaded.registers)
+        note_use(file, stored);
+    return loaded;
+}
+
+term *registers_store_woven(register_file *file, const vector *parts, int count, word stored,
+                            term *pointer, term *offset)
+{
+    note_use(file, stored);
+    term_vector stores = {0};
+    for (int r = 0; r < registers_needed(file, stored); r++) {
+        term_vector items = {0};
+        terms_add_all(&items,
+                      LIST(term_symbol("vstore-woven"), term_word(stored), term_integer(count),
+                           place_of(file, stored, count, r, pointer, offset)),
+                      0);
+        for (int k = 0; k < count; k++) {
+            vector part = registers_resize(file, parts[k], stored);
+            if (!part.registers)
+                return NULL;
+            terms_add(&items, part.registers->items[r]);
+        }
+        terms_add(&stores, terms_list(&items));
+    }
+    return vector_of(file, stored, &stores, 3).registers;
 }

@@ -33,6 +33,14 @@ vector registers_splat(register_file *file, word lane, term *value);
 /* The elements of type `stored` from pointer[offset] on, in lanes at least as wide. */
 vector registers_load(register_file *file, word lane, word stored, term *pointer, term *offset);
 
+/* The same for elements `stride` apart, in lanes of their own type. */
+vector registers_load_strided(register_file *file, word stored, int64_t stride, term *pointer,
+                              term *offset);
+
+/* The statements that store the elements of `count` vectors by turns; or NULL. */
+term *registers_store_woven(register_file *file, const vector *parts, int count, word stored,
+                            term *pointer, term *offset);
+
 /* The same values in other lanes. Narrowing from signed lanes saturates. Between integers and
    floats it takes one step only, to twice or half the bits. */
 vector registers_resize(register_file *file, vector v, word lane);

@@ -3,6 +3,7 @@
 #include "apc/layout.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "pe/partial.h"
 
 #include <stdlib.h>
 
@@ -66,4 +67,15 @@ term *routine_when(term *condition, term *body)
     if (condition->kind == TERM_INTEGER)
         return condition->integer ? body : LIST(term_word(W_DO));
     return FORM(W_WHEN, condition, body);
+}
+
+term *routine_simplified(facts *known, term *statement)
+{
+    if (statement->head != W_WHEN)
+        return statement;
+    term *call = statement->items[2];
+    for (int at = 2; at < call->count; at++)
+        if (call->items[at]->count)
+            call = term_with(call, at, pe_simplify(known, call->items[at]));
+    return routine_when(pe_simplify(known, statement->items[1]), call);
 }

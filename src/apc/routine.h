@@ -29,6 +29,9 @@ term *routine_captured(term *t);
 /* `body` inside a %for for each binder of `over`. */
 term *routine_loops(const term *over, term *body);
 
+/* A %when of a %call, with its condition and arguments simplified. */
+term *routine_simplified(facts *known, term *statement);
+
 /* (%when CONDITION BODY), or less if the condition is constant. */
 term *routine_when(term *condition, term *body);
 

@@ -1,5 +1,5 @@
-/* The plain design for the loops whose trips depend on each other: scans, scatters, filters and
-   recurrences. Each becomes one routine that runs them in order. */
+/* The plain design for the loops that write where their data says: scatters and filters.
+   Each becomes one routine that runs them in order. */
 #ifndef DSLGEN_APC_SEQUENTIAL_H
 #define DSLGEN_APC_SEQUENTIAL_H
 

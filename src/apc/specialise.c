@@ -1,197 +1,196 @@
 #include "apc/specialise.h"
 
-#include "apc/describe.h"
+#include "apc/clone.h"
 #include "apc/fuse.h"
-#include "apc/instructions.h"
 #include "apc/layout.h"
+#include "apc/order.h"
+#include "apc/outputs.h"
 #include "apc/partition.h"
+#include "apc/rings.h"
 #include "apc/routine.h"
 #include "apc/sequential.h"
 #include "apc/siblings.h"
 #include "apc/stages.h"
-#include "apc/strips.h"
+#include "infer/element.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
-#include "pe/sums.h"
-#include "transform/phase.h"
-#include "transform/rewrite.h"
+
+/* Slices */
 
 typedef struct {
-    facts *known; /* the loop has a trip */
-    const term *nest;
-    const char *name;
-    term *general_call; /* made when first needed; its last arguments are its bounds */
-    term *general_bounds;
-} cloner;
+    facts *known;
+    term *first, *end, *start, *stop;
+} slicing;
 
-static const term *constraint_of(const term *partition, word kind)
+static slicing slice_binder(facts *known, const term *binder)
 {
-    FOR_ITEMS_FROM (constraint, partition, PARTITION_CONSTRAINTS)
-        if (constraint->head == kind)
-            return constraint;
-    return NULL;
+    slicing s = {.first = clone_bound("first", binder->items[BINDER_INDEX]),
+                 .end = clone_bound("end", binder->items[BINDER_INDEX]),
+                 .start = binder->items[BINDER_FIRST],
+                 .stop = binder->items[BINDER_END]};
+    s.known =
+        facts_assume(known, waist_all(LIST(FORM(W_LE, s.start, s.first), FORM(W_LT, s.first, s.end),
+                                           FORM(W_LE, s.end, s.stop))));
+    return s;
 }
 
-static term *new_bound(const char *prefix, const term *index)
+static term *slices_of(const slicing *s, term *cost)
 {
-    term *bound =
-        term_variable(text_format("%s_%s", prefix, index->text), VARIABLE_INDEX, term_word(W_I64));
-    bound->notes->bounds = index->notes->bounds;
-    return bound;
+    return FORM(W_SLICES, s->first, s->end, s->start, s->stop, cost);
 }
 
-/* The stores of the body, simplified for `over`. The index of a one-trip loop becomes its value,
-   and `loops` gets the binders that remain. */
-static term *clone_stores(const cloner *c, facts *known, const term *over, term_vector *loops)
+static bool wants_slices(const term *nest)
 {
-    term *indices = waist_binders(over, BINDER_INDEX);
-    term *places = indices;
-    for (int axis = 0; axis < indices->count; axis++) {
-        term *binder = over->items[axis + 1];
-        term *first = binder->items[BINDER_FIRST];
-        term *last = FORM(W_SUB, binder->items[BINDER_END], term_integer(1));
-        if (partition_is_thin(known, binder))
-            places = term_with(places, axis, first->count ? pe_simplify(known, last) : first);
-        else
-            terms_add(loops, binder);
-    }
-    facts *inside = facts_enter(known, terms_form(W_OVER, loops));
-    term *value =
-        pe_simplify(inside, waist_substitute(c->nest->items[NEST_VALUE], indices, places));
-    engine *e = known->engine;
-    e->facts = inside;
-    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), sums_regroup(value));
-    return layout_stores(inside, c->nest->items[NEST_TARGET], places, value);
+    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
+        if (clone_constraint(partition, W_SLICES))
+            return true;
+    return false;
 }
 
-/* One unspecialised routine serves every partition that is not worth a clone. */
-static term *general_call(cloner *c, const term *over)
-{
-    const term *whole = c->nest->items[NEST_OVER];
-    engine *e = c->known->engine;
-    term_vector bounds = {0};
-    term_vector values = {0};
-    term_vector binders = {0};
-    facts *known = c->known;
-    for (int axis = 1; axis < whole->count; axis++) {
-        term *binder = whole->items[axis];
-        if (!partition_is_short(e, binder)) {
-            term *first = new_bound("first", binder->items[BINDER_INDEX]);
-            term *end = new_bound("end", binder->items[BINDER_INDEX]);
-            known = facts_assume(known, FORM(W_AND, FORM(W_LT, first, end),
-                                             FORM(W_LE, end, binder->items[BINDER_END])));
-            binder = LIST(binder->items[BINDER_INDEX], first, end);
-            terms_add_all(&bounds, binder, BINDER_FIRST);
-            terms_add_all(&values, over->items[axis], BINDER_FIRST);
-        }
-        terms_add(&binders, binder);
-    }
-    if (!c->general_call) {
-        term_vector loops = {0};
-        term *stores = clone_stores(c, known, terms_form(W_OVER, &binders), &loops);
-        c->general_bounds = terms_list(&bounds);
-        c->general_call =
-            routine_call(known, text_format("%s border", c->name),
-                         text_format("%s: any box of it, with every border test.", c->name), NULL,
-                         routine_loops(terms_form(W_OVER, &loops), stores));
-    }
-    return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
-}
-
-/* The scalar routine, and where the partition has strips a vector one that is preferred. */
-static term *clone_call(const cloner *c, facts *known, const term *partition, const term *over)
-{
-    const char *part = partition->items[PARTITION_NAME]->text;
-    const char *name = text_format("%s %s", c->name, part);
-    const char *comment = describe_partition(c->known, c->name, part, c->nest->items[NEST_OVER],
-                                             partition->items[PARTITION_OVER]);
-    term_vector binders = {0};
-    term *stores = clone_stores(c, known, over, &binders);
-    term *loops = terms_form(W_OVER, &binders);
-    term *scalar = routine_call(known, name, comment, NULL, routine_loops(loops, stores));
-    const term *constraint = constraint_of(partition, W_STRIPS);
-    strips s;
-    if (!constraint || !strips_design(known, constraint->items[1], loops, stores, &s))
-        return scalar;
-    term *set = constraint->items[1];
-    term *vector =
-        routine_call(facts_assume(known, s.is_wide_enough), text_format("%s %s", name, set->text),
-                     text_format("%s\nThis does %d elements at a time, so a row needs that many.",
-                                 comment, s.width),
-                     set, s.loops);
-    term *test = instructions_available(known->engine, set);
-    return FORM(W_WHEN,
-                term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
-                vector, scalar);
-}
+/* Loops whose elements are independent: each partition is a piece of work. */
 
 static int sliced_axis(facts *known, const term *over)
 {
-    for (int axis = 1; axis < over->count; axis++)
-        if (!partition_is_short(known->engine, over->items[axis]) &&
-            !partition_is_thin(known, over->items[axis]))
+    for (int axis = 0; axis + 1 < over->count; axis++)
+        if (!partition_is_short(known->engine, over->items[axis + 1]) &&
+            !partition_is_thin(known, over->items[axis + 1]))
             return axis;
-    return 0;
-}
-
-/* The work in one row of the sliced axis, as a float so that it cannot overflow. */
-static term *row_cost(const cloner *c, const term *over, int sliced)
-{
-    term *value = pe_simplify(facts_enter(c->known, over), c->nest->items[NEST_VALUE]);
-    term *cost = term_float((double)fuse_cost(c->known->engine, value) + 1, W_F64);
-    for (int axis = 1; axis < over->count; axis++)
-        if (axis != sliced)
-            cost = FORM(W_MUL, cost,
-                        FORM(W_CONVERT, term_word(W_F64),
-                             c->nest->items[NEST_OVER]->items[axis]->items[BINDER_END]));
-    return pe_simplify(c->known, cost);
+    return -1;
 }
 
 static term *work_of(cloner *c, const term *partition)
 {
-    term *over = partition->items[PARTITION_OVER];
+    const term *over = partition->items[PARTITION_OVER];
     term *kind = partition->items[PARTITION_KIND];
-    facts *known = c->known;
-    term *slices = NULL;
-    int axis = constraint_of(partition, W_SLICES) ? sliced_axis(known, over) : 0;
-    if (axis) {
-        term *const *binder = over->items[axis]->items;
-        term *first = new_bound("first", binder[BINDER_INDEX]);
-        term *end = new_bound("end", binder[BINDER_INDEX]);
-        slices = FORM(W_SLICES, first, end, binder[BINDER_FIRST], binder[BINDER_END],
-                      row_cost(c, over, axis));
-        known = facts_assume(
-            known, waist_all(LIST(FORM(W_LE, binder[BINDER_FIRST], first), FORM(W_LT, first, end),
-                                  FORM(W_LE, end, binder[BINDER_END]))));
-        over = term_with(over, axis, LIST(binder[BINDER_INDEX], first, end));
+    int axis = clone_constraint(partition, W_SLICES) ? sliced_axis(c->known, over) : -1;
+    if (axis < 0)
+        return FORM(W_WORK, kind, clone_whole(c, partition));
+    slicing s = slice_binder(c->known, over->items[axis + 1]);
+    return FORM(W_WORK, kind, clone_slice(c, s.known, partition, axis, s.first, s.end),
+                slices_of(&s, clone_cost(c, axis)));
+}
+
+/* Loops that read themselves: all the partitions are one piece, sliced along a free axis. */
+
+static term *new_row(const term *nest)
+{
+    const term *index = nest->items[NEST_OVER]->items[1]->items[BINDER_INDEX];
+    term *row = term_variable(index->text, VARIABLE_INDEX, term_word(W_I64));
+    row->notes->bounds = index->notes->bounds;
+    return row;
+}
+
+static term *ordered_work(cloner *c, order o)
+{
+    const term *over = c->nest->items[NEST_OVER];
+    term *kind = term_symbol("ordered");
+    if (o.kind == ORDER_BY_ROW) {
+        term *row = new_row(c->nest);
+        term *rows = FORM(W_OVER, term_with(over->items[1], BINDER_INDEX, row));
+        return FORM(W_WORK, kind, routine_loops(rows, clone_row(c, row)));
     }
-    term *has_trips = partition_has_trips(known, over);
-    term *call = constraint_of(partition, W_GENERAL)
-                     ? general_call(c, over)
-                     : clone_call(c, facts_assume(known, has_trips), partition, over);
-    call = routine_when(has_trips, call);
-    return slices ? FORM(W_WORK, kind, call, slices) : FORM(W_WORK, kind, call);
+    bool is_sliced = o.free_axis >= 0 && wants_slices(c->nest);
+    slicing s = is_sliced ? slice_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
+    term_vector calls = {0};
+    FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
+        terms_add(&calls, is_sliced
+                              ? clone_slice(c, s.known, partition, o.free_axis, s.first, s.end)
+                              : clone_whole(c, partition));
+    term *all = terms_form(W_DO, &calls);
+    return is_sliced ? FORM(W_WORK, kind, all, slices_of(&s, clone_cost(c, o.free_axis)))
+                     : FORM(W_WORK, kind, all);
 }
 
 static term *specialise_nest(facts *known, const term *nest)
 {
+    cloner c = clone_start(known, nest);
     term *target = nest->items[NEST_TARGET];
-    term *guard = partition_has_trips(known, nest->items[NEST_OVER]);
-    cloner c = {.known = facts_assume(known, guard),
-                .nest = nest,
-                .name = waist_fields(target)->items[0]->text};
+    if (term_is_integer(c.guard, 0))
+        return FORM(W_DESIGN, target, c.guard);
+    order o = order_of(c.known, target, nest->items[NEST_OVER], nest->items[NEST_VALUE]);
+    if (o.kind != ORDER_ANY)
+        return FORM(W_DESIGN, target, c.guard, ordered_work(&c, o));
     term_vector items = {0};
-    terms_add_all(&items, LIST(target, guard), 0);
-    for (int at = NEST_PARTITIONS; at < nest->count && !term_is_integer(guard, 0); at++)
-        terms_add(&items, work_of(&c, nest->items[at]));
+    terms_add_all(&items, LIST(target, c.guard), 0);
+    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
+        terms_add(&items, work_of(&c, partition));
     return terms_form(W_DESIGN, &items);
 }
+
+/* Groups: one loop down the rows, in which each stage does the row that is due. */
+
+static term *member_step(facts *known, const term *member, term *step, term *first, term **cost)
+{
+    const term *nest = member->items[MEMBER_STATEMENT];
+    cloner c = clone_start(known, nest);
+    term *row = new_row(nest);
+    term *due = FORM(W_ADD, step, member->items[MEMBER_AHEAD]);
+    term *earliest = FORM(W_MAX, FORM(W_SUB, first, member->items[MEMBER_BEHIND]), term_integer(0));
+    term *height = nest->items[NEST_OVER]->items[1]->items[BINDER_END];
+    term *is_needed = waist_all(LIST(FORM(W_LE, earliest, due), FORM(W_LT, due, height), c.guard));
+    *cost = *cost ? FORM(W_ADD, *cost, clone_cost(&c, 0)) : clone_cost(&c, 0);
+    if (term_is_integer(c.guard, 0))
+        return LIST(term_word(W_DO));
+    return FORM(W_WHEN, is_needed, waist_substitute(clone_row(&c, row), LIST(row), LIST(due)));
+}
+
+static term *specialise_group(facts *known, const term *group)
+{
+    const term *last = term_last(group)->items[MEMBER_STATEMENT];
+    cloner c = clone_start(known, last);
+    term *rows = last->items[NEST_OVER]->items[1];
+    slicing s = {c.known, rows->items[BINDER_FIRST], rows->items[BINDER_END], NULL, NULL};
+    term *copy = term_integer(0);
+    if (wants_slices(last)) {
+        s = slice_binder(c.known, rows);
+        copy = term_variable("thread", VARIABLE_INDEX, term_word(W_I64));
+        copy->notes->bounds = LIST(term_integer(0), term_integer(INT32_MAX));
+    }
+    term_vector targets = {0};
+    terms_add_all(&targets, waist_fields(last->items[NEST_TARGET]), 0);
+    int64_t lead = 0;
+    for (int at = 1; at < group->count - 1; at++) {
+        term *const *member = group->items[at]->items;
+        FOR_ITEMS (ring, waist_fields(member[MEMBER_STATEMENT]->items[NEST_TARGET])) {
+            ring->notes->ring = LIST(member[MEMBER_ROWS], copy);
+            terms_add(&targets, ring);
+        }
+        if (member[MEMBER_BEHIND]->integer + member[MEMBER_AHEAD]->integer > lead)
+            lead = member[MEMBER_BEHIND]->integer + member[MEMBER_AHEAD]->integer;
+    }
+    term *step = term_variable("step", VARIABLE_INDEX, term_word(W_I64));
+    step->notes->bounds = LIST(term_integer(-lead), term_integer(LARGEST_EXTENT));
+    term *over = FORM(
+        W_OVER, LIST(step, pe_simplify(s.known, FORM(W_SUB, s.first, term_integer(lead))), s.end));
+    facts *inside = facts_enter(s.known, over);
+    term *cost = NULL;
+    term_vector steps = {0};
+    FOR_OPERANDS (member, group)
+        terms_add(&steps,
+                  routine_simplified(inside, member_step(c.known, member, step, s.first, &cost)));
+    term *call = routine_call(
+        s.known, text_format("%s rows", c.name),
+        text_format("%s, in one pass with the stages that it reads. Each of those runs a little "
+                    "ahead, and keeps only a ring of its latest rows.",
+                    c.name),
+        NULL, routine_loops(over, terms_form(W_DO, &steps)));
+    term *kind = term_symbol("rings");
+    term *work = s.start ? FORM(W_WORK, kind, call,
+                                FORM(W_SLICES, s.first, s.end, s.start, s.stop,
+                                     pe_simplify(c.known, cost), copy))
+                         : FORM(W_WORK, kind, call);
+    return FORM(W_DESIGN, terms_form(W_TUPLE, &targets), c.guard, work);
+}
+
+/* Any statement */
 
 static term *specialise_statement(void *context, term *statement)
 {
     facts *known = context;
     if (statement->head == W_NEST)
         return specialise_nest(known, statement);
+    if (statement->head == W_GROUP)
+        return specialise_group(known, statement);
     if (statement->head == W_REPEAT)
         return FORM(W_REPEAT, layout_loads(known, statement->items[1]),
                     term_map(statement->items[2], specialise_statement, known));
@@ -221,12 +220,15 @@ static term *specialise_block(facts *known, term *block)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
+KERNEL_PASS(fill_outputs, outputs_fill_directly)
+KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
     {"arrange-stages", arrange_stages}, {"merge-siblings", merge_siblings},
-    {"fuse-producers", fuse},           {"partition", partition},
+    {"fuse-producers", fuse},           {"fill-outputs-directly", fill_outputs},
+    {"find-rings", find_rings},         {"partition", partition},
     {"specialise", specialise},         {0},
 };
 

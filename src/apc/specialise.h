@@ -3,7 +3,9 @@
 
    A %nest becomes (%design TARGET GUARD WORK...). Each WORK is (%work KIND STATEMENT), or for a
    sliced partition (%work KIND STATEMENT (%slices FIRST LAST START END COST)): the statement does
-   the rows from FIRST up to LAST, the slices must cover START up to END, and COST is a row's. */
+   the rows from FIRST up to LAST, the slices must cover START up to END, and COST is a row's.
+   A %group becomes one such design; if it is sliced, each thread needs its own rings, and a last
+   item of the %slices is the variable that says which. */
 #ifndef DSLGEN_APC_SPECIALISE_H
 #define DSLGEN_APC_SPECIALISE_H
 

@@ -3,6 +3,7 @@
 #include "apc/lanes.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
+#include "infer/backchain.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "transform/phase.h"
@@ -24,18 +25,46 @@ static term *with_last(const term *over, int replaced, term *binder)
     return terms_form(W_OVER, &binders);
 }
 
-/* Makes one long axis of the last two: x = 3 j + c. Putting x - 3 j for c first lets j cancel in
-   the address of every element that lies along that axis. */
+/* With x = 3 j + c along the last two axes, putting x - 3 j for c lets j cancel in the address of
+   every element that lies along x. */
+static term *along_joined_axis(facts *known, const term *over, term *stores, term *x)
+{
+    term *const *inner = term_last(over)->items;
+    term *outer_index = over->items[over->count - 2]->items[BINDER_INDEX];
+    term *rest = FORM(W_SUB, x, FORM(W_MUL, inner[BINDER_END], outer_index));
+    return pe_simplify(facts_enter(known, over),
+                       waist_substitute(stores, LIST(inner[BINDER_INDEX]), LIST(rest)));
+}
+
+void strips_separate_channels(facts *known, term **over, term **stores)
+{
+    engine *e = known->engine;
+    if ((*over)->count < 3 || !partition_is_short(e, term_last(*over)))
+        return;
+    const term *outer = (*over)->items[(*over)->count - 2];
+    term *const *inner = term_last(*over)->items;
+    if (partition_is_short(e, outer) ||
+        !backchain_holds(e, QUESTION("separate-channels", inner[BINDER_END],
+                                     term_integer(waist_size(*stores)))) ||
+        !waist_mentions(along_joined_axis(known, *over, *stores, new_index("x")),
+                        outer->items[BINDER_INDEX]))
+        return;
+    *over = term_list((*over)->items, (*over)->count - 1);
+    term_vector separate = {0};
+    FOR_OPERANDS (store, *stores)
+        for (int64_t c = 0; c < inner[BINDER_END]->integer; c++)
+            terms_add(&separate,
+                      waist_substitute(store, LIST(inner[BINDER_INDEX]), LIST(term_integer(c))));
+    *stores = pe_simplify(facts_enter(known, *over), terms_form(W_DO, &separate));
+}
+
 static void join_last_axes(facts *known, term **over, term **stores)
 {
     term *const *outer = (*over)->items[(*over)->count - 2]->items;
-    term *const *inner = term_last(*over)->items;
-    term *length = inner[BINDER_END];
+    term *length = term_last(*over)->items[BINDER_END];
     term *x = new_index("x");
-    term *rest = FORM(W_SUB, x, FORM(W_MUL, length, outer[BINDER_INDEX]));
-    *stores = pe_simplify(facts_enter(known, *over),
-                          waist_substitute(*stores, LIST(inner[BINDER_INDEX]), LIST(rest)));
-    *stores = waist_substitute(*stores, LIST(outer[BINDER_INDEX]), LIST(FORM(W_DIV, x, length)));
+    *stores = waist_substitute(along_joined_axis(known, *over, *stores, x),
+                               LIST(outer[BINDER_INDEX]), LIST(FORM(W_DIV, x, length)));
     *over = with_last(*over, 2,
                       LIST(x, pe_simplify(known, FORM(W_MUL, length, outer[BINDER_FIRST])),
                            pe_simplify(known, FORM(W_MUL, length, outer[BINDER_END]))));

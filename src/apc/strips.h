@@ -11,6 +11,10 @@ typedef struct {
     int width;            /* in elements */
 } strips;
 
+/* Where the channels of a short last axis are not all treated alike, that axis leaves `over`, and
+   each channel gets a store of its own. */
+void strips_separate_channels(facts *known, term **over, term **stores);
+
 /* The vector form of `stores` inside the loops `over`, for the named instruction set. Returns
    false if the stores are not contiguous along the innermost loop, or it is too short. */
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result);

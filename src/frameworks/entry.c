@@ -142,7 +142,8 @@ static term *frame_kernel(void *context, term *kernel)
     scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
     term *size_body = SKELETON("return", HOLE("value", plan.bytes));
     if (plan.bytes->count)
-        size_body = FORM(W_DO, argument_checks(&f, "0", "0"), FORM(W_GIVEN, given, size_body));
+        size_body = FORM(W_DO, argument_checks(&f, "0", "0"), plan.preparation,
+                         FORM(W_GIVEN, given, size_body));
     term *body = FORM(W_DO, argument_checks(&f, "DSLGEN_BAD_SIZE", "DSLGEN_FALSE_FACT"),
                       FORM(W_GIVEN, given, admit_arrays(&f, plan.body)));
     term *prototypes =

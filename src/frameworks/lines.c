@@ -17,13 +17,14 @@ int lines_width(const char *marked)
     return width;
 }
 
-/* The width up to the next gap that is no deeper than this one. */
+/* The width up to the next gap of this gap's group, or to any gap once the group has closed. */
 static int width_to_next_gap(const char *after_gap)
 {
     int width = 0;
     int depth = 0;
     for (const char *at = after_gap; *at && (*at != *LINE_GAP || depth > 0); at++) {
-        depth += (*at == *LINE_OPEN) - (*at == *LINE_CLOSE && depth > 0);
+        if (depth >= 0)
+            depth += (*at == *LINE_OPEN) - (*at == *LINE_CLOSE);
         width += !is_bracket_mark(*at);
     }
     return width;

@@ -8,6 +8,8 @@
 
 typedef struct {
     facts *known;
+    term *threads; /* the most that may run, each with its own rings */
+    bool has_copies;
     term_vector allocated;
     term_vector sizes, carvings; /* of the arrays in the shared block */
 } allocator;
@@ -29,10 +31,18 @@ static term *define_strides(const allocator *a, term *array)
     return terms_form(W_DO, &definitions);
 }
 
-static term *bytes_of(const allocator *a, term *array)
+static term *bytes_of(allocator *a, term *array)
 {
     term *element_size = term_integer(element_bits(type_element(array->type)->word) / 8);
-    return CALL(a->known->engine, "array-bytes", element_size, type_shape(array));
+    term *shape = type_shape(array);
+    const term *ring = array->notes->ring;
+    if (ring)
+        shape = term_with(shape, 0, ring->items[0]);
+    if (ring && ring->items[1]->kind == TERM_VARIABLE) {
+        shape = term_cons(a->threads, shape);
+        a->has_copies = true;
+    }
+    return CALL(a->known->engine, "array-bytes", element_size, shape);
 }
 
 /* Carves the statement's new arrays from the shared block, up to the first that cannot be. */
@@ -76,13 +86,16 @@ static term *allocate_from(allocator *a, const term *block, int first)
 
 scratch_plan scratch_allocate(facts *known, term *body)
 {
-    allocator a = {.known = known};
+    allocator a = {.known = known, .threads = term_symbol("most_threads")};
     body = allocate_from(&a, body, 1);
+    term *count_threads =
+        a.has_copies ? CALL(known->engine, "count-threads", a.threads) : LIST(term_word(W_DO));
     if (!a.sizes.count)
-        return (scratch_plan){body, term_integer(0)};
+        return (scratch_plan){LIST(term_word(W_DO)), FORM(W_DO, count_threads, body),
+                              term_integer(0)};
     term *bytes = CALL(known->engine, "block-bytes", terms_list(&a.sizes));
     terms_add(&a.carvings, body);
-    return (scratch_plan){SKELETON("scratch-block", HOLE("bytes", bytes),
-                                   HOLE("body", terms_form(W_DO, &a.carvings))),
-                          bytes};
+    body = SKELETON("scratch-block", HOLE("bytes", bytes),
+                    HOLE("body", terms_form(W_DO, &a.carvings)));
+    return (scratch_plan){count_threads, FORM(W_DO, count_threads, body), bytes};
 }

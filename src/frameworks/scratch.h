@@ -6,6 +6,7 @@
 #include "infer/facts.h"
 
 typedef struct {
+    term *preparation; /* the statement that must come before `bytes` */
     term *body;
     term *bytes; /* in the shared block */
 } scratch_plan;

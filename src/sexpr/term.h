@@ -48,6 +48,7 @@ typedef struct {
     bool pinned;   /* an output or a loop's state: stored, and in its declared type */
     term *bounds;  /* (LOW HIGH), proved of its value or elements; or NULL */
     term *promise; /* (LOW HIGH), only promised by the caller; or NULL */
+    term *ring;    /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
     term *strides; /* of an array: a list of variables */
 } variable_notes;
 

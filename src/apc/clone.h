@@ -1,0 +1,35 @@
+/* Cloning: a routine for each partition of a %nest, from its body under that partition's facts. */
+#ifndef DSLGEN_APC_CLONE_H
+#define DSLGEN_APC_CLONE_H
+
+#include "infer/facts.h"
+
+typedef struct {
+    facts *known; /* the loop has a trip */
+    const term *nest;
+    const char *name;
+    term *guard;        /* the condition that it has */
+    term *general_call; /* made when first needed */
+    term *general_bounds;
+} cloner;
+
+cloner clone_start(facts *known, const term *nest);
+
+/* The partition's constraint of this kind, or NULL. */
+const term *clone_constraint(const term *partition, word kind);
+
+/* Statements that do a partition: all of it, or what lies from `first` up to `end` on an axis.
+   `known` must say what is known of those two. */
+term *clone_whole(cloner *c, const term *partition);
+term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end);
+
+/* The call that does one row of the loop, through every partition. `row` is a variable. */
+term *clone_row(cloner *c, term *row);
+
+/* A variable for one end of a run of `index`, called PREFIX_INDEX. */
+term *clone_bound(const char *prefix, const term *index);
+
+/* The work in one step along an axis, as a float so that it cannot overflow. */
+term *clone_cost(const cloner *c, int axis);
+
+#endif

@@ -1,0 +1,84 @@
+#include "apc/footprint.h"
+
+#include "infer/prove.h"
+#include "infer/waist.h"
+
+static const reach in_place = {.is_known = true};
+
+static reach hull(reach a, reach b)
+{
+    return (reach){a.is_known && b.is_known, a.low < b.low ? a.low : b.low,
+                   a.high > b.high ? a.high : b.high};
+}
+
+static reach reach_of_sum(facts *known, term *place, term *index)
+{
+    enum { FARTHEST = 1 << 20 };
+    linear ahead = linear_gap(known, index, place, 0);
+    linear behind = linear_gap(known, place, index, 0);
+    int64_t low = exact_saturate(linear_least(known, &ahead));
+    int64_t high = exact_saturate(exact_negate(linear_least(known, &behind)));
+    return low > -FARTHEST && high < FARTHEST ? (reach){true, low, high} : (reach){0};
+}
+
+static reach reach_of(facts *known, term *place, term *index)
+{
+    reach r = reach_of_sum(known, place, index);
+    if (r.is_known && r.low == r.high)
+        return r;
+    /* A limit on the far side of the index only brings the place nearer to it. */
+    for (int limit = 1; limit <= 2 && (place->head == W_MIN || place->head == W_MAX); limit++) {
+        term *bound = place->items[limit];
+        reach other =
+            prove(known, place->head == W_MIN ? FORM(W_LE, index, bound) : FORM(W_LE, bound, index))
+                ? hull(reach_of(known, place->items[3 - limit], index), in_place)
+                : (reach){0};
+        if (other.is_known && (!r.is_known || other.high - other.low < r.high - r.low))
+            r = other;
+    }
+    if (place->head != W_IF)
+        return r;
+    /* So does a border that folds the place back, though perhaps from the other side. */
+    r = reach_of(known, place->items[2], index);
+    const term *otherwise = place->items[3];
+    if (otherwise->head == W_TAGGED && term_is_symbol(otherwise->items[1], "folded"))
+        return hull(r, (reach){true, -r.high, -r.low});
+    return hull(r, reach_of(known, place->items[3], index));
+}
+
+typedef struct {
+    const term *indices, *arrays;
+    term_table seen;
+    footprint reads;
+} search;
+
+static void find_reads(search *s, facts *known, term *t)
+{
+    if (!t->count || !waist_mentions_any(t, s->arrays) || !table_visit(&s->seen, t))
+        return;
+    if (t->head == W_GET && term_find(s->arrays, t->items[1]) >= 0) {
+        reach *axes = NEW_ARRAY(reach, s->indices->count);
+        for (int axis = 0; axis < s->indices->count && axis + 2 < t->count; axis++)
+            axes[axis] = reach_of(known, t->items[axis + 2], s->indices->items[axis]);
+        PUSH(s->reads, axes);
+    }
+    for (int at = 0; at < t->count; at++) {
+        bool is_inside = t->head == W_REDUCE && at != LOOP_OVER && at != REDUCE_ZERO;
+        find_reads(s, is_inside ? facts_enter(known, t->items[LOOP_OVER]) : known, t->items[at]);
+    }
+}
+
+footprint footprint_of(facts *known, const term *over, term *body, const term *arrays)
+{
+    search s = {.indices = waist_binders(over, BINDER_INDEX), .arrays = arrays};
+    find_reads(&s, facts_enter(known, over), body);
+    return s.reads;
+}
+
+reach footprint_along(const footprint *reads, int axis)
+{
+    reach all = in_place;
+    for (int i = 0; i < reads->count; i++)
+        all = hull(all, reads->items[i][axis]);
+    return all;
+}

@@ -1,0 +1,96 @@
+#include "apc/rings.h"
+
+#include "apc/footprint.h"
+#include "apc/partition.h"
+#include "infer/backchain.h"
+#include "infer/waist.h"
+
+typedef struct {
+    int last; /* the position of the statement that ends its group */
+    int64_t behind, ahead, rows;
+} member;
+
+/* Whether the statement fills arrays of rows: two long axes, or more. */
+static bool fills_rows(engine *e, const term *statement)
+{
+    const term *loop = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
+    const term *over = loop->head == W_COLLECT ? loop->items[LOOP_OVER] : loop;
+    return over->head == W_OVER && over->count > 2 && !partition_is_short(e, over->items[1]) &&
+           !partition_is_short(e, over->items[2]);
+}
+
+static term *height_of(const term *statement)
+{
+    return statement->items[DEFINE_VALUE]->items[LOOP_OVER]->items[1]->items[BINDER_END];
+}
+
+static int64_t greater(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* What the stage at `at` would need as a ring; its `rows` are 0 if it cannot be one. */
+static member as_ring(facts *known, const term *block, const member *members, int at)
+{
+    const member whole = {.last = at};
+    const term *producer = block->items[at];
+    term *arrays = waist_fields(producer->items[DEFINE_TARGET]);
+    member ring = {0};
+    int64_t oldest = INT64_MAX; /* the earliest row that is read, counted from the last stage's */
+    for (int later = at + 1; later < block->count; later++) {
+        term *reader = block->items[later];
+        if (!waist_mentions_any(reader, arrays))
+            continue;
+        if (!fills_rows(known->engine, reader) || height_of(reader) != height_of(producer) ||
+            (ring.last && ring.last != members[later].last))
+            return whole;
+        const term *loop = reader->items[DEFINE_VALUE];
+        footprint reads =
+            footprint_of(known, loop->items[LOOP_OVER], loop->items[COLLECT_VALUE], arrays);
+        reach rows = footprint_along(&reads, 0);
+        if (!rows.is_known)
+            return whole;
+        ring.last = members[later].last;
+        ring.behind = greater(ring.behind, members[later].behind - rows.low);
+        ring.ahead = greater(ring.ahead, members[later].ahead + rows.high);
+        oldest = -greater(-oldest, -(members[later].ahead + rows.low));
+    }
+    if (!ring.last ||
+        !backchain_holds(known->engine, QUESTION("ring", term_integer(ring.behind + ring.ahead))))
+        return whole;
+    /* A power of two, so that a row's place in the ring is its low bits. */
+    for (ring.rows = 1; ring.rows <= ring.ahead - oldest;)
+        ring.rows *= 2;
+    return ring;
+}
+
+static term *group_ending_at(const term *block, const member *members, int last)
+{
+    term_vector group = {0};
+    for (int at = 1; at <= last; at++)
+        if (members[at].last == last)
+            terms_add(&group,
+                      FORM(W_MEMBER, block->items[at], term_integer(members[at].behind),
+                           term_integer(members[at].ahead), term_integer(members[at].rows)));
+    return group.count > 1 ? terms_form(W_GROUP, &group) : block->items[last];
+}
+
+term *rings_find(facts *known, term *block)
+{
+    member *members = NEW_ARRAY(member, block->count);
+    for (int at = block->count - 1; at > 0; at--) {
+        term *statement = block->items[at];
+        bool may_be_ring = fills_rows(known->engine, statement) &&
+                           !waist_fields(statement->items[DEFINE_TARGET])->items[0]->notes->pinned;
+        members[at] = may_be_ring ? as_ring(known, block, members, at) : (member){.last = at};
+    }
+    term_vector statements = {0};
+    for (int at = 1; at < block->count; at++) {
+        term *statement = block->items[at];
+        if (statement->head == W_REPEAT)
+            terms_add(&statements, term_with(statement, 2, rings_find(known, statement->items[2])));
+        else if (members[at].last == at)
+            terms_add(&statements, group_ending_at(block, members, at));
+    }
+    return terms_form(W_DO, &statements);
+}
