@@ -92,12 +92,25 @@ static bool is_in_step(const reading *r)
     return term_rest(r->get, 2) == r->indices;
 }
 
-static bool is_repeated(const reading *r)
+/* Channels that are each written out share what they have in common, so they repeat nothing. */
+static bool has_separate_channels(engine *e, const term *loop)
 {
-    FOR_ITEMS (index, r->indices)
-        if (!waist_mentions(r->get, index))
+    const term *over = loop->head == W_COLLECT ? loop->items[LOOP_OVER] : loop;
+    return over->head == W_OVER && over->count > 2 &&
+           backchain_holds(e, QUESTION("separate-channels", term_last(over)->items[BINDER_END],
+                                       term_integer(0)));
+}
+
+static bool is_repeated(engine *e, const term *loop, const reading *r)
+{
+    int used = 0;
+    for (int axis = 0; axis < r->indices->count; axis++) {
+        if (waist_mentions(r->get, r->indices->items[axis]))
+            used++;
+        else if (axis + 2 != loop->items[LOOP_OVER]->count || !has_separate_channels(e, loop))
             return true;
-    return r->indices->count > r->get->count - 2;
+    }
+    return used > r->get->count - 2;
 }
 
 /* Forwards: the cost of each stage. */
@@ -144,7 +157,8 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
         producer->feeds_ordered_loop |=
             reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
-        producer->is_reread |= is_repeated(r) || (reader->is_inlined && reader->is_reread);
+        producer->is_reread |= is_repeated(f->known->engine, reader->loop, r) ||
+                               (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
             if (producer->places.count < MANY)
                 terms_add_new(&producer->places, is_in_step(r) ? place : LIST(place, path));

@@ -2,6 +2,7 @@
 
 #include "apc/routine.h"
 #include "frameworks/emitter.h"
+#include "frameworks/entry.h"
 #include "frameworks/select.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
@@ -231,7 +232,7 @@ term *emit_kernel_names(namer *file, const term *program)
 {
     term_vector names = {0};
     FOR_OPERANDS (kernel, program) {
-        term *name = namer_fresh(file, kernel->items[KERNEL_NAME]->text);
+        term *name = namer_kernel(file, kernel->items[KERNEL_NAME]->text, entry_suffixes());
         terms_add(&names, name);
     }
     return terms_list(&names);
@@ -248,6 +249,8 @@ term *emit_c(engine *e, term *program)
         namer *names = namer_new(e, file);
         term *name = kernel_names->items[k - 1];
         table_put(&names->given, term_string(""), name);
+        FOR_ITEMS (suffix, entry_suffixes())
+            table_put(&names->given, suffix, namer_suffixed(name, suffix));
         c_function f = {.engine = e,
                         .kernel_name = name->text,
                         .file_items = &definitions,

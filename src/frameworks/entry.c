@@ -122,6 +122,11 @@ static term *public_function(const char *type, term *name, term *parameters, ter
                     HOLE("parameters", parameters), HOLE("body", body));
 }
 
+term *entry_suffixes(void)
+{
+    return LIST(term_string("scratch_size"), term_string("message"));
+}
+
 static term *frame_kernel(void *context, term *kernel)
 {
     if (!kernel->count)
@@ -130,8 +135,8 @@ static term *frame_kernel(void *context, term *kernel)
     framer f = {e, signature_of(kernel),
                 term_variable("options", VARIABLE_VALUE, term_symbol("options"))};
     term *name = term_string("");
-    term *size_name = term_string("scratch_size");
-    term *message_name = term_string("message");
+    term *size_name = entry_suffixes()->items[0];
+    term *message_name = entry_suffixes()->items[1];
     term *all = parameter_list(&f, true);
     term *by_value = parameter_list(&f, false);
     term_vector conditions = {0};

@@ -9,4 +9,7 @@
 
 term *entry_frame_kernels(engine *e, term *program);
 
+/* The strings that name the functions beside each kernel: NAME_scratch_size and NAME_message. */
+term *entry_suffixes(void);
+
 #endif

@@ -52,7 +52,7 @@ static void add_character(const engine *e, text_buffer *out, const char *bytes, 
         for (size_t i = 1; i < length; i++)
             code = code << 6 | ((unsigned char)bytes[i] & 0x3FU);
         text_add_format(out, "u%04x", code);
-    } else if (isalnum((unsigned char)*bytes)) {
+    } else if (isalnum((unsigned char)*bytes) || (*bytes == '_' && out->length)) {
         text_add_char(out, *bytes);
     } else if (out->length && out->bytes[out->length - 1] != '_') {
         text_add_char(out, '_');
@@ -98,7 +98,8 @@ static term *take(namer *owner, const namer *scope, const char *wanted)
     bool is_reserved = matches_any(e, "reserved-names", base) ||
                        (!owner->outer && matches_any(e, "library-names", base));
     const char *joint = text_ends_with(base, "_") ? "" : "_";
-    term *name = term_symbol(is_reserved ? text_format("%s_", base) : base);
+    term *name =
+        term_symbol(is_reserved ? text_format(owner->outer ? "%s_" : "%s_kernel", base) : base);
     for (int nth = 2; namer_is_taken(scope, name); nth++)
         name = term_symbol(text_format("%s%s%d", base, joint, nth));
     return table_put(&owner->taken, name, name);
@@ -115,6 +116,26 @@ term *namer_fresh_in_file(namer *scope, const char *wanted)
     while (file->outer)
         file = file->outer;
     return take(file, scope, wanted);
+}
+
+term *namer_kernel(namer *file, const char *wanted, const term *suffixes)
+{
+    for (;;) {
+        term *name = take(file, file, wanted);
+        bool is_free = true;
+        FOR_ITEMS (suffix, suffixes)
+            is_free &= !namer_is_taken(file, namer_suffixed(name, suffix));
+        if (!is_free)
+            continue;
+        FOR_ITEMS (suffix, suffixes)
+            table_put(&file->taken, namer_suffixed(name, suffix), name);
+        return name;
+    }
+}
+
+term *namer_suffixed(const term *name, const term *suffix)
+{
+    return term_symbol(text_format("%s_%s", name->text, suffix->text));
 }
 
 term *namer_find(const namer *scope, const term *key)

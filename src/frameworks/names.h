@@ -25,6 +25,10 @@ term *namer_fresh(namer *scope, const char *wanted);
 /* The same for something of the file, which must also differ from every name in `scope`. */
 term *namer_fresh_in_file(namer *scope, const char *wanted);
 
+/* A new identifier for a kernel, which also takes NAME_SUFFIX for each of these strings. */
+term *namer_kernel(namer *file, const char *wanted, const term *suffixes);
+term *namer_suffixed(const term *name, const term *suffix);
+
 /* The identifier that `key` has here or further out, or NULL. */
 term *namer_find(const namer *scope, const term *key);
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     facts *known;
+    term *body;
     term *threads; /* the most that may run, each with its own rings */
     bool has_copies;
     term_vector allocated;
@@ -25,9 +26,11 @@ static bool is_known_on_entry(term *array)
 static term *define_strides(const allocator *a, term *array)
 {
     term_vector definitions = {0};
-    FOR_ITEMS (stride, layout_strides(array))
-        terms_add(&definitions,
-                  FORM(W_DEFINE, stride, layout_dense_stride(a->known, array, definitions.count)));
+    const term *strides = layout_strides(array);
+    for (int axis = 0; axis < strides->count; axis++)
+        if (waist_mentions(a->body, strides->items[axis]))
+            terms_add(&definitions, FORM(W_DEFINE, strides->items[axis],
+                                         layout_dense_stride(a->known, array, axis)));
     return terms_form(W_DO, &definitions);
 }
 
@@ -86,7 +89,7 @@ static term *allocate_from(allocator *a, const term *block, int first)
 
 scratch_plan scratch_allocate(facts *known, term *body)
 {
-    allocator a = {.known = known, .threads = term_symbol("most_threads")};
+    allocator a = {.known = known, .body = body, .threads = term_symbol("most_threads")};
     body = allocate_from(&a, body, 1);
     term *count_threads =
         a.has_copies ? CALL(known->engine, "count-threads", a.threads) : LIST(term_word(W_DO));

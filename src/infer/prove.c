@@ -3,6 +3,7 @@
 #include "infer/fourier_motzkin.h"
 #include "infer/range.h"
 #include "infer/types.h"
+#include "infer/waist.h"
 
 /* Each minimum or maximum doubles the cases; past these, an atom is known by its range alone. */
 enum { MOST_SPLITS = 4, MOST_UNKNOWNS = 16 };
@@ -74,6 +75,16 @@ static void describe_atom(problem *p, term *atom)
         add_certain(p, linear_gap(p->known, atom, divisor, 1));
 }
 
+/* A fact about n div 2 bears on n too. */
+static bool bears_on(const linear *fact, const term *atom)
+{
+    for (int k = 0; k < fact->count; k++)
+        if (fact->atoms[k] == atom ||
+            (fact->atoms[k]->head == W_DIV && waist_mentions(fact->atoms[k], atom)))
+            return true;
+    return false;
+}
+
 /* Follows the atoms of the goal to every fact that is connected with them. */
 static void gather(problem *p)
 {
@@ -83,7 +94,7 @@ static void gather(problem *p)
         term *atom = p->atoms.items[next];
         describe_atom(p, atom);
         for (int i = 0; i < known->constraints.count; i++) {
-            if (!used[i] && exact_sign(linear_weight(&known->constraints.items[i], atom))) {
+            if (!used[i] && bears_on(&known->constraints.items[i], atom)) {
                 used[i] = true;
                 add_certain(p, known->constraints.items[i]);
             }
