@@ -50,3 +50,48 @@ design sobel threads
 expect_text 9x9.dump '(%reduce'
 "$DSLGEN" "$SRCDIR/tests/specs/template-5x5.ins" c --dump factor > 5x5.dump
 ! grep '(%reduce' 5x5.dump || fail '25 taps are not unrolled'
+
+# A chain of stencils is one pass over memory, in which every stage is vectorised and keeps a few
+# rows. Its scratch memory grows with the width and the threads, but not with the height.
+cat > chain.ins << 'SPEC'
+(input a u8 (m n)) (output b u8 (m n))
+(= one (⊕ a [[1 2 1] [2 4 2] [1 2 1]] :border mirror))
+(= two (dilate one (box 3 3)))
+(= b (div (⊕ two [[1] [1] [1]] :border (constant 0)) 48))
+SPEC
+"$DSLGEN" chain.ins avx2-threads -o chain.c
+[ "$(grep -c '^    *dslgen_run_jobs(' chain.c)" -eq 1 ] || fail 'the chain takes several passes'
+for stage in one two b; do
+    expect_text chain.c "chain_${stage}_centre_avx2("
+done
+cat > scratch.c << 'C'
+#include "chain.h"
+
+static size_t bytes(ptrdiff_t m, ptrdiff_t n, int threads)
+{
+    return chain_scratch_size(m, n, &(dslgen_options){.threads = threads});
+}
+
+int main(void)
+{
+    const size_t usual = bytes(1000, 1000, 1);
+    return usual != bytes(100000, 1000, 1) || usual > 20 * 1000 || bytes(1000, 1000, 4) < 3 * usual;
+}
+C
+$CC scratch.c chain.c -pthread -lm -o scratch
+./scratch || fail "the chain's scratch memory is not a few rows for each thread"
+
+# Channels and parity use shuffles and ramps; no loop over lanes reads memory.
+"$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx2 --name f > design.c
+for output in grey swapped rgba complex half mosaic; do
+    routine ${output}_whole_avx2 > vector.c
+    grep -qE 'load_every|_woven|blendv' vector.c || fail "$output is not vectorised"
+    ! grep -E '_lanes[_0-9]*\[lane\] = .*\[' vector.c || fail "$output gathers lane by lane"
+done
+
+# A scan or recurrence is threaded along a free axis, and vectorised where its rows allow.
+"$DSLGEN" "$SRCDIR/tests/specs/ordered.ins" avx2-threads --name f > design.c
+for wanted in down_centre_avx2 down_job across_stage_job seam_centre_avx2; do
+    expect_text design.c "f_$wanted("
+done
+! grep -E 'f_(table|dither)_(job|centre_avx2)' design.c || fail 'a carried value is not in order'

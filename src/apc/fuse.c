@@ -1,5 +1,6 @@
 #include "apc/fuse.h"
 
+#include "apc/partition.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -101,13 +102,23 @@ static bool has_separate_channels(engine *e, const term *loop)
                                        term_integer(0)));
 }
 
-static bool is_repeated(engine *e, const term *loop, const reading *r)
+/* Whether the index on this axis of `loop` asks for the same work more than once. */
+static bool repeats_work(facts *known, const term *loop, int axis)
+{
+    const term *over = waist_is_loop(loop) ? loop->items[LOOP_OVER] : term_list(NULL, 0);
+    if (axis + 1 >= over->count)
+        return true;
+    return !partition_is_thin(known, over->items[axis + 1]) &&
+           !(axis + 2 == over->count && has_separate_channels(known->engine, loop));
+}
+
+static bool is_repeated(facts *known, const term *loop, const reading *r)
 {
     int used = 0;
     for (int axis = 0; axis < r->indices->count; axis++) {
         if (waist_mentions(r->get, r->indices->items[axis]))
             used++;
-        else if (axis + 2 != loop->items[LOOP_OVER]->count || !has_separate_channels(e, loop))
+        else if (repeats_work(known, loop, axis))
             return true;
     }
     return used > r->get->count - 2;
@@ -157,8 +168,8 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
         producer->feeds_ordered_loop |=
             reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
-        producer->is_reread |= is_repeated(f->known->engine, reader->loop, r) ||
-                               (reader->is_inlined && reader->is_reread);
+        producer->is_reread |=
+            is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
             if (producer->places.count < MANY)
                 terms_add_new(&producer->places, is_in_step(r) ? place : LIST(place, path));

@@ -66,8 +66,10 @@ static c_block *home_of(c_block *b, term *t)
 
 static term *new_name(c_function *f, const char *label)
 {
+    /* The kernel's own are seen by all its routines, and must not shift their numbering. */
+    const char *prefix = f->names == f->kernel_names ? "value" : "t";
     while (!label || !*label) {
-        label = text_format("t%d", ++f->temporaries);
+        label = text_format("%s%d", prefix, ++f->temporaries);
         label = namer_is_taken(f->names, term_symbol(label)) ? NULL : label;
     }
     return namer_fresh(f->names, label);

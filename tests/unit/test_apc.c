@@ -4,6 +4,7 @@
 #include "apc/lanes.h"
 #include "apc/margins.h"
 #include "apc/partition.h"
+#include "apc/rings.h"
 #include "apc/specialise.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -20,9 +21,22 @@ static term *kernel_after(generator *g, const char *phase)
     return generator_phase_result(g, phase)->items[1];
 }
 
+/* The block with the members of each group as statements of their own. */
+static term *ungrouped(const term *block)
+{
+    term_vector statements = {0};
+    FOR_OPERANDS (statement, block) {
+        if (statement->head != W_GROUP)
+            terms_add(&statements, statement);
+        for (int at = 1; statement->head == W_GROUP && at < statement->count; at++)
+            terms_add(&statements, statement->items[at]->items[MEMBER_STATEMENT]);
+    }
+    return terms_form(W_DO, &statements);
+}
+
 static term *statements_after(const char *spec, const char *platform, const char *phase)
 {
-    return kernel_after(generator_for(spec, platform), phase)->items[KERNEL_BODY];
+    return ungrouped(kernel_after(generator_for(spec, platform), phase)->items[KERNEL_BODY]);
 }
 
 /* Margins */
@@ -264,7 +278,7 @@ START_TEST(partitions_tile_every_size_and_give_the_reference_values)
     for (int combination = 0; set_arguments(&t, reference, combination, base); combination++) {
         run_statements(&t, reference->kernel->items[KERNEL_BODY]);
         const char *wanted = take_outputs(&t, reference);
-        run_statements(&t, kernel->items[KERNEL_BODY]);
+        run_statements(&t, ungrouped(kernel->items[KERNEL_BODY]));
         const char *made = take_outputs(&t, reference);
         REQUIRE(text_equal(made, wanted), "at %s: %.900s is not %.900s", t.sizes, made, wanted);
     }
@@ -310,6 +324,46 @@ START_TEST(merges_inlines_and_stores_stages)
         }
     }
     ck_assert_str_eq(text_of(&loops), plans[_i].loops);
+}
+END_TEST
+
+/* Rings. Each stage is shown as NAME, or in a group as NAME:BEHIND:AHEAD:ROWS. */
+
+#define FIRST "(= t (⊕ a " BOX "))"
+
+static const struct {
+    const char *spec, *passes;
+} ring_plans[] = {
+    {GREY FIRST "(= b (⊕ t " BOX "))", "[t:1:1:4 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t [[1 2 1]]))", "[t:0:0:1 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t [[1] [2]]))", "[t:1:0:2 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t [[1] [2]] :border mirror))", "[t:1:1:4 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t (box 9 9) :border skip))", "[t:4:4:16 b:0:0:0]"},
+    {GREY FIRST "(= u (⊕ t " BOX ")) (= b (+ t (⊕ u " BOX ")))", "[t:2:2:4 u:1:1:4 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t " BOX " :border wrap))", "t b"},
+    {GREY FIRST "(= b (⊕ t (box 41 1)))", "t b"},
+    {GREY FIRST "(= b (+ (⊕ t " BOX ") (flip t)))", "t b"},
+    {GREY "(input k u8 (h w))" FIRST "(= b (⊕ t k))", "t b"},
+};
+
+START_TEST(keeps_stages_in_rings_where_their_readers_allow)
+{
+    text_buffer passes = {0};
+    FOR_OPERANDS (
+        pass,
+        kernel_after(generator_for(ring_plans[_i].spec, "c"), "logical")->items[KERNEL_BODY]) {
+        text_add(&passes, passes.length ? " " : "");
+        if (pass->head == W_NEST)
+            text_add(&passes, pass->items[NEST_TARGET]->text);
+        for (int at = 1; pass->head == W_GROUP && at < pass->count; at++) {
+            term *const *member = pass->items[at]->items;
+            text_add_format(&passes, "%s%s:%s:%s:%s%s", at == 1 ? "[" : " ",
+                            member[MEMBER_STATEMENT]->items[NEST_TARGET]->text,
+                            print_term(member[MEMBER_BEHIND]), print_term(member[MEMBER_AHEAD]),
+                            print_term(member[MEMBER_ROWS]), at + 1 == pass->count ? "]" : "");
+        }
+    }
+    ck_assert_str_eq(text_of(&passes), ring_plans[_i].passes);
 }
 END_TEST
 
@@ -422,6 +476,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, partitions_tile_every_size_and_give_the_reference_values, 0,
                         COUNT_OF(designs) * COUNT_OF(borders));
     ADD_TABLE_TEST(tests, merges_inlines_and_stores_stages, plans);
+    ADD_TABLE_TEST(tests, keeps_stages_in_rings_where_their_readers_allow, ring_plans);
     tcase_add_test(tests, edges_store_zero_and_the_centre_tests_nothing);
     ADD_TABLE_TEST(tests, lanes_are_as_narrow_as_ranges_allow, vectorisings);
     tcase_add_test(tests, scattered_stores_stay_scalar);

@@ -27,12 +27,12 @@ static const struct {
     {"3x3", "v3x3", "v3x3"},
     {"__x", "x", "x"},
     {"", "v", "v"},
-    {"do", "do_", "do_"},
-    {"class", "class_", "class_"},
-    {"size-t", "size_t_", "size_t_"},
-    {"EOF", "EOF_", "EOF_"},
-    {"y0", "y0", "y0_"},
-    {"main", "main", "main_"},
+    {"do", "do_", "do_kernel"},
+    {"class", "class_", "class_kernel"},
+    {"size-t", "size_t_", "size_t_kernel"},
+    {"EOF", "EOF_", "EOF_kernel"},
+    {"y0", "y0", "y0_kernel"},
+    {"main", "main", "main_kernel"},
     {"dslgen_pool", "my_dslgen_pool", "my_dslgen_pool"},
 };
 
