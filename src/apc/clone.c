@@ -177,6 +177,7 @@ term *clone_row(cloner *c, term *row)
         term *const *binder = over->items[1]->items;
         term *test =
             FORM(W_AND, FORM(W_LE, binder[BINDER_FIRST], row), FORM(W_LT, row, binder[BINDER_END]));
+        over = waist_substitute(over, LIST(binder[BINDER_INDEX]), LIST(row));
         over =
             term_with(over, 1, LIST(binder[BINDER_INDEX], row, FORM(W_ADD, row, term_integer(1))));
         terms_add(&calls, clone_where(c, known, test, partition, over));

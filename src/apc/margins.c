@@ -8,6 +8,7 @@
 typedef struct {
     facts *known, *inside;
     term *index, *extent;
+    term *row; /* the index of the first axis, if this is the second */
     int64_t widest;
     term_vector windows; /* the binders of the reductions around the term in hand */
     term_table seen;
@@ -59,6 +60,27 @@ static bool widen(finder *f, term **margin, linear width)
     return true;
 }
 
+/* The first such condition sets the slope. Others join it if they run close beside it. */
+static void widen_diagonal(finder *f, linear first, linear end)
+{
+    linear fixed =
+        linear_add(first, exact_negate(linear_weight(&first, f->row)), linear_atom(f->row));
+    term *from = is_fixed(&fixed) && fixed.count < first.count ? linear_term(&first) : NULL;
+    term *to = from ? linear_term(&end) : NULL;
+    if (!to || range_of(f->inside, from).may_wrap || range_of(f->inside, to).may_wrap)
+        return;
+    if (f->found.diagonal) {
+        linear apart = linear_gap(f->inside, f->found.diagonal, from, 0);
+        if (apart.count || apart.constant.big || apart.constant.small > f->widest ||
+            apart.constant.small < -f->widest)
+            return;
+        from = pe_simplify(f->inside, FORM(W_MIN, from, f->found.diagonal));
+        to = pe_simplify(f->inside, FORM(W_MAX, to, f->found.diagonal_end));
+    }
+    f->found.diagonal = from;
+    f->found.diagonal_end = to;
+}
+
 /* With b - a = +-(index - root), a comparison of a and b is settled from `root + after` upwards,
    and below `root + before`. */
 static void consider(finder *f, const term *t, term *tag)
@@ -75,6 +97,8 @@ static void consider(finder *f, const term *t, term *tag)
     linear low = linear_add(root, exact_of(1), constant(after));
     linear high = linear_add(linear_of(f->known, f->extent), exact_of(-1),
                              linear_add(root, exact_of(1), constant(before)));
+    if (f->row && t->head >= W_EQ)
+        widen_diagonal(f, linear_add(root, exact_of(1), constant(before)), low);
     if ((widen(f, &f->found.low, low) || widen(f, &f->found.high, high)) && !f->found.tag)
         f->found.tag = tag;
 }
@@ -107,7 +131,8 @@ margins margins_of(facts *known, const term *over, int axis, term *body)
                 .index = binder->items[BINDER_INDEX],
                 .extent = binder->items[BINDER_END],
                 .widest = backchain_number(known->engine, "widest-margin"),
-                .found = {term_integer(0), term_integer(0), NULL}};
+                .row = axis == 1 ? over->items[1]->items[BINDER_INDEX] : NULL,
+                .found = {.low = term_integer(0), .high = term_integer(0)}};
     search(&f, body, NULL);
     return f.found;
 }

@@ -7,10 +7,14 @@
 typedef struct {
     term *low, *high; /* never negative; 0 where no condition changes near that end */
     term *tag;        /* the name that the spec gave such a condition, or NULL */
+
+    /* Conditions such as j < i change only from `diagonal` up to `diagonal_end`, which move with
+       the index of the first axis. NULL if there are none. */
+    term *diagonal, *diagonal_end;
 } margins;
 
 /* For one axis of `over`. Comparisons, minima and maxima all count as conditions. One that
-   changes far from both ends, or that depends on another index or on data, makes no margin. */
+   changes far from both ends, or that depends on data, makes no margin. */
 margins margins_of(facts *known, const term *over, int axis, term *body);
 
 #endif

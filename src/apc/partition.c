@@ -32,7 +32,7 @@ bool partition_is_short(engine *e, const term *binder)
 typedef struct {
     term *over;
     term *body;  /* simplified for the region */
-    term *sides; /* low, centre, high or whole, for each long axis so far */
+    term *sides; /* low, centre, high, left, diagonal, right or whole, for each long axis so far */
     term *tag;
     int margin_count;
     bool is_thin; /* each margin that it lies in is one element wide */
@@ -42,6 +42,7 @@ typedef struct {
     facts *known;
     bool crosses_margins; /* otherwise only the centre is cut again */
     bool is_uncut;        /* the order of its elements allows no partitions */
+    bool allows_diagonals;
     VECTOR(region) regions;
 } cutter;
 
@@ -64,7 +65,7 @@ static void cut_interval(cutter *c, region r, int axis, term *first, term *end, 
         return;
     r.over = term_with(r.over, axis + 1, binder);
     r.body = pe_simplify(facts_enter(c->known, r.over), r.body);
-    if (!text_equal(side, "centre")) {
+    if (text_equal(side, "low") || text_equal(side, "high")) {
         r.margin_count++;
         r.is_thin &= partition_is_thin(c->known, binder);
     }
@@ -82,15 +83,25 @@ static void cut(cutter *c, region r, int axis)
         return;
     }
     term *zero = term_integer(0);
-    margins m = {zero, zero, NULL};
+    margins m = {.low = zero, .high = zero};
     if (!c->is_uncut && (c->crosses_margins || !r.margin_count))
         m = margins_of(c->known, r.over, axis, r.body);
+    term *extent = r.over->items[axis + 1]->items[BINDER_END];
+    if (m.low == zero && m.high == zero && m.diagonal && c->allows_diagonals &&
+        r.sides->count == 1) {
+        term *start = FORM(W_MAX, m.diagonal, zero);
+        term *stop = FORM(W_MAX, m.diagonal_end, zero);
+        cut_interval(c, r, axis, zero, FORM(W_MIN, m.diagonal, extent), "left");
+        if (m.diagonal != m.diagonal_end)
+            cut_interval(c, r, axis, start, FORM(W_MIN, m.diagonal_end, extent), "diagonal");
+        cut_interval(c, r, axis, stop, extent, "right");
+        return;
+    }
     if (m.low == zero && m.high == zero) {
         cut(c, on_side(r, "whole"), axis + 1);
         return;
     }
     r.tag = r.tag ? r.tag : m.tag;
-    term *extent = r.over->items[axis + 1]->items[BINDER_END];
     term *centre_end = FORM(W_SUB, extent, m.high);
     cut_interval(c, r, axis, zero, FORM(W_MIN, m.low, extent), "low");
     cut_interval(c, r, axis, m.low, centre_end, "centre");
@@ -125,7 +136,9 @@ static term *partition_loop(facts *known, term *target, const term *loop)
     FOR_OPERANDS (binder, over)
         long_axes += !partition_is_short(known->engine, binder);
     c.crosses_margins = long_axes <= backchain_number(known->engine, "most-crossed-axes");
-    c.is_uncut = order_of(c.known, target, over, body).kind == ORDER_WHOLE;
+    order_kind kind = order_of(c.known, target, over, body).kind;
+    c.is_uncut = kind == ORDER_WHOLE;
+    c.allows_diagonals = kind == ORDER_ANY;
     cut(&c, whole, 0);
     term_vector items = {0};
     terms_add_all(&items, LIST(target, over, body), 0);

@@ -2,7 +2,8 @@
 
    Each axis is cut into a low margin, a centre and a high margin, and the cuts are crossed. A part
    whose body has no condition left on an axis is not cut there, and a part that is provably empty
-   is dropped. The partitions are disjoint and cover the loop at every size.
+   is dropped. A condition such as j < i cuts each row into a left and a right part, and perhaps a
+   diagonal between. The partitions are disjoint and cover the loop at every size.
 
    The loop becomes (%nest TARGET OVER VALUE PARTITION...). Each PARTITION is
    (%partition "NAME" KIND OVER CONSTRAINT...); the constraint (%general) says that it gets no

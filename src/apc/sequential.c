@@ -14,11 +14,17 @@ static term *guarded_stores(facts *inside, term *test, term *target, const term 
 static term *scatter_step(facts *inside, term *target, const term *loop)
 {
     term *index = loop->items[SCATTER_INDEX];
+    term_vector place = {0};
+    terms_add_all(&place,
+                  term_list(waist_binders(loop->items[LOOP_OVER], BINDER_INDEX)->items,
+                            type_rank(target) - 1),
+                  0);
+    terms_add(&place, index);
     term *is_inside = FORM(W_AND, FORM(W_LE, term_integer(0), index),
-                           FORM(W_LT, index, type_shape(target)->items[0]));
-    term *combined = waist_apply(loop->items[SCATTER_COMBINE], waist_get(target, LIST(index)),
-                                 loop->items[SCATTER_VALUE]);
-    return guarded_stores(inside, is_inside, target, LIST(index), combined);
+                           FORM(W_LT, index, term_last(type_shape(target))));
+    term *combined = waist_apply(loop->items[SCATTER_COMBINE],
+                                 waist_get(target, terms_list(&place)), loop->items[SCATTER_VALUE]);
+    return guarded_stores(inside, is_inside, target, terms_list(&place), combined);
 }
 
 static term *filter_loops(facts *inside, term *target, const term *loop, const term *over)

@@ -11,7 +11,8 @@
 #include "apc/sequential.h"
 #include "apc/siblings.h"
 #include "apc/stages.h"
-#include "infer/element.h"
+#include "infer/backchain.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
@@ -70,7 +71,17 @@ static term *work_of(cloner *c, const term *partition)
                 slices_of(&s, clone_cost(c, axis)));
 }
 
-/* Loops that read themselves: all the partitions are one piece, sliced along a free axis. */
+/* Loops that read themselves, or have triangles: all the partitions are one piece of work. */
+
+static bool has_triangles(const term *nest)
+{
+    const term *indices = waist_binders(nest->items[NEST_OVER], BINDER_INDEX);
+    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
+        FOR_OPERANDS (binder, partition->items[PARTITION_OVER])
+            if (waist_mentions_any(term_rest(binder, BINDER_FIRST), indices))
+                return true;
+    return false;
+}
 
 static term *new_row(const term *nest)
 {
@@ -80,15 +91,25 @@ static term *new_row(const term *nest)
     return row;
 }
 
+static term *work_by_rows(cloner *c, bool is_sliced)
+{
+    term *rows = c->nest->items[NEST_OVER]->items[1];
+    term *row = new_row(c->nest);
+    slicing s = is_sliced
+                    ? slice_binder(c->known, rows)
+                    : (slicing){.first = rows->items[BINDER_FIRST], .end = rows->items[BINDER_END]};
+    term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row));
+    term *kind = term_symbol("rows");
+    return is_sliced ? FORM(W_WORK, kind, loop, slices_of(&s, clone_cost(c, 0)))
+                     : FORM(W_WORK, kind, loop);
+}
+
 static term *ordered_work(cloner *c, order o)
 {
     const term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
-    if (o.kind == ORDER_BY_ROW) {
-        term *row = new_row(c->nest);
-        term *rows = FORM(W_OVER, term_with(over->items[1], BINDER_INDEX, row));
-        return FORM(W_WORK, kind, routine_loops(rows, clone_row(c, row)));
-    }
+    if (o.kind == ORDER_BY_ROW)
+        return work_by_rows(c, false);
     bool is_sliced = o.free_axis >= 0 && wants_slices(c->nest);
     slicing s = is_sliced ? slice_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
     term_vector calls = {0};
@@ -110,6 +131,8 @@ static term *specialise_nest(facts *known, const term *nest)
     order o = order_of(c.known, target, nest->items[NEST_OVER], nest->items[NEST_VALUE]);
     if (o.kind != ORDER_ANY)
         return FORM(W_DESIGN, target, c.guard, ordered_work(&c, o));
+    if (has_triangles(nest))
+        return FORM(W_DESIGN, target, c.guard, work_by_rows(&c, wants_slices(nest)));
     term_vector items = {0};
     terms_add_all(&items, LIST(target, c.guard), 0);
     FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
@@ -182,6 +205,23 @@ static term *specialise_group(facts *known, const term *group)
     return FORM(W_DESIGN, terms_form(W_TUPLE, &targets), c.guard, work);
 }
 
+/* Scatters and filters. The rows of a scatter's target are filled independently. */
+
+static term *sequential_work(facts *known, term *target, term *loop)
+{
+    enum { ROW_COST = 1000000 }; /* a pack gives a scatter rows only if each is worth a thread */
+    term *kind = term_symbol("ordered");
+    if (loop->head != W_SCATTER || type_rank(target) < 2 ||
+        !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
+        return FORM(W_WORK, kind, sequential_design(known, target, loop));
+    term *over = loop->items[LOOP_OVER];
+    slicing s = slice_binder(known, over->items[1]);
+    loop = term_with(loop, LOOP_OVER,
+                     term_with(over, 1, LIST(over->items[1]->items[BINDER_INDEX], s.first, s.end)));
+    return FORM(W_WORK, kind, sequential_design(s.known, target, loop),
+                slices_of(&s, term_float(ROW_COST, W_F64)));
+}
+
 /* Any statement */
 
 static term *specialise_statement(void *context, term *statement)
@@ -200,8 +240,7 @@ static term *specialise_statement(void *context, term *statement)
     term *value = statement->items[DEFINE_VALUE];
     if (!waist_is_loop(value) || value->head == W_REDUCE)
         return FORM(W_DEFINE, target, layout_loads(known, value));
-    return FORM(W_DESIGN, target, term_integer(1),
-                FORM(W_WORK, term_symbol("ordered"), sequential_design(known, target, value)));
+    return FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
 }
 
 static term *specialise_block(facts *known, term *block)

@@ -166,10 +166,17 @@ static void scatter_step(machine *m, const progress *p)
 {
     node *const *items = p->loop->items;
     int64_t index = integer(m, items[SCATTER_INDEX]);
-    if (index >= 0 && index < p->result.array->count)
-        set_element(p->loop, p->result, index,
-                    combine(m, items[SCATTER_COMBINE], element_at(p->loop, p->result, index),
-                            evaluate(m, items[SCATTER_VALUE])));
+    const array *result = p->result.array;
+    if (index < 0 || index >= result->extents[result->rank - 1])
+        return;
+    int64_t position = 0;
+    for (int axis = 0; axis + 1 < result->rank; axis++)
+        position = (position + integer(m, items[LOOP_OVER]->items[axis + 1]->items[BINDER_INDEX])) *
+                   result->extents[axis + 1];
+    position += index;
+    set_element(p->loop, p->result, position,
+                combine(m, items[SCATTER_COMBINE], element_at(p->loop, p->result, position),
+                        evaluate(m, items[SCATTER_VALUE])));
 }
 
 static void step(machine *m, progress *p)
@@ -223,7 +230,7 @@ static value first_result(machine *m, node *loop)
         return new_elements(loop, rank, extents);
     }
     const array *start = evaluate(m, loop->items[SCATTER_START]).array;
-    value copy = new_elements(loop, 1, start->extents);
+    value copy = new_elements(loop, start->rank, start->extents);
     for (int64_t at = 0; at < start->count; at++)
         array_set(copy.array, at, array_get(start, at));
     return copy;

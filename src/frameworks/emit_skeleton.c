@@ -77,8 +77,12 @@ static term *fill_anew(filler *f, hole_kind kind, term *value)
     c_function *function = f->block->function;
     switch (kind) {
     case HOLE_NAME:
-        return value->kind == TERM_STRING ? emit_file_name(function, value, value->text)
-                                          : emit_value(f->block, value);
+        if (value->kind != TERM_STRING)
+            return emit_value(f->block, value);
+        /* Each use of a skeleton defines its own things, unless the name is the kernel's. */
+        if (namer_find(function->kernel_names, value))
+            return namer_find(function->kernel_names, value);
+        return emit_file_name(function, LIST(value, f->use->plain), value->text);
     case HOLE_TYPE: return term_symbol(emit_type(function, type_element(value->type)));
     case HOLE_TEXT: return value;
     case HOLE_COMMENT: return FORM(W_C_BLOCK, FORM(W_C_COMMENT, value));

@@ -225,10 +225,12 @@ static term *type_of_loop(term *t)
              "it needs a condition and a count");
         return type_array(element_type(t, FILTER_VALUE), LIST(t->items[FILTER_COUNT]));
     case W_SCATTER:
-        need(type_rank(t->items[SCATTER_START]) == 1 && is_integer(t->items[SCATTER_INDEX]) &&
+        need(type_rank(t->items[SCATTER_START]) >= 1 &&
+                 type_rank(t->items[SCATTER_START]) <= t->items[LOOP_OVER]->count &&
+                 is_integer(t->items[SCATTER_INDEX]) &&
                  combined_type(t, SCATTER_COMBINE, SCATTER_VALUE) ==
                      term_word(type_number(t->items[SCATTER_START])),
-             t, "it combines numbers into a vector of their type, at an integer index");
+             t, "it combines numbers into an array of their type, at an integer index");
         return value_type(t->items[SCATTER_START]);
     default:
         need(is_integer(t->items[REDUCE_TEST]) &&

@@ -70,5 +70,6 @@ void memory_start(void)
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_expand_hp(FIRST_HEAP_BYTES);
+    GC_set_free_space_divisor(1); /* most terms live to the end, so collecting often gains little */
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
 }

@@ -86,6 +86,10 @@ static const struct {
      "left seam, centre"},
     {GREY "(facts (<= m 1)) (= b (⊕ a [[1] [1] [1]]))", "whole"},
     {GREY "(= b (- 255 a))", "whole"},
+    {GREY "(= b (forall ((i m) (j n)) (if (< j i) (at a i j) 0)))",
+     "left triangle, right triangle"},
+    {GREY "(= b (forall ((i m) (j n)) (cond ((< j i) (at a i j)) ((== i j) 1) (else 0))))",
+     "left triangle, diagonal, right triangle"},
 };
 
 START_TEST(finds_and_names_the_natural_partitions)
@@ -250,6 +254,7 @@ static const struct {
     {WIDE "(= b (⊕ a [[1 2] [3 4]] :origin (-2 4)))", 9},
     {WIDE "(= b (average a [1 2 4 2 1] :axes (1)))", 9},
     {WIDE SOBEL, 9},
+    {WIDE "(= b (forall ((i m) (j n)) (if (<= (+ j 2) (* 2 i)) (at a i j) (== (+ i i) j))))", 9},
     {WIDE "(= t (⊕ a [[-1 0 300]])) (= b (⊕ t [[1] [2] [3]]))", 9},
     {WIDE "(output c i32 (m n)) (= t (⊕ a [[1 2 3]])) (= b (+ t 1)) (= c (⊕ a [[1] [2]]))"
           "(output d i32 (m n)) (= d (* t a))",
