@@ -94,4 +94,5 @@ done
 for wanted in down_centre_avx2 down_job across_stage_job seam_centre_avx2; do
     expect_text design.c "f_$wanted("
 done
-! grep -E 'f_(table|dither)_(job|centre_avx2)' design.c || fail 'a carried value is not in order'
+! grep -E 'f_(table|dither)_centre_avx2' design.c || fail 'a value carried along a row is in vectors'
+[ "$(grep -c 'while (dslgen_next_wave(' design.c)" -eq 3 ] || fail 'the three with no free axis are not wavefronts'

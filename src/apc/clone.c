@@ -147,26 +147,33 @@ term *clone_whole(cloner *c, const term *partition)
     return clone_where(c, c->known, term_integer(1), partition, partition->items[PARTITION_OVER]);
 }
 
-term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end)
+/* The same for what lies within `span`, which is (FIRST END), on one axis. */
+static term *clone_within(cloner *c, facts *known, term *test, const term *partition, term *over,
+                          int axis, term *span)
 {
-    term *over = partition->items[PARTITION_OVER];
     term *const *binder = over->items[axis + 1]->items;
-    term *ends = pe_simplify(known, LIST(FORM(W_MAX, first, binder[BINDER_FIRST]),
-                                         FORM(W_MIN, end, binder[BINDER_END])));
-    if (ends == LIST(first, end))
-        return clone_where(c, known, term_integer(1), partition,
-                           term_with(over, axis + 1, LIST(binder[BINDER_INDEX], first, end)));
-    term *own_first = clone_bound("first", binder[BINDER_INDEX]);
-    term *own_end = clone_bound("end", binder[BINDER_INDEX]);
-    known = facts_assume(known, FORM(W_AND, FORM(W_LE, binder[BINDER_FIRST], own_first),
-                                     FORM(W_LE, own_end, binder[BINDER_END])));
-    term *call =
-        clone_where(c, known, FORM(W_LT, own_first, own_end), partition,
-                    term_with(over, axis + 1, LIST(binder[BINDER_INDEX], own_first, own_end)));
-    return waist_substitute(call, LIST(own_first, own_end), ends);
+    term *index = binder[BINDER_INDEX];
+    term *ends = pe_simplify(known, LIST(FORM(W_MAX, span->items[0], binder[BINDER_FIRST]),
+                                         FORM(W_MIN, span->items[1], binder[BINDER_END])));
+    if (ends == span)
+        return clone_where(c, known, test, partition,
+                           term_with(over, axis + 1, term_cons(index, span)));
+    term *first = clone_bound("first", index);
+    term *end = clone_bound("end", index);
+    known = facts_assume(known, FORM(W_AND, FORM(W_LE, binder[BINDER_FIRST], first),
+                                     FORM(W_LE, end, binder[BINDER_END])));
+    term *call = clone_where(c, known, FORM(W_AND, test, FORM(W_LT, first, end)), partition,
+                             term_with(over, axis + 1, LIST(index, first, end)));
+    return waist_substitute(call, LIST(first, end), ends);
 }
 
-term *clone_row(cloner *c, term *row)
+term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end)
+{
+    return clone_within(c, known, term_integer(1), partition, partition->items[PARTITION_OVER],
+                        axis, LIST(first, end));
+}
+
+term *clone_row(cloner *c, term *row, term *columns)
 {
     term *height = c->nest->items[NEST_OVER]->items[1]->items[BINDER_END];
     facts *known = facts_assume(c->known, FORM(W_LT, row, height));
@@ -180,11 +187,13 @@ term *clone_row(cloner *c, term *row)
         over = waist_substitute(over, LIST(binder[BINDER_INDEX]), LIST(row));
         over =
             term_with(over, 1, LIST(binder[BINDER_INDEX], row, FORM(W_ADD, row, term_integer(1))));
-        terms_add(&calls, clone_where(c, known, test, partition, over));
+        terms_add(&calls, columns ? clone_within(c, known, test, partition, over, 1, columns)
+                                  : clone_where(c, known, test, partition, over));
     }
-    return routine_call(known, text_format("%s one row", c->name),
-                        text_format("%s: the row %s.", c->name, row->text), NULL,
-                        terms_form(W_DO, &calls));
+    return routine_call(
+        known, text_format("%s one row", c->name),
+        text_format("%s: %sthe row %s.", c->name, columns ? "part of " : "", row->text), NULL,
+        terms_form(W_DO, &calls));
 }
 
 term *clone_cost(const cloner *c, int axis)

@@ -23,8 +23,9 @@ const term *clone_constraint(const term *partition, word kind);
 term *clone_whole(cloner *c, const term *partition);
 term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end);
 
-/* The call that does one row of the loop, through every partition. `row` is a variable. */
-term *clone_row(cloner *c, term *row);
+/* The call that does one row of the loop, through every partition. `row` is a variable, and
+   `columns` is NULL or a list of two more, the first and the end of the part to do. */
+term *clone_row(cloner *c, term *row, term *columns);
 
 /* A variable for one end of a run of `index`, called PREFIX_INDEX. */
 term *clone_bound(const char *prefix, const term *index);

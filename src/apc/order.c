@@ -34,7 +34,7 @@ term *order_as_collect(term *target, const term *loop)
 order order_of(facts *known, term *target, const term *over, term *value)
 {
     footprint reads = footprint_of(known, over, value, waist_fields(target));
-    order found = {reads.count ? ORDER_BY_PARTITION : ORDER_ANY, -1};
+    order found = {reads.count ? ORDER_BY_PARTITION : ORDER_ANY, -1, -1};
     int last_long_axis = -1;
     bool looks_ahead = false;
     for (int axis = 0; axis + 1 < over->count; axis++) {
@@ -46,11 +46,11 @@ order order_of(facts *known, term *target, const term *over, term *value)
         if (r.is_known && r.low == 0 && r.high == 0 && found.free_axis < 0)
             found.free_axis = axis;
     }
-    if (looks_ahead) {
-        bool has_plain_rows =
-            last_long_axis == 1 && !partition_is_short(known->engine, over->items[1]);
-        found.kind = has_plain_rows && found.free_axis < 0 ? ORDER_BY_ROW : ORDER_WHOLE;
-    }
+    bool is_picture = last_long_axis == 1 && !partition_is_short(known->engine, over->items[1]);
+    if (looks_ahead)
+        found.kind = is_picture && found.free_axis < 0 ? ORDER_BY_ROW : ORDER_WHOLE;
+    if (is_picture && found.free_axis < 0 && footprint_along(&reads, 1).is_known)
+        found.skew = footprint_along(&reads, 1).high;
     return found;
 }
 

@@ -18,6 +18,10 @@ typedef enum {
 typedef struct {
     order_kind kind;
     int free_axis; /* a long one along which nothing is carried; -1 if there is none */
+
+    /* Where there is none in a picture: with j + skew i for j, no element reads one below it or to
+       its right, so tiles can go as a wavefront. -1 if that is not so. */
+    int64_t skew;
 } order;
 
 order order_of(facts *known, term *target, const term *over, term *value);

@@ -98,16 +98,44 @@ static term *work_by_rows(cloner *c, bool is_sliced)
     slicing s = is_sliced
                     ? slice_binder(c->known, rows)
                     : (slicing){.first = rows->items[BINDER_FIRST], .end = rows->items[BINDER_END]};
-    term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row));
+    term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL));
     term *kind = term_symbol("rows");
     return is_sliced ? FORM(W_WORK, kind, loop, slices_of(&s, clone_cost(c, 0)))
                      : FORM(W_WORK, kind, loop);
+}
+
+/* One tile of a wavefront: its rows, each starting `skew` columns before the one above. */
+static term *work_by_tiles(cloner *c, int64_t skew)
+{
+    const term *over = c->nest->items[NEST_OVER];
+    const term *column = over->items[2]->items[BINDER_INDEX];
+    term *row = new_row(c->nest);
+    slicing s = slice_binder(c->known, over->items[1]);
+    term *left = clone_bound("left", column);
+    term *right = clone_bound("right", column);
+    left->notes->bounds = right->notes->bounds =
+        LIST(term_integer(0), term_integer(LARGEST_EXTENT * (skew + 1)));
+    term *columns = LIST(clone_bound("from", column), clone_bound("to", column));
+    term_vector places = {0};
+    FOR_ITEMS (side, LIST(left, right)) {
+        term *place = FORM(W_SUB, side, FORM(W_MUL, term_integer(skew), row));
+        terms_add(&places, pe_simplify(s.known, FORM(W_MIN, FORM(W_MAX, place, term_integer(0)),
+                                                     over->items[2]->items[BINDER_END])));
+    }
+    term *call = waist_substitute(clone_row(c, row, columns), columns, terms_list(&places));
+    return FORM(W_WORK, term_symbol("wavefront"),
+                routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), call),
+                FORM(W_SLICES, s.first, s.end, s.start, s.stop, clone_cost(c, 0), left, right,
+                     over->items[2]->items[BINDER_END], term_integer(skew)));
 }
 
 static term *ordered_work(cloner *c, order o)
 {
     const term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
+    if (wants_slices(c->nest) &&
+        backchain_holds(c->known->engine, QUESTION("wavefront", term_integer(o.skew))))
+        return work_by_tiles(c, o.skew);
     if (o.kind == ORDER_BY_ROW)
         return work_by_rows(c, false);
     bool is_sliced = o.free_axis >= 0 && wants_slices(c->nest);
@@ -154,7 +182,8 @@ static term *member_step(facts *known, const term *member, term *step, term *fir
     *cost = *cost ? FORM(W_ADD, *cost, clone_cost(&c, 0)) : clone_cost(&c, 0);
     if (term_is_integer(c.guard, 0))
         return LIST(term_word(W_DO));
-    return FORM(W_WHEN, is_needed, waist_substitute(clone_row(&c, row), LIST(row), LIST(due)));
+    return FORM(W_WHEN, is_needed,
+                waist_substitute(clone_row(&c, row, NULL), LIST(row), LIST(due)));
 }
 
 static term *specialise_group(facts *known, const term *group)

@@ -5,7 +5,8 @@
    sliced partition (%work KIND STATEMENT (%slices FIRST LAST START END COST)): the statement does
    the rows from FIRST up to LAST, the slices must cover START up to END, and COST is a row's.
    A %group becomes one such design; if it is sliced, each thread needs its own rings, and a last
-   item of the %slices is the variable that says which. */
+   item of the %slices is the variable that says which. The %slices of a wavefront go on with LEFT
+   RIGHT WIDTH SKEW: the statement does only the skewed columns from LEFT up to RIGHT. */
 #ifndef DSLGEN_APC_SPECIALISE_H
 #define DSLGEN_APC_SPECIALISE_H
 

@@ -124,6 +124,8 @@ term *platform_read(engine *e, const source_file *file)
     if (uname(&system) >= 0)
         backchain_assert(e, QUESTION("machine", term_symbol(text_lower(system.machine))));
     term *features = without_outer_parentheses(e, read_all(file));
+    if (!features->count)
+        diag_fail(features->origin, "this platform has no features; portable C is ((PL C))");
     FOR_ITEMS (feature, features)
         for (int at = 1; term_is_form(feature, "use") && at < feature->count; at++)
             pack_use(e, feature->items[at]);
