@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUNS = 101 };
+enum { RUNS = 21 };
 
 int main(int count, char **words, char **environment)
 {
