@@ -32,6 +32,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/emit_value.c \
 	src/frameworks/entry.c \
 	src/frameworks/file.c \
+	src/frameworks/formulas.c \
 	src/frameworks/generate.c \
 	src/frameworks/lines.c \
 	src/frameworks/names.c \
@@ -43,6 +44,7 @@ libdslgen_a_SOURCES = \
 	src/infer/element.c \
 	src/infer/exact.c \
 	src/infer/facts.c \
+	src/infer/formula.c \
 	src/infer/fourier_motzkin.c \
 	src/infer/linear.c \
 	src/infer/prove.c \

@@ -95,6 +95,8 @@ static bool is_selected(const term *t)
 
 bool instructions_support(engine *e, instruction_set *set, term *operation)
 {
+    if (term_is_form(operation, "vmath"))
+        return true;
     const term *verdict = table_get(&set->supported, operation);
     if (!verdict) {
         bool keeps_history = e->keeps_history;

@@ -27,7 +27,8 @@ term *instructions_available(engine *e, const term *name);
 
 const char *instructions_register_type(const instruction_set *set, const term *lane);
 
-/* Whether the set can do this operation. Its vector operands should be `register`. */
+/* Whether the set can do this operation. Its vector operands should be `register`. Every set can
+   do vmath, which is a formula in its other operations. */
 bool instructions_support(engine *e, instruction_set *set, term *operation);
 
 /* `t` with every vector operation replaced by (%c ...). */

@@ -14,4 +14,9 @@
    the stores are not contiguous. */
 term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *stores, int *width);
 
+/* The register that holds `body`, given one of `registers` for each of `parameters`. All are of one
+   float type, and the body may compute in nothing narrower. */
+term *lanes_of_function(facts *known, instruction_set *set, term *parameters, term *registers,
+                        term *body);
+
 #endif

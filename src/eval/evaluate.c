@@ -5,7 +5,7 @@
 
 static machine *machine_with(const signature *kernel, array *const *arguments)
 {
-    machine *m = machine_new();
+    machine *m = machine_new(kernel->engine);
     for (int i = 0; i < kernel->parameters.count; i++) {
         const parameter *p = &kernel->parameters.items[i];
         if (!arguments[i] || p->role == PARAMETER_OUTPUT)

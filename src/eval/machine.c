@@ -1,5 +1,6 @@
 #include "eval/machine.h"
 
+#include "infer/formula.h"
 #include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -11,19 +12,22 @@ typedef struct node {
     struct node **items;
     VECTOR(struct node *) variables;
     word operand_type; /* of a primitive */
+    formula *formula; /* of a %math */
     int width;         /* the number of its elements' fields; 0 unless they are tuples */
     value value;
     uint64_t time; /* of the last change or evaluation; 0 before the first */
 } node;
 
 struct machine {
+    engine *engine;
     term_table nodes;
     uint64_t clock;
 };
 
-machine *machine_new(void)
+machine *machine_new(engine *e)
 {
     machine *m = NEW(machine);
+    m->engine = e;
     m->clock = 1;
     return m;
 }
@@ -42,6 +46,8 @@ static node *node_of(machine *m, term *t)
         n->value.number = scalar_of(t);
     if (waist_is_primitive(t))
         n->operand_type = type_number(term_last(t));
+    if (t->head == W_MATH)
+        n->formula = formula_called(m->engine, t);
     if (waist_is_loop(t) || t->head == W_GET) {
         const term *element = type_element(type_of(t));
         n->width = element->count ? element->count - 1 : 0;
@@ -280,6 +286,8 @@ static value primitive(machine *m, node *n)
     int first = waist_first_operand(n->term);
     for (int i = first; i < n->term->count; i++)
         operands[i - first] = evaluate(m, n->items[i]).number;
+    if (n->formula)
+        return (value){.number = formula_apply(n->formula, operands)};
     return (value){.number = scalar_apply(n->term, n->operand_type, operands)};
 }
 

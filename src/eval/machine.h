@@ -3,6 +3,7 @@
 #define DSLGEN_EVAL_MACHINE_H
 
 #include "eval/array.h"
+#include "transform/engine.h"
 
 /* An array of tuples is held as a tuple of arrays. */
 typedef union value {
@@ -13,7 +14,7 @@ typedef union value {
 
 typedef struct machine machine;
 
-machine *machine_new(void);
+machine *machine_new(engine *e);
 void machine_set(machine *m, term *variable, value v);
 value machine_evaluate(machine *m, term *t);
 

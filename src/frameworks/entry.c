@@ -132,7 +132,7 @@ static term *frame_kernel(void *context, term *kernel)
     if (!kernel->count)
         return kernel;
     engine *e = context;
-    framer f = {e, signature_of(kernel),
+    framer f = {e, signature_of(e, kernel),
                 term_variable("options", VARIABLE_VALUE, term_symbol("options"))};
     term *name = term_string("");
     term *size_name = entry_suffixes()->items[0];

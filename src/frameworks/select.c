@@ -2,6 +2,7 @@
 
 #include "apc/instructions.h"
 #include "apc/routine.h"
+#include "frameworks/formulas.h"
 #include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -141,6 +142,8 @@ static term *choose_operator(selector *s, term *t)
 static term *choose_primitive(selector *s, term *t)
 {
     engine *e = s->known->engine;
+    if (t->head == W_MATH)
+        return choose(s, formulas_scalar_call(e, t));
     e->facts = s->known;
     term *rewritten = rewrite_root(e, phase_rules(e, term_symbol("scalar")), t);
     return rewritten == t ? choose_operator(s, t) : choose(s, rewritten);
@@ -279,12 +282,18 @@ static term *choose_definition(selector *s, term *t)
     return term_with(t, DEFINE_VALUE, choose(s, value));
 }
 
+term *select_body(engine *e, instruction_set *set, term *body)
+{
+    if (set)
+        body = instructions_select(e, set, formulas_vector_calls(e, set, body));
+    return choose(under(facts_new(e)), body);
+}
+
 static term *choose_routine(engine *e, term *routine)
 {
-    term *body = routine->items[ROUTINE_BODY];
-    if (match_is_true(routine->items[ROUTINE_TARGET]))
-        body = instructions_select(e, instructions_of(e, routine->items[ROUTINE_TARGET]), body);
-    return term_with(routine, ROUTINE_BODY, choose(under(facts_new(e)), body));
+    const term *target = routine->items[ROUTINE_TARGET];
+    instruction_set *set = match_is_true(target) ? instructions_of(e, target) : NULL;
+    return term_with(routine, ROUTINE_BODY, select_body(e, set, routine->items[ROUTINE_BODY]));
 }
 
 static term *choose_anew(selector *s, term *t)

@@ -9,12 +9,15 @@
 #ifndef DSLGEN_FRAMEWORKS_SELECT_H
 #define DSLGEN_FRAMEWORKS_SELECT_H
 
-#include "transform/engine.h"
+#include "apc/instructions.h"
 
 enum { C_TYPE = 1, C_OPERATION, C_OPERANDS };
 enum { BINDER_IS_CERTAIN = 3 };
 
 term *select_operations(engine *e, term *program);
+
+/* The same for the body of one function. `set` is NULL if it has no vectors. */
+term *select_body(engine *e, instruction_set *set, term *body);
 
 /* The C type of a selected expression: an element type, `index`, (%vector-of LANE), or
    (%pointer-to TYPE), with a third item if it points to constants. */

@@ -200,6 +200,7 @@ static range of_integer_operation(const term *t, range x, range y)
     case W_WRAP:
         return range_fits(x, t->items[1]->word) ? integers(x.low, x.high)
                                                 : range_of_type(t->items[1]->word);
+    case W_FROM_BITS: return range_of_type(t->items[1]->word);
     case W_ISQRT:
     case W_CONVERT: return endpoints(t, W_I64, x);
     default: return integers(0, 1);
@@ -252,6 +253,7 @@ static range of_real_operation(const term *t, word type, range x, range y)
         if (t->head == W_MUL && t->items[1] == t->items[2])
             return real_corners(t, type, real_magnitude(x), real_magnitude(x));
         return real_corners(t, type, x, y);
+    case W_BITS: return range_of_type(element_integer(element_bits(type), true));
     case W_MATH:
         return text_starts_with(t->items[1]->text, "log") && is_finite(x) && x.real_low > 0
                    ? reals(-BEYOND_ANY_LOGARITHM, BEYOND_ANY_LOGARITHM)

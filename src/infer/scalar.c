@@ -1,42 +1,26 @@
 #include "infer/scalar.h"
 
 #include <math.h>
+#include <string.h>
 
-static const struct math_function {
-    const char *name;
-    float (*single)(float);
-    double (*wide)(double);
-    float (*single2)(float, float);
-    double (*wide2)(double, double);
-} math_functions[] = {
-    {"exp", expf, exp, NULL, NULL},       {"log", logf, log, NULL, NULL},
-    {"log2", log2f, log2, NULL, NULL},    {"sin", sinf, sin, NULL, NULL},
-    {"cos", cosf, cos, NULL, NULL},       {"tan", tanf, tan, NULL, NULL},
-    {"tanh", tanhf, tanh, NULL, NULL},    {"atan2", NULL, NULL, atan2f, atan2},
-    {"hypot", NULL, NULL, hypotf, hypot}, {"pow", NULL, NULL, powf, pow},
-};
-
-static const struct math_function *math_function(const term *name)
+static int64_t bits_of(double real, word type)
 {
-    for (size_t i = 0; i < sizeof math_functions / sizeof *math_functions; i++)
-        if (term_is_symbol(name, math_functions[i].name))
-            return &math_functions[i];
-    return NULL;
+    float single = (float)real;
+    int32_t narrow;
+    int64_t wide;
+    memcpy(&narrow, &single, sizeof narrow);
+    memcpy(&wide, &real, sizeof wide);
+    return type == W_F32 ? narrow : wide;
 }
 
-int scalar_math_arity(const term *name)
+static double from_bits(int64_t bits, word type)
 {
-    const struct math_function *f = math_function(name);
-    return !f ? 0 : f->single ? 1 : 2;
-}
-
-static double apply_math(const term *name, word type, const scalar *x)
-{
-    const struct math_function *f = math_function(name);
-    if (f->single)
-        return type == W_F32 ? f->single((float)x[0].real) : f->wide(x[0].real);
-    return type == W_F32 ? f->single2((float)x[0].real, (float)x[1].real)
-                         : f->wide2(x[0].real, x[1].real);
+    uint32_t low = (uint32_t)bits;
+    float single;
+    double wide;
+    memcpy(&single, &low, sizeof single);
+    memcpy(&wide, &bits, sizeof wide);
+    return type == W_F32 ? single : wide;
 }
 
 /* A double is so much wider than a float that rounding these results twice changes nothing. */
@@ -131,7 +115,8 @@ scalar scalar_apply(const term *primitive, word type, const scalar *operands)
     case W_IF: return x.integer ? operands[1] : operands[2];
     case W_CONVERT: return element_convert(x, type, primitive->items[1]->word);
     case W_WRAP: return (scalar){.integer = low_bits(x.integer, primitive->items[1]->word)};
-    case W_MATH: return (scalar){.real = apply_math(primitive->items[1], type, operands)};
+    case W_BITS: return (scalar){.integer = bits_of(x.real, type)};
+    case W_FROM_BITS: return (scalar){.real = from_bits(x.integer, primitive->items[1]->word)};
     case W_EQ: return (scalar){.integer = is_real ? x.real == y.real : x.integer == y.integer};
     case W_NE: return (scalar){.integer = is_real ? x.real != y.real : x.integer != y.integer};
     case W_LT: return (scalar){.integer = is_real ? x.real < y.real : x.integer < y.integer};

@@ -5,11 +5,8 @@
 #include "infer/element.h"
 
 /* The value of `primitive` for these operands; `type` (W_I64, W_F32 or W_F64) is that of its
-   last operand. */
+   last operand. For %math, see formula.h. */
 scalar scalar_apply(const term *primitive, word type, const scalar *operands);
-
-/* How many operands (%math NAME ...) takes; 0 if there is no such function. */
-int scalar_math_arity(const term *name);
 
 scalar scalar_of(const term *number);
 term *scalar_term(scalar value, word type);

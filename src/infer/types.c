@@ -1,6 +1,6 @@
 #include "infer/types.h"
 
-#include "infer/scalar.h"
+#include "infer/element.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 
@@ -78,9 +78,11 @@ static int primitive_arity(const term *t)
     case W_NOT:
     case W_CONVERT:
     case W_WRAP:
+    case W_BITS:
+    case W_FROM_BITS:
     case W_TAGGED: return 1;
     case W_IF: return 3;
-    case W_MATH: return t->count > 2 ? scalar_math_arity(t->items[1]) : 1;
+    case W_MATH: return t->count > 3 ? 2 : 1;
     default: return 2;
     }
 }
@@ -109,7 +111,11 @@ static term *type_of_primitive(term *t)
         need(type->word != W_I64, t, "it needs floats");
     else if (head > W_MAX)
         need(type->word == W_I64, t, "it needs integers");
-    return type;
+    if (head == W_FROM_BITS) {
+        need(element_is_float(t->items[1]->word), t, "it needs a type that it can give");
+        return t->items[1]->plain;
+    }
+    return head == W_BITS ? term_word(W_I64) : type;
 }
 
 static term *type_of_get(term *t)

@@ -15,7 +15,7 @@ bool waist_is_loop(const term *t)
 int waist_first_operand(const term *primitive)
 {
     word head = primitive->head;
-    return head == W_CONVERT || head == W_WRAP || head == W_MATH || head == W_TAGGED ? 2 : 1;
+    return head == W_MATH || (head >= W_CONVERT && head <= W_TAGGED) ? 2 : 1;
 }
 
 static bool binds(const term *t, const term *variable)

@@ -1,5 +1,6 @@
 #include "pe/partial.h"
 
+#include "infer/formula.h"
 #include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/scalar.h"
@@ -27,7 +28,7 @@ bool pe_is_table(const term *t)
 
 /* Steps. Each takes a term whose operands are simplified, and gives a simpler one or NULL. */
 
-static term *fold_constants(term *t)
+static term *fold_constants(engine *e, term *t)
 {
     scalar operands[3];
     int count = 0;
@@ -37,6 +38,8 @@ static term *fold_constants(term *t)
         operands[count++] = scalar_of(operand);
     }
     word type = type_number(t);
+    if (t->head == W_MATH)
+        return scalar_term(formula_apply(formula_called(e, t), operands), type);
     return scalar_term(scalar_apply(t, type_number(term_last(t)), operands), type);
 }
 
@@ -96,7 +99,7 @@ static term *read_through(term *t)
 
 static term *built_in_step(facts *known, term *t)
 {
-    term *result = waist_is_primitive(t) ? fold_constants(t) : NULL;
+    term *result = waist_is_primitive(t) ? fold_constants(known->engine, t) : NULL;
     if (!result)
         result = only_value(known, t);
     if (!result && waist_is_primitive(t))

@@ -29,10 +29,11 @@ static parameter parameter_of(const term *form)
     return p;
 }
 
-signature *signature_of(term *kernel)
+signature *signature_of(engine *e, term *kernel)
 {
     signature *s = NEW(signature);
     s->name = kernel->items[KERNEL_NAME]->text;
+    s->engine = e;
     s->kernel = kernel;
     FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
         PUSH(s->parameters, parameter_of(form));

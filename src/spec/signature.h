@@ -3,6 +3,7 @@
 #define DSLGEN_SPEC_SIGNATURE_H
 
 #include "infer/element.h"
+#include "transform/engine.h"
 
 typedef enum { PARAMETER_INPUT, PARAMETER_OUTPUT, PARAMETER_SIZE } parameter_role;
 
@@ -22,10 +23,11 @@ typedef struct {
     const char *name; /* as the spec or the command line gives it */
     VECTOR(parameter) parameters;
     term *kernel;
+    engine *engine; /* has the formulas that the kernel calls */
 } signature;
 
 /* The evaluator needs a kernel whose operators have been replaced by their meanings. */
-signature *signature_of(term *kernel);
+signature *signature_of(engine *e, term *kernel);
 
 /* An array has a stride for each axis before the last whose extent is not a literal. */
 int signature_stride_count(term *array);
