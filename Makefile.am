@@ -126,6 +126,7 @@ shell_tests = \
 	tests/command-line.sh \
 	tests/conformance.sh \
 	tests/design.sh \
+	tests/elementary.sh \
 	tests/errors.sh \
 	tests/golden.sh \
 	tests/interface.sh \
@@ -133,6 +134,7 @@ shell_tests = \
 	tests/new-operator.sh \
 	tests/photograph.sh \
 	tests/slow-conformance.sh \
+	tests/slow-strict.sh \
 	tests/slow-sweep-image.sh \
 	tests/slow-sweep-specs.sh \
 	tests/stable-text.sh \

@@ -72,7 +72,7 @@ static term *folded(term *t)
 static term *settle(void *context, term *t)
 {
     reading *r = context;
-    if (!t->count || t->type)
+    if (!t->count)
         return t;
     term *done = table_get(&r->settled, t);
     if (done)

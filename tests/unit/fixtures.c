@@ -180,7 +180,7 @@ sampler sampler_for(term *t)
     term_vector choices = {0};
     FOR_ITEMS (variable, waist_free_variables(t))
         terms_add(&choices, values_of(variable));
-    return (sampler){machine_new(), waist_free_variables(t), terms_list(&choices), 0};
+    return (sampler){machine_new(core_engine()), waist_free_variables(t), terms_list(&choices), 0};
 }
 
 bool sampler_next(sampler *s)

@@ -277,7 +277,7 @@ START_TEST(partitions_tile_every_size_and_give_the_reference_values)
         text_format("(border %s)%s", border, designs[_i / COUNT_OF(borders)].spec), "c");
     const signature *reference = generator_signature(g, 0);
     const term *kernel = kernel_after(g, "logical");
-    trial t = {.machine = machine_new(), .known = facts_of_kernel(core_engine(), kernel)};
+    trial t = {.machine = machine_new(core_engine()), .known = facts_of_kernel(core_engine(), kernel)};
     random_seed(_i);
     int base = designs[_i / COUNT_OF(borders)].largest + 1;
     for (int combination = 0; set_arguments(&t, reference, combination, base); combination++) {
@@ -434,7 +434,7 @@ static const struct {
     {"words", "(%convert i32 (%mul (%load words j) 3))", "vmul", "(i64)", 8},
     {"bytes", "(%lt " A " " B ")", "vlt", "(i8)", 32},
     {"floats", "(%sqrt (%convert f32 " A "))", "vsqrt", "(f32)", 8},
-    {"floats", "(%math sin (%convert f32 " A "))", "%lanes", "(f32)", 8},
+    {"floats", "(%math sin (%convert f32 " A "))", "vmath", "(f32)", 8},
     {"bytes", "(%load a " A ")", "%lanes", "(u8)", 32},
     /* A promise narrows what fills an output, but not what fills a stage. */
     {"words", "(%add (%load promised j) 1)", "vadd", "(i16)", 16},

@@ -24,7 +24,7 @@ static const char *show_value(value v, term *type)
 static const char *evaluated(const char *text)
 {
     term *t = waist(text);
-    return show_value(machine_evaluate(machine_new(), t), type_of(t));
+    return show_value(machine_evaluate(machine_new(core_engine()), t), type_of(t));
 }
 
 #define LEAST "-9223372036854775808"
@@ -148,7 +148,7 @@ START_TEST(a_value_stands_until_one_of_its_variables_changes)
 {
     declare("(x i64) (y i64)");
     term *t = waist("(%collect (%over (i 0 2)) (%add i x))");
-    machine *m = machine_new();
+    machine *m = machine_new(core_engine());
     machine_set(m, waist("x"), (value){.number.integer = 1});
     const array *first = machine_evaluate(m, t).array;
     machine_set(m, waist("y"), (value){.number.integer = 5});

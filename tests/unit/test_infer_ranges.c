@@ -172,6 +172,8 @@ static const char *const float_operations[] = {
     "(%math log2 x)",
     "(%math exp x)",
     "(%math pow x y)",
+    "(%bits x)",
+    "(%from-bits f32 (%bits x))",
     "(%lt x y)",
     "(%if (%lt x y) x y)",
     "(%convert f32 x)",

@@ -164,7 +164,7 @@ START_TEST(division_by_a_constant_needs_no_divide)
     term *x = waist("x");
     int64_t low = x->notes->bounds->items[0]->integer;
     int64_t high = x->notes->bounds->items[1]->integer;
-    machine *m = machine_new();
+    machine *m = machine_new(core_engine());
     for (int divisor = 2; divisor < 200; divisor++) {
         term *before = FORM(divisor % 3 ? W_DIV : W_MOD, x, term_integer(divisor));
         term *after = apply_rules(assuming("1"), "vector-preparation", before);
@@ -188,7 +188,7 @@ START_TEST(integer_roots_through_floats_are_exact)
     declare(text_format("(x i64 -5 %s)", print_term(top)));
     term *x = waist("x");
     term *after = apply_rules(assuming("1"), "clone", waist("(%isqrt x)"));
-    machine *m = machine_new();
+    machine *m = machine_new(core_engine());
     ck_assert_int_eq(value_at(m, after, x, -5), 0);
     for (int64_t root = roots[_i]; root > roots[_i] - 1400; root--)
         REQUIRE(value_at(m, after, x, root * root) == root &&
