@@ -8,7 +8,7 @@ for build in O0 plain fused clang-O0 clang clang-fused; do
     builds="$builds strict:$build strict-avx2-threads:$build"
 done
 "$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \
-    "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/specs/template-at-run-time.ins"
+    "$SRCDIR/tests/specs/template-at-run-time.ins"
 
 "$DSLGEN" "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/platforms/strict.exps" -o strict.c
 # shellcheck disable=SC2086 # CC may hold options.

@@ -348,13 +348,15 @@ static vector reinterpretation(vectoriser *v, term *t)
     term *operand = term_last(t);
     word real = type_number(t->head == W_BITS ? operand : t);
     word whole = element_integer(element_bits(real), true);
-    bool is_too_wide = t->head == W_FROM_BITS &&
+    bool is_too_wide =
+        t->head == W_FROM_BITS &&
         element_bits(range_narrowest(range_of(v->known, operand), 32)) > element_bits(real);
     if (is_too_wide)
         return (vector){0};
     word from = t->head == W_BITS ? real : whole;
     vector source = in_lanes(v, operand, from);
-    return registers_apply(v->file, vector_name(t), from == real ? whole : real, NULL, &source, 1, NULL);
+    return registers_apply(v->file, vector_name(t), from == real ? whole : real, NULL, &source, 1,
+                           NULL);
 }
 
 /* Reductions whose bounds are the same in every lane */
@@ -468,12 +470,17 @@ static vector natural(vectoriser *v, term *t)
     return named(v, *result, t->label);
 }
 
-term *lanes_of_function(facts *known, instruction_set *set, term *parameters, term *registers, term *body)
+term *lanes_of_function(facts *known, instruction_set *set, term *parameters, term *registers,
+                        term *body)
 {
     word lane = type_number(body);
     register_file file = {.engine = known->engine, .set = set, .floor = element_bits(lane)};
     term *index = term_variable("i", VARIABLE_INDEX, term_word(W_I64));
-    vectoriser v = {.file = &file, .known = known, .index = index, .varying = term_cons(index, parameters), .is_final = true};
+    vectoriser v = {.file = &file,
+                    .known = known,
+                    .index = index,
+                    .varying = term_cons(index, parameters),
+                    .is_final = true};
     for (int k = 0; k < parameters->count; k++) {
         vector *given = table_put(&v.vectors, parameters->items[k], NEW(vector));
         *given = (vector){lane, LIST(registers->items[k])};

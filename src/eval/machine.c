@@ -12,7 +12,7 @@ typedef struct node {
     struct node **items;
     VECTOR(struct node *) variables;
     word operand_type; /* of a primitive */
-    formula *formula; /* of a %math */
+    formula *formula;  /* of a %math */
     int width;         /* the number of its elements' fields; 0 unless they are tuples */
     value value;
     uint64_t time; /* of the last change or evaluation; 0 before the first */

@@ -80,7 +80,8 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     term *rounding = engine_call(e, term_symbol("rounding-pragmas"), term_list(NULL, 0));
     files.source = filled(
         e, SKELETON(
-               "source-file", comment, HOLE("rounding", rounding), HOLE("preamble", preamble(&g)), interface,
+               "source-file", comment, HOLE("rounding", rounding), HOLE("preamble", preamble(&g)),
+               interface,
                HOLE("supports", term_string(text_copy(text_of(&g.texts), g.texts.length - 2))),
                HOLE("definitions", term_string(text_copy(definitions, strlen(definitions) - 1)))));
     files.link_flags = terms_list(&g.link_flags);

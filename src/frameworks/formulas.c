@@ -36,8 +36,9 @@ static const char *definition(engine *e, instruction_set *set, const formula *f,
     const char *specifiers = text_format("%s%sstatic inline %s", set ? set->attribute->text : "",
                                          set ? " " : "", emit_type(&function, type));
     term *block = emit_sealed(&function, SKELETON("return", HOLE("value", body)));
-    return print_c(FORM(W_C_BLOCK, FORM(W_C_FUNCTION, FORM(W_C_COMMENT, f->comment), term_string(specifiers), name,
-                        terms_form(W_C_COMMAS, &declarations), block)));
+    return print_c(
+        FORM(W_C_BLOCK, FORM(W_C_FUNCTION, FORM(W_C_COMMENT, f->comment), term_string(specifiers),
+                             name, terms_form(W_C_COMMAS, &declarations), block)));
 }
 
 static term *call_of(engine *e, instruction_set *set, const formula *f, const term *operands)
@@ -50,7 +51,8 @@ static term *call_of(engine *e, instruction_set *set, const formula *f, const te
         const char *text = definition(e, set, f, name);
         e->facts = outer;
         support *s = NEW(support);
-        *s = (support){.includes = term_list(NULL, 0), .link_flags = term_list(NULL, 0),
+        *s = (support){.includes = term_list(NULL, 0),
+                       .link_flags = term_list(NULL, 0),
                        .text = term_string(text_copy(text, strlen(text) - 1))};
         engine_register(e, "support", name, s);
     }

@@ -41,9 +41,9 @@ static const pass framework_passes[] = {
 engine *generator_engine(const char *home, text_vector directories)
 {
     engine *e = engine_new();
-    const declarer *const declarers[] = {backchain_declarers, operator_declarers,
-                                         platform_declarers,  instruction_declarers,
-                                         skeleton_declarers,  name_declarers, formula_declarers};
+    const declarer *const declarers[] = {
+        backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
+        skeleton_declarers,  name_declarers,     formula_declarers};
     const helper *const helpers[] = {infer_helpers, pe_helpers, meaning_helpers, apc_helpers};
     const pass *const passes[] = {pe_passes, spec_passes, apc_passes, framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
@@ -143,8 +143,8 @@ const signature *generator_signature(generator *g, int kernel)
 {
     term *checked = g->checked->items[kernel + 1];
     g->engine->facts = facts_of_kernel(g->engine, checked);
-    return signature_of(g->engine,
-        term_with(checked, KERNEL_BODY, meaning_open(g->engine, checked->items[KERNEL_BODY])));
+    return signature_of(g->engine, term_with(checked, KERNEL_BODY,
+                                             meaning_open(g->engine, checked->items[KERNEL_BODY])));
 }
 
 const char *generator_function_name(const generator *g, int kernel)

@@ -20,12 +20,13 @@ struct formula_step {
 
 static void declare_formula(engine *e, term *form)
 {
-    bool is_complete = form->count >= FORMULA_BINDINGS + 2 &&
-                       element_is_float(form->items[FORMULA_TYPE]->word) &&
-                       (form->items[FORMULA_CALL]->count == 2 || form->items[FORMULA_CALL]->count == 3) &&
-                       form->items[FORMULA_COMMENT]->kind == TERM_STRING &&
-                       term_is_symbol(form->items[form->count - 2], "=>");
-    form_need(is_complete, form, "(formula TYPE (NAME X [Y]) \"COMMENT\" (NAME VALUE)... => VALUE)");
+    bool is_complete =
+        form->count >= FORMULA_BINDINGS + 2 && element_is_float(form->items[FORMULA_TYPE]->word) &&
+        (form->items[FORMULA_CALL]->count == 2 || form->items[FORMULA_CALL]->count == 3) &&
+        form->items[FORMULA_COMMENT]->kind == TERM_STRING &&
+        term_is_symbol(form->items[form->count - 2], "=>");
+    form_need(is_complete, form,
+              "(formula TYPE (NAME X [Y]) \"COMMENT\" (NAME VALUE)... => VALUE)");
     FOR_ITEMS (name, form->items[FORMULA_CALL])
         form_need(name->kind == TERM_SYMBOL, name, "a name");
     term *key = LIST(form->items[FORMULA_CALL]->items[0], form->items[FORMULA_TYPE]);
@@ -156,7 +157,8 @@ static void read_definition(engine *e, formula *f, term *form)
     for (int at = FORMULA_BINDINGS; at < form->count - 2; at++)
         bind(&r, form->items[at]);
     term *body = value_of(&r, term_last(form));
-    form_need(body->count && type_of(body) == f->type, term_last(form), "an operation that gives the formula's type");
+    form_need(body->count && type_of(body) == f->type, term_last(form),
+              "an operation that gives the formula's type");
     term_table steps = {0};
     FOR_ITEMS (parameter, f->parameters)
         step_for(e, f, &steps, parameter);
@@ -174,9 +176,11 @@ formula *formula_named(engine *e, term *name, term *type)
         return f;
     term *form = engine_find(e, "formula", key);
     if (!form)
-        diag_fail(engine_origin(e, name), "no pack has a formula %s for %s", print_term(name), type->text);
+        diag_fail(engine_origin(e, name), "no pack has a formula %s for %s", print_term(name),
+                  type->text);
     f = NEW(formula);
-    *f = (formula){.name = form->items[FORMULA_CALL]->items[0], .type = type,
+    *f = (formula){.name = form->items[FORMULA_CALL]->items[0],
+                   .type = type,
                    .comment = form->items[FORMULA_COMMENT]->plain};
     engine_register(e, "read formula", key, f);
     read_definition(e, f, form);
@@ -187,8 +191,8 @@ formula *formula_called(engine *e, term *call)
 {
     formula *f = formula_named(e, call->items[1], type_of(call));
     if (f->parameters->count != call->count - 2)
-        diag_fail(engine_origin(e, call), "a pack made the ill-typed term %s: its operands miscount",
-                  print_term(call));
+        diag_fail(engine_origin(e, call),
+                  "a pack made the ill-typed term %s: its operands miscount", print_term(call));
     return f;
 }
 

@@ -72,8 +72,8 @@ static void judge(int type, int which, int at, double scalar, double vector)
     double a = rounded(type, x[at]);
     double b = rounded(type, y[at]);
     long double exact = f->unary ? f->unary(a) : f->binary(a, b);
-    bool is_right = isnan(scalar) ? isnan(vector)
-                                  : scalar == vector && !signbit(scalar) == !signbit(vector);
+    bool is_right =
+        isnan(scalar) ? isnan(vector) : scalar == vector && !signbit(scalar) == !signbit(vector);
     if (f->is_periodic && isfinite(a) && fabs(a) > 1e4) {
         is_right &= is_sensible(f, a, scalar, exact);
     } else {
@@ -103,10 +103,38 @@ static void try_batch(void)
 
 static void try_special_values(void)
 {
-    static const double sizes[] = {
-        0, DBL_TRUE_MIN, DBL_MIN, FLT_TRUE_MIN, FLT_MIN, 0.5, 1 - DBL_EPSILON / 2, 1, 1 + DBL_EPSILON,
-        1 + FLT_EPSILON, 2, 2.5, 3, 10, 88.72, 88.73, 103.9, 104.1, 709.78, 709.79, 745.1, 745.2,
-        0x1p23 + 1, 0x1p24, 0x1p52 + 1, 0x1p53, 1e25, FLT_MAX, 1e200, DBL_MAX, INFINITY, NAN};
+    static const double sizes[] = {0,
+                                   DBL_TRUE_MIN,
+                                   DBL_MIN,
+                                   FLT_TRUE_MIN,
+                                   FLT_MIN,
+                                   0.5,
+                                   1 - DBL_EPSILON / 2,
+                                   1,
+                                   1 + DBL_EPSILON,
+                                   1 + FLT_EPSILON,
+                                   2,
+                                   2.5,
+                                   3,
+                                   10,
+                                   88.72,
+                                   88.73,
+                                   103.9,
+                                   104.1,
+                                   709.78,
+                                   709.79,
+                                   745.1,
+                                   745.2,
+                                   0x1p23 + 1,
+                                   0x1p24,
+                                   0x1p52 + 1,
+                                   0x1p53,
+                                   1e25,
+                                   FLT_MAX,
+                                   1e200,
+                                   DBL_MAX,
+                                   INFINITY,
+                                   NAN};
     enum { SIZES = sizeof sizes / sizeof *sizes };
     _Static_assert(4 * SIZES * SIZES == BATCH, "a batch holds each pair, with each sign");
     for (int at = 0; at < BATCH; at++) {

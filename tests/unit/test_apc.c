@@ -277,7 +277,8 @@ START_TEST(partitions_tile_every_size_and_give_the_reference_values)
         text_format("(border %s)%s", border, designs[_i / COUNT_OF(borders)].spec), "c");
     const signature *reference = generator_signature(g, 0);
     const term *kernel = kernel_after(g, "logical");
-    trial t = {.machine = machine_new(core_engine()), .known = facts_of_kernel(core_engine(), kernel)};
+    trial t = {.machine = machine_new(core_engine()),
+               .known = facts_of_kernel(core_engine(), kernel)};
     random_seed(_i);
     int base = designs[_i / COUNT_OF(borders)].largest + 1;
     for (int combination = 0; set_arguments(&t, reference, combination, base); combination++) {
