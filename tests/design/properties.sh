@@ -63,5 +63,5 @@ centre_has_16_bit_lanes() {
 }
 
 takes_each_logarithm_once() {
-    [ "$(grep -o 'logf(' design.c | wc -l)" -eq 1 ]
+    [ "$(grep -v inline design.c | grep -o 'dslgen_log_f32(' | wc -l)" -eq 1 ]
 }
