@@ -243,14 +243,15 @@ static term *as_fold(facts *known, term *t, const term *totals)
                                   ? totals->items[variables.count]
                                   : term_variable(t->label ? t->label : "total", VARIABLE_PARAMETER,
                                                   term_word(type_number(start))));
+    term *bound = terms_form(W_BIND, &variables);
     bool is_tuple = type_of(t)->head == W_TUPLE_OF;
     if (!totals && !is_tuple)
-        variables.items[0]->notes->bounds = range_as_bounds(range_of(known, t), type_number(t));
+        bound->items[1]->notes->bounds = range_as_bounds(range_of(known, t), type_number(t));
     term *next = waist_apply(t->items[REDUCE_COMBINE],
-                             is_tuple ? terms_form(W_TUPLE, &variables) : variables.items[0],
+                             is_tuple ? terms_form(W_TUPLE, &variables) : bound->items[1],
                              t->items[REDUCE_VALUE]);
-    return FORM(W_FOLD, t->items[LOOP_OVER], terms_form(W_BIND, &variables), starts,
-                t->items[REDUCE_TEST], fields(facts_enter(known, t->items[LOOP_OVER]), next));
+    return FORM(W_FOLD, t->items[LOOP_OVER], bound, starts, t->items[REDUCE_TEST],
+                fields(facts_enter(known, t->items[LOOP_OVER]), next));
 }
 
 static term *choose_reduction(selector *s, term *t)

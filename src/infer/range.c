@@ -268,9 +268,15 @@ static range of_real_operation(const term *t, word type, range x, range y)
 
 /* Terms */
 
+static range of_number(const term *t)
+{
+    return t->kind == TERM_INTEGER ? integers(t->integer, t->integer)
+                                   : reals(scalar_of(t).real, scalar_of(t).real);
+}
+
 static range of_bounds(const term *bounds)
 {
-    return range_hull(range_of(NULL, bounds->items[0]), range_of(NULL, bounds->items[1]));
+    return range_hull(of_number(bounds->items[0]), of_number(bounds->items[1]));
 }
 
 static range of_variable(const facts *known, term *variable)
@@ -340,10 +346,8 @@ static range of_structure(facts *known, term *t)
 
 range range_of(facts *known, term *t)
 {
-    if (t->kind == TERM_INTEGER)
-        return integers(t->integer, t->integer);
-    if (t->kind == TERM_FLOAT)
-        return reals(scalar_of(t).real, scalar_of(t).real);
+    if (term_is_number(t))
+        return of_number(t);
     range *r = table_get(&known->ranges, t);
     if (r)
         return *r;
