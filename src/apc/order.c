@@ -13,7 +13,8 @@ static term *scanned_value(term *target, const term *loop)
     term_vector fields = {0};
     FOR_ITEMS (array, waist_fields(target))
         terms_add(&fields, waist_get(array, term_with(indices, axis, back)));
-    term *before = target->head == W_TUPLE ? terms_form(W_TUPLE, &fields) : fields.items[0];
+    term *before =
+        target->head == W_TUPLE ? terms_form(W_TUPLE, &fields) : terms_list(&fields)->items[0];
     /* Both arms of a choice may be evaluated, so the function must never see an unfilled element.
      */
     term *is_first = FORM(W_LE, indices->items[axis], zero);

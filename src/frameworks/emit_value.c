@@ -56,10 +56,16 @@ static bool may_change(const c_block *b, term *t)
            waist_mentions_any(t, terms_list(&b->function->written));
 }
 
+static term *recall(const c_block *b, const term *t)
+{
+    term *known = table_get(&b->values, t);
+    return known || !b->outer ? known : recall(b->outer, t);
+}
+
 /* The outermost block where `t` can be computed. */
 static c_block *home_of(c_block *b, term *t)
 {
-    while (b->lets_values_out && !waist_mentions_any(t, terms_list(&b->bound)))
+    while (b->outer && b->lets_values_out && !waist_mentions_any(t, terms_list(&b->bound)))
         b = b->outer;
     return b;
 }
@@ -195,11 +201,10 @@ void emit_fold(c_block *b, term *fold)
 {
     c_function *f = b->function;
     term *totals = term_rest(fold->items[FOLD_TOTALS], 1);
-    term_vector names = {0};
-    FOR_ITEMS (total, totals) {
-        term *start = emit_value(b, fold->items[FOLD_STARTS]->items[names.count + 1]);
+    for (int k = 0; k < totals->count; k++) {
+        term *total = totals->items[k];
+        term *start = emit_value(b, fold->items[FOLD_STARTS]->items[k + 1]);
         term *name = table_put(&f->names->given, total, namer_fresh(f->names, total->text));
-        terms_add(&names, name);
         terms_add(&b->statements, emit_declaration(f, total->type, false, name, start));
     }
     c_block *inner = emit_open_loops(b, fold->items[LOOP_OVER]);
@@ -210,7 +215,7 @@ void emit_fold(c_block *b, term *fold)
         term *value = emit_root(inner, next);
         if (waist_mentions_any(next, term_list(totals->items, k)))
             value = declare(inner, next, value);
-        assign(&assignments, names.items[k], value);
+        assign(&assignments, namer_find(f->names, totals->items[k]), value);
     }
     term *test = emit_value(inner, fold->items[FOLD_TEST]);
     if (term_is_integer(test, 1))
@@ -261,9 +266,7 @@ term *emit_value(c_block *b, term *t)
     if (is_slight(t) && !(is_operation(t, "[]") && t->label))
         return operation(b, t, NULL);
     bool is_passing = may_change(b, t);
-    term *known = table_get(&b->passing, t);
-    for (const c_block *around = b; around && !known && !is_passing; around = around->outer)
-        known = table_get(&around->values, t);
+    term *known = is_passing ? table_get(&b->passing, t) : recall(b, t);
     if (known)
         return known;
     c_block *home = is_passing ? b : home_of(b, t);
