@@ -130,6 +130,7 @@ shell_tests = \
 	tests/errors.sh \
 	tests/golden.sh \
 	tests/interface.sh \
+	tests/language-reference.sh \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/photograph.sh \

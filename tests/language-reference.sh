@@ -1,0 +1,51 @@
+#!/bin/sh
+# The examples of docs/language.md give what it says, compiled and in the evaluator.
+# shellcheck source=lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+# A lisp block that starts with "; NAME.ins" is that file. In any other, each "EXPR ; => VALUE"
+# becomes an output named after its line; [EXPR VALUE] is an error unless the shapes are equal.
+# A console block becomes a script of its commands, and the text that they must print.
+extract() {
+    awk '
+        /^```./ { kind = substr($0, 4); start = NR; file = "block-" NR ".ins"; next }
+        /^```/ { kind = ""; next }
+        kind == "console" && /^\$ / { print substr($0, 3) " \"$@\"" > ("session-" start ".sh"); next }
+        kind == "console" { print > ("session-" start ".expected"); next }
+        kind != "lisp" { next }
+        NR == start + 1 && match($0, /^; [a-z-]+\.ins/) { file = substr($0, 3, RLENGTH - 2) }
+        split($0, sides, /; => /) == 2 {
+            printf "(output line%d bool)\n(= line%d (let ((both [%s %s]))", NR, NR, sides[1], sides[2] > file
+            print " (all (== (at both 0) (at both 1)))))" > file
+            next
+        }
+        { print > file }' "$1"
+}
+
+reference=$SRCDIR/docs/language.md
+extract "$reference"
+mkdir bin
+ln -s "$DSLGEN" bin/dslgen
+export DSLGEN_HOME="$SRCDIR"
+
+for engine in native --reference; do
+    for block in block-*.ins; do
+        "$DSLGEN" run "$block" "$engine"
+    done > results
+    grep -n '^[^`]*; => ' "$reference" | sed 's/^\([0-9]*\):.*/line\1=1/' | sort > expected
+    sort results | diff expected - || fail "those lines of the reference are wrong ($engine)"
+done
+
+for session in session-*.sh; do
+    for option in '' --reference; do
+        PATH=$tmp/bin:$PATH sh -e "$session" ${option:+"$option"} > printed
+        diff "${session%.sh}.expected" printed || fail "$session $option printed something else"
+    done
+done
+
+# A wrong value or shape is noticed.
+# shellcheck disable=SC2016 # The backquotes are Markdown.
+printf '```lisp\n%s\n```\n' '(+ [1 2] 1) ; => [2 4]' '(+ [1 1] 1) ; => 2' > wrong.md
+extract wrong.md
+[ "$("$DSLGEN" run block-1.ins --reference)" = line2=0 ] || fail 'a wrong value passed'
+expect_failure 1 'must have one shape' "$DSLGEN" run block-4.ins --reference
