@@ -136,6 +136,7 @@ shell_tests = \
 	tests/photograph.sh \
 	tests/slow-conformance.sh \
 	tests/slow-strict.sh \
+	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
 	tests/slow-sweep-specs.sh \
 	tests/stable-text.sh \

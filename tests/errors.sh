@@ -95,7 +95,12 @@ expect_report warned.ins 3 6 warning 'always saturates'
 warnings_of '(= b (+ 255 (abs a)))'
 expect_silence
 
-for spec in "$SRCDIR"/specs/image/*.ins; do
-    "$DSLGEN" "$spec" c -Woverflow > shipped.c 2> stderr
+for spec in "$SRCDIR"/specs/*/*.ins; do
+    # A spec that counts pixels or scales an index can overflow at the largest sizes.
+    case ${spec##*/} in
+    average* | sobel* | test-card* | unsharp* | wallis*) set -- -Woverflow ;;
+    *) set -- ;;
+    esac
+    "$DSLGEN" "$spec" c "$@" > shipped.c 2> stderr
     expect_silence
 done
