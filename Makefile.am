@@ -134,6 +134,7 @@ shell_tests = \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/photograph.sh \
+	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \
