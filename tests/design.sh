@@ -34,6 +34,10 @@ for name in unsharp unsharp-rgb; do
     centre_has_16_bit_lanes || fail "$name: the centre is not in 16-bit lanes"
 done
 
+design median avx2
+expect_text design.c _mm256_min_epu8
+! grep _epi64 design.c || fail 'the median of bytes uses 64-bit lanes'
+
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'
 
