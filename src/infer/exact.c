@@ -83,18 +83,6 @@ exact exact_gcd(exact a, exact b)
     return exact_of(a.small < 0 ? -a.small : a.small);
 }
 
-int exact_sign(exact a)
-{
-    return a.big ? mpz_sgn(a.big) : (a.small > 0) - (a.small < 0);
-}
-
-int exact_compare(exact a, exact b)
-{
-    if (!a.big && !b.big)
-        return (a.small > b.small) - (a.small < b.small);
-    return exact_sign(exact_subtract(a, b));
-}
-
 int64_t exact_saturate(exact a)
 {
     return !a.big ? a.small : exact_sign(a) < 0 ? INT64_MIN : INT64_MAX;

@@ -24,9 +24,18 @@ exact exact_negate(exact a);
 exact exact_floor_divide(exact a, exact b);
 exact exact_gcd(exact a, exact b);
 
-/* -1, 0 or 1 */
-int exact_sign(exact a);
-int exact_compare(exact a, exact b);
+/* These two give -1, 0 or 1. */
+static inline int exact_sign(exact a)
+{
+    return a.big ? mpz_sgn(a.big) : (a.small > 0) - (a.small < 0);
+}
+
+static inline int exact_compare(exact a, exact b)
+{
+    if (!a.big && !b.big)
+        return (a.small > b.small) - (a.small < b.small);
+    return exact_sign(exact_subtract(a, b));
+}
 
 /* The nearest value that fits 64 bits. */
 int64_t exact_saturate(exact a);

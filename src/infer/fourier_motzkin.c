@@ -11,27 +11,34 @@ static bool same_coefficients(const exact *a, const exact *b, int unknowns)
     return true;
 }
 
+/* Of two rows that differ only in their constants, the tighter says it all. */
+static void keep_row(inequalities *system, exact *row)
+{
+    int n = system->unknowns;
+    for (int i = 0; i < system->rows.count; i++) {
+        if (same_coefficients(system->rows.items[i], row, n)) {
+            if (exact_compare(row[n], system->rows.items[i][n]) < 0)
+                system->rows.items[i] = row;
+            return;
+        }
+    }
+    if (system->rows.count < MOST_ROWS)
+        PUSH(system->rows, row);
+}
+
 /* Adds `row` in its tightest form. Returns false if it can never hold. */
 static bool add_row(inequalities *system, const exact *row)
 {
     int n = system->unknowns;
     exact divisor = exact_of(0);
-    for (int k = 0; k < n; k++)
+    for (int k = 0; k < n && divisor.small != 1; k++)
         divisor = exact_gcd(divisor, row[k]);
     if (exact_sign(divisor) == 0)
         return exact_sign(row[n]) >= 0;
     exact *tight = NEW_ARRAY(exact, n + 1);
     for (int k = 0; k <= n; k++)
-        tight[k] = exact_floor_divide(row[k], divisor);
-    for (int i = 0; i < system->rows.count; i++) {
-        if (same_coefficients(system->rows.items[i], tight, n)) {
-            if (exact_compare(tight[n], system->rows.items[i][n]) < 0)
-                system->rows.items[i] = tight;
-            return true;
-        }
-    }
-    if (system->rows.count < MOST_ROWS)
-        PUSH(system->rows, tight);
+        tight[k] = divisor.small == 1 ? row[k] : exact_floor_divide(row[k], divisor);
+    keep_row(system, tight);
     return true;
 }
 
@@ -60,9 +67,9 @@ static bool eliminate(const inequalities *system, int k, inequalities *rest)
 {
     exact *sum = NEW_ARRAY(exact, system->unknowns + 1);
     for (int i = 0; i < system->rows.count; i++) {
-        const exact *lower = system->rows.items[i];
+        exact *lower = system->rows.items[i];
         if (exact_sign(lower[k]) == 0)
-            add_row(rest, lower);
+            keep_row(rest, lower);
         for (int j = 0; exact_sign(lower[k]) > 0 && j < system->rows.count; j++) {
             const exact *upper = system->rows.items[j];
             if (exact_sign(upper[k]) >= 0)

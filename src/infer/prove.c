@@ -54,6 +54,14 @@ static void describe_quotient(problem *p, term *atom, int64_t divisor)
     add_certain(p, linear_add((linear){.constant = exact_of(divisor - 1)}, exact_of(-1), rest));
 }
 
+static bool reads_data(term *t)
+{
+    FOR_ITEMS (variable, waist_free_variables(t))
+        if (type_is_array(variable->type))
+            return true;
+    return false;
+}
+
 static void describe_atom(problem *p, term *atom)
 {
     range r = range_of(p->known, atom);
@@ -64,7 +72,9 @@ static void describe_atom(problem *p, term *atom)
         add_certain(p, linear_add((linear){.constant = exact_of(r.high)}, exact_of(-1), x));
     if (p->atoms.count > MOST_UNKNOWNS)
         return;
-    if (atom->head == W_MIN || atom->head == W_MAX)
+    /* The order of two pixels is not going to follow from facts about sizes. */
+    if ((atom->head == W_MIN || atom->head == W_MAX) &&
+        !(reads_data(atom->items[1]) && reads_data(atom->items[2])))
         describe_extreme(p, atom);
     if (atom->head != W_DIV && atom->head != W_MOD)
         return;
