@@ -62,6 +62,7 @@ libdslgen_a_SOURCES = \
 	src/pe/partial.c \
 	src/pe/sums.c \
 	src/run/bind.c \
+	src/run/compare.c \
 	src/run/driver.c \
 	src/run/files.c \
 	src/run/fit.c \
@@ -70,6 +71,8 @@ libdslgen_a_SOURCES = \
 	src/run/npy.c \
 	src/run/png.c \
 	src/run/process.c \
+	src/run/trial.c \
+	src/run/values.c \
 	src/sexpr/diag.c \
 	src/sexpr/memory.c \
 	src/sexpr/printer.c \
@@ -100,6 +103,7 @@ libdslgen_a_SOURCES = \
 	src/transform/rule.c
 
 dslgen_SOURCES = \
+	src/cli/check.c \
 	src/cli/generate.c \
 	src/cli/home.c \
 	src/cli/main.c \
@@ -123,11 +127,13 @@ check_PROGRAMS = \
 
 # `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
+	tests/check.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
 	tests/design.sh \
 	tests/elementary.sh \
 	tests/errors.sh \
+	tests/fuzz.sh \
 	tests/golden.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
@@ -195,10 +201,10 @@ tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
-EXTRA_PROGRAMS = tests/sweep/record tests/tools/cases
+EXTRA_PROGRAMS = tests/fuzz/specs tests/sweep/record tests/tools/cases
 check_DATA = $(EXTRA_PROGRAMS)
 CLEANFILES += $(EXTRA_PROGRAMS)
-tests_sweep_record_SOURCES = tests/sweep/record.c tests/sweep/values.c
+tests_fuzz_specs_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
 tests_tools_cases_LDADD = $(libraries)
 

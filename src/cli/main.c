@@ -8,6 +8,7 @@
 static const char help[] =
     "Usage: dslgen SPEC [PLATFORM] [OPTION...]\n"
     "       dslgen run SPEC [PLATFORM] NAME=VALUE... [OPTION...]\n"
+    "       dslgen check SPEC [PLATFORM] [OPTION...]\n"
     "\n"
     "Turns a spec, which says what to compute, into C for a platform. PLATFORM is a\n"
     "file, or the name of a shipped one such as c or avx2-threads. The default is\n"
@@ -26,7 +27,11 @@ static const char help[] =
     "  --kernel NAME    pick one of several kernels\n"
     "  --reference      use the reference evaluator, which needs no compiler\n"
     "\n"
-    "For both:\n"
+    "dslgen check compares the compiled C with the reference evaluator on awkward\n"
+    "sizes, strides and values, and prints the smallest input that differs.\n"
+    "  --seed N         draw other inputs; the default is 0\n"
+    "\n"
+    "For all:\n"
     "  -I DIR           look for packs in DIR too\n"
     "  --disable NAME   turn off a rule or a mechanism; may be repeated\n"
     "  -Woverflow       show where integers might wrap at 64 bits\n"
@@ -34,11 +39,12 @@ static const char help[] =
     "  --version        print the version\n"
     "\n"
     "Environment:\n"
-    "  CC, CFLAGS       the compiler for run, and its flags; by default cc -O2\n"
+    "  CC, CFLAGS       the C compiler and its flags; by default cc -O2\n"
     "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64\n"
     "  DSLGEN_HOME      the directory that holds packs/ and platforms/\n"
     "\n"
-    "Exit status: 0 for success, 1 for an error in the input, 2 for wrong usage.\n"
+    "Exit status: 0 for success, 1 for an error in the input or a difference that\n"
+    "check found, 2 for wrong usage.\n"
     "\n"
     "Examples:\n"
     "  dslgen specs/image/sobel.ins avx2-threads -o sobel.c\n"
@@ -63,6 +69,8 @@ static void dispatch(void *context)
         files_write(NULL, files_text("dslgen " PACKAGE_VERSION "\n"));
     else if (*words && text_equal(*words, "run"))
         command_run(program, words + 1);
+    else if (*words && text_equal(*words, "check"))
+        command_check(program, words + 1);
     else
         command_generate(program, words);
 }

@@ -32,9 +32,18 @@ const char *evaluate_broken_fact(const signature *kernel, array *const *argument
     return NULL;
 }
 
-void evaluate_kernel(const signature *kernel, array *const *arguments)
+typedef struct {
+    machine *machine;
+    const signature *kernel;
+    array *const *arguments;
+} evaluation;
+
+static void run_statements(void *context)
 {
-    machine *m = machine_with(kernel, arguments);
+    const evaluation *e = context;
+    machine *m = e->machine;
+    const signature *kernel = e->kernel;
+    array *const *arguments = e->arguments;
     FOR_OPERANDS (statement, kernel->kernel->items[KERNEL_BODY]) {
         term *target = statement->items[DEFINE_TARGET];
         value result = machine_evaluate(m, statement->items[DEFINE_VALUE]);
@@ -44,4 +53,19 @@ void evaluate_kernel(const signature *kernel, array *const *arguments)
                  kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
                 array_set(arguments[i], at, array_get(result.array, at));
     }
+}
+
+void evaluate_kernel(const signature *kernel, array *const *arguments)
+{
+    run_statements(&(evaluation){machine_with(kernel, arguments), kernel, arguments});
+}
+
+bool evaluate_kernel_within(const signature *kernel, array *const *arguments, int64_t steps)
+{
+    evaluation e = {machine_with(kernel, arguments), kernel, arguments};
+    machine_limit(e.machine, steps);
+    const char *error = diag_catch(run_statements, &e);
+    if (error && !machine_is_spent(e.machine))
+        diag_rethrow(error);
+    return !error;
 }

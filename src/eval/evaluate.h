@@ -19,4 +19,7 @@ const char *evaluate_broken_fact(const signature *kernel, array *const *argument
 /* Fills the outputs, which must have their declared types and shapes. The facts must hold. */
 void evaluate_kernel(const signature *kernel, array *const *arguments);
 
+/* The same, unless that takes more than `steps` operations: then it returns false. */
+bool evaluate_kernel_within(const signature *kernel, array *const *arguments, int64_t steps);
+
 #endif

@@ -6,6 +6,8 @@
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 
+#include <math.h>
+
 /* A term with its latest value, which stands until one of its free variables changes. */
 typedef struct node {
     term *term;
@@ -22,6 +24,7 @@ struct machine {
     engine *engine;
     term_table nodes;
     uint64_t clock;
+    double steps_left; /* a float, because the size of an array may pass 64 bits */
 };
 
 machine *machine_new(engine *e)
@@ -29,7 +32,25 @@ machine *machine_new(engine *e)
     machine *m = NEW(machine);
     m->engine = e;
     m->clock = 1;
+    m->steps_left = INFINITY;
     return m;
+}
+
+void machine_limit(machine *m, int64_t steps)
+{
+    m->steps_left = (double)steps;
+}
+
+bool machine_is_spent(const machine *m)
+{
+    return m->steps_left < 0;
+}
+
+static void spend(machine *m, double steps)
+{
+    m->steps_left -= steps;
+    if (machine_is_spent(m))
+        diag_fail(NULL, "the evaluation takes too long");
 }
 
 static node *node_of(machine *m, term *t)
@@ -219,6 +240,7 @@ static void sweep(machine *m, progress *p, int axis)
     node *const *binder = over->items[axis + 1]->items;
     int64_t end = integer(m, binder[BINDER_END]);
     for (int64_t index = integer(m, binder[BINDER_FIRST]); index < end; index++) {
+        spend(m, 1);
         set(m, binder[BINDER_INDEX], (value){.number.integer = index});
         sweep(m, p, axis + 1);
     }
@@ -231,8 +253,12 @@ static value first_result(machine *m, node *loop)
     int64_t extents[HIGHEST_RANK];
     int rank = 0;
     if (loop->term->head != W_SCATTER) {
-        FOR_ITEMS (extent, type_shape(loop->term))
-            extents[rank++] = integer(m, node_of(m, extent));
+        double count = 1;
+        FOR_ITEMS (extent, type_shape(loop->term)) {
+            extents[rank] = integer(m, node_of(m, extent));
+            count *= (double)extents[rank++];
+        }
+        spend(m, fabs(count));
         return new_elements(loop, rank, extents);
     }
     const array *start = evaluate(m, loop->items[SCATTER_START]).array;
@@ -266,6 +292,7 @@ static value repeat(machine *m, const node *loop)
     const node *body = loop->items[WHILE_BODY];
     value current = tuple(m, loop->items[WHILE_STARTS]);
     for (;;) {
+        spend(m, 1);
         for (int i = 1; i < states->term->count; i++)
             set(m, states->items[i], current.fields[i - 1]);
         if (!integer(m, loop->items[WHILE_TEST]))
@@ -317,6 +344,7 @@ static value evaluate(machine *m, node *n)
     for (int i = 0; i < n->variables.count && !is_stale; i++)
         is_stale = n->variables.items[i]->time > n->time;
     if (is_stale) {
+        spend(m, 1);
         n->value = compute(m, n);
         n->time = m->clock;
     }

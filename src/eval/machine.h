@@ -15,6 +15,12 @@ typedef union value {
 typedef struct machine machine;
 
 machine *machine_new(engine *e);
+
+/* From now on an evaluation fails, and the machine is spent, once it has taken this many steps. A
+   step is one operation, or one element of a new array. */
+void machine_limit(machine *m, int64_t steps);
+bool machine_is_spent(const machine *m);
+
 void machine_set(machine *m, term *variable, value v);
 value machine_evaluate(machine *m, term *t);
 

@@ -15,10 +15,14 @@ struct driver {
     void *context;
 };
 
-/* The driver reads a count of arguments and then, for each, this record and an input's elements.
-   It writes the outputs' elements, one array after another. */
+/* The driver reads a heading and then, for each argument, a record and the bytes that are sent.
+   It writes the bytes that are returned, one argument after another. */
 typedef struct {
-    int64_t is_output, bytes;
+    int64_t count, kernel, threads, slice_size;
+} heading;
+
+typedef struct {
+    int64_t is_sent, is_returned, guard, bytes, first;
     int64_t strides[HIGHEST_RANK];
 } record;
 
@@ -33,11 +37,19 @@ static const char shared_text[] =
     "#include <stdint.h>\n"
     "\n"
     "typedef struct {\n"
-    "    struct { int64_t is_output, bytes, strides[DSLGEN_HIGHEST_RANK]; } record;\n"
+    "    int64_t count, kernel, threads, slice_size;\n"
+    "} dslgen_driver_heading;\n"
+    "\n"
+    "typedef struct {\n"
+    "    struct {\n"
+    "        int64_t is_sent, is_returned, guard, bytes, first, strides[DSLGEN_HIGHEST_RANK];\n"
+    "    } record;\n"
+    "    char *block;\n"
     "    void *data;\n"
     "} dslgen_driver_argument;\n"
     "\n"
-    "const char *dslgen_driver_call(const dslgen_driver_argument *dslgen_arguments);\n"
+    "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
+    "                               const dslgen_driver_argument *dslgen_arguments);\n"
     "\n";
 
 static const char main_text[] =
@@ -59,6 +71,25 @@ static const char main_text[] =
     "    return memory;\n"
     "}\n"
     "\n"
+    "#if defined __unix__ || defined __APPLE__\n"
+    "#include <fcntl.h>\n"
+    "#include <sys/mman.h>\n"
+    "#include <unistd.h>\n"
+    "\n"
+    "static char *allocate_guarded(size_t bytes, int is_guard_after)\n"
+    "{\n"
+    "    size_t page = (size_t)sysconf(_SC_PAGESIZE), usable = (bytes + page - 1) / page * page;\n"
+    "    int zeros = open(\"/dev/zero\", O_RDONLY);\n"
+    "    char *pages = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE, zeros, 0);\n"
+    "    require(pages != MAP_FAILED && close(zeros) == 0 &&\n"
+    "                (!usable || mprotect(pages + page, usable, PROT_READ | PROT_WRITE) == 0),\n"
+    "            \"making guard pages\");\n"
+    "    return pages + page + (is_guard_after ? usable - bytes : 0);\n"
+    "}\n"
+    "#else\n"
+    "#define allocate_guarded(bytes, is_guard_after) allocate(bytes)\n"
+    "#endif\n"
+    "\n"
     "static void take(FILE *inputs, void *data, size_t bytes)\n"
     "{\n"
     "    require(fread(data, 1, bytes, inputs) == bytes, \"reading the inputs\");\n"
@@ -68,27 +99,33 @@ static const char main_text[] =
     "{\n"
     "    FILE *inputs = path_count == 3 ? fopen(paths[1], \"rb\") : NULL;\n"
     "    require(inputs != NULL, \"reading the inputs\");\n"
-    "    int64_t count;\n"
-    "    take(inputs, &count, sizeof count);\n"
+    "    dslgen_driver_heading heading;\n"
+    "    take(inputs, &heading, sizeof heading);\n"
+    "    int64_t count = heading.count;\n"
     "    dslgen_driver_argument *all = allocate((size_t)count * sizeof *all);\n"
     "    for (dslgen_driver_argument *a = all; a < all + count; a++) {\n"
     "        take(inputs, &a->record, sizeof a->record);\n"
-    "        a->data = allocate((size_t)a->record.bytes);\n"
-    "        if (!a->record.is_output)\n"
-    "            take(inputs, a->data, (size_t)a->record.bytes);\n"
+    "        size_t bytes = (size_t)a->record.bytes;\n"
+    "        a->block = a->record.guard\n"
+    "                       ? allocate_guarded(bytes, a->record.guard == DSLGEN_GUARD_AFTER)\n"
+    "                       : allocate(bytes);\n"
+    "        a->data = a->block + a->record.first;\n"
+    "        if (a->record.is_sent)\n"
+    "            take(inputs, a->block, bytes);\n"
     "    }\n"
     "    fclose(inputs);\n"
     "\n"
-    "    const char *refusal = dslgen_driver_call(all);\n"
+    "    const char *refusal = dslgen_driver_call(&heading, all);\n"
     "    if (refusal)\n"
     "        fputs(refusal, stderr);\n"
     "\n"
     "    FILE *outputs = fopen(paths[2], \"wb\");\n"
     "    require(outputs != NULL, \"writing the outputs\");\n"
     "    for (dslgen_driver_argument *a = all; a < all + count; a++) {\n"
-    "        size_t bytes = a->record.is_output && !refusal ? (size_t)a->record.bytes : 0;\n"
-    "        require(fwrite(a->data, 1, bytes, outputs) == bytes, \"writing the outputs\");\n"
-    "        free(a->data);\n"
+    "        size_t bytes = a->record.is_returned && !refusal ? (size_t)a->record.bytes : 0;\n"
+    "        require(fwrite(a->block, 1, bytes, outputs) == bytes, \"writing the outputs\");\n"
+    "        if (!a->record.guard)\n"
+    "            free(a->block);\n"
     "    }\n"
     "    free(all);\n"
     "    require(fclose(outputs) == 0, \"writing the outputs\");\n"
@@ -121,33 +158,44 @@ static bool is_identifier(const char *name)
     return *name && !name[strspn(name, allowed)];
 }
 
-static const char *call_text(const driver_code *code)
+static void add_call(text_buffer *text, const driver_code *code, int number)
 {
     if (!is_identifier(code->function))
         diag_bug("the function's name, %s, is not a C identifier", code->function);
-    text_buffer text = {0};
-    text_add_format(
-        &text,
-        "#include \"kernel.h\"\n\n"
-        "const char *dslgen_driver_call(const dslgen_driver_argument *dslgen_arguments)\n"
-        "{\n"
-        "    int dslgen_code = %s(\n",
-        code->function);
+    text_add_format(text, "    if (dslgen_heading->kernel == %d) {\n    int dslgen_code = %s(\n",
+                    number, code->function);
     for (int i = 0; i < code->kernel->parameters.count; i++)
-        add_argument(&text, &code->kernel->parameters.items[i], i);
-    text_add_format(&text,
-                    "        NULL);\n"
+        add_argument(text, &code->kernel->parameters.items[i], i);
+    text_add_format(text,
+                    "        dslgen_has_options ? &dslgen_given : NULL);\n"
                     "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n"
-                    "}\n",
+                    "    }\n",
                     code->function);
+}
+
+static const char *call_text(const driver_code *code)
+{
+    text_buffer text = {0};
+    text_add(&text,
+             "#include \"kernel.h\"\n\n"
+             "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
+             "                               const dslgen_driver_argument *dslgen_arguments)\n"
+             "{\n"
+             "    static dslgen_options dslgen_given;\n"
+             "    dslgen_given.threads = (int)dslgen_heading->threads;\n"
+             "    dslgen_given.slice_size = (ptrdiff_t)dslgen_heading->slice_size;\n"
+             "    int dslgen_has_options = dslgen_given.threads || dslgen_given.slice_size;\n");
+    for (int number = 0; code; code = code->next)
+        add_call(&text, code, number++);
+    text_add(&text, "    return \"there is no such kernel\";\n}\n");
     return text_of(&text);
 }
 
 static file_content driver_file(const char *text)
 {
-    return files_text(text_format("enum { DSLGEN_HIGHEST_RANK = %d, DSLGEN_KERNEL_REFUSED = %d };\n"
-                                  "\n%s%s",
-                                  HIGHEST_RANK, KERNEL_REFUSED, shared_text, text));
+    return files_text(text_format("enum { DSLGEN_HIGHEST_RANK = %d, DSLGEN_KERNEL_REFUSED = %d, "
+                                  "DSLGEN_GUARD_AFTER = %d };\n\n%s%s",
+                                  HIGHEST_RANK, KERNEL_REFUSED, GUARD_AFTER, shared_text, text));
 }
 
 /* Commands */
@@ -204,7 +252,7 @@ static void compile(const driver *d)
     report(d, text_format("the C compiler %s", command.items[0]), result);
 }
 
-static void start_driver(const driver *d)
+static void start_driver(const driver *d, const signature *kernel)
 {
     text_vector command = {0};
     process_add_words(&command, "DSLGEN_LAUNCHER", "");
@@ -223,55 +271,61 @@ static void start_driver(const driver *d)
                       ? "set TMPDIR to a place where programs may run"
                       : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");
     if (result.status == KERNEL_REFUSED)
-        diag_fail(NULL, "%s failed: %s", d->code->kernel->name, read_log(d));
+        diag_fail(NULL, "%s failed: %s", kernel->name, read_log(d));
     report(d, "the compiled code", result);
 }
 
 /* Arguments */
 
-static bool is_output(const driver *d, int index)
-{
-    return d->code->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
-}
+/* One call. Unless `is_whole`, only inputs are sent and only outputs come back. */
+typedef struct {
+    const signature *kernel;
+    driver_settings settings;
+    const driver_block *blocks;
+    bool is_whole;
+} exchange;
 
-static record record_of(const array *a, bool is_written)
+static record record_of(const exchange *x, int index)
 {
-    record r = {.is_output = is_written, .bytes = (int64_t)array_bytes(a)};
-    uint64_t stride = 1; /* unsigned, because the extents of an empty array may be vast */
-    for (int axis = a->rank - 1; axis >= 0; axis--) {
-        r.strides[axis] = (int64_t)stride;
-        stride *= (uint64_t)a->extents[axis];
-    }
+    const driver_block *block = &x->blocks[index];
+    bool is_output = x->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
+    record r = {.is_sent = x->is_whole || !is_output,
+                .is_returned = x->is_whole || is_output,
+                .guard = block->guard,
+                .bytes = (int64_t)block->size,
+                .first = (int64_t)block->first};
+    memcpy(r.strides, block->strides, sizeof r.strides);
     return r;
 }
 
-static void send_inputs(const driver *d, array *const *arguments)
+static void send_inputs(const driver *d, const exchange *x)
 {
     const char *path = path_of(d, "inputs");
     FILE *stream = fopen(path, "wb");
     if (!stream)
         diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
-    int64_t count = d->code->kernel->parameters.count;
-    fwrite(&count, sizeof count, 1, stream);
-    for (int i = 0; i < count; i++) {
-        record r = record_of(arguments[i], is_output(d, i));
+    heading h = {x->kernel->parameters.count, x->settings.kernel, x->settings.threads,
+                 x->settings.slice_size};
+    fwrite(&h, sizeof h, 1, stream);
+    for (int i = 0; i < h.count; i++) {
+        record r = record_of(x, i);
         fwrite(&r, sizeof r, 1, stream);
-        if (!r.is_output)
-            fwrite(arguments[i]->data, 1, (size_t)r.bytes, stream);
+        if (r.is_sent)
+            fwrite(x->blocks[i].bytes, 1, x->blocks[i].size, stream);
     }
     bool failed = ferror(stream);
     if (fclose(stream) != 0 || failed)
         diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
 }
 
-static void receive_outputs(const driver *d, array *const *arguments)
+static void receive_outputs(const driver *d, const exchange *x)
 {
     const char *path = path_of(d, "outputs");
     FILE *stream = fopen(path, "rb");
     bool complete = stream != NULL;
-    for (int i = 0; i < d->code->kernel->parameters.count && complete; i++) {
-        size_t bytes = is_output(d, i) ? array_bytes(arguments[i]) : 0;
-        complete = fread(arguments[i]->data, 1, bytes, stream) == bytes;
+    for (int i = 0; i < x->kernel->parameters.count && complete; i++) {
+        size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
+        complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes;
     }
     if (stream)
         fclose(stream);
@@ -280,11 +334,39 @@ static void receive_outputs(const driver *d, array *const *arguments)
         diag_fail(NULL, "the compiled code ended without writing its outputs");
 }
 
+static void call(const driver *d, const exchange *x)
+{
+    send_inputs(d, x);
+    start_driver(d, x->kernel);
+    receive_outputs(d, x);
+}
+
+static driver_block dense_block(const array *a)
+{
+    driver_block block = {.bytes = a->data, .size = array_bytes(a)};
+    uint64_t stride = 1; /* unsigned, because the extents of an empty array may be vast */
+    for (int axis = a->rank - 1; axis >= 0; axis--) {
+        block.strides[axis] = (int64_t)stride;
+        stride *= (uint64_t)a->extents[axis];
+    }
+    return block;
+}
+
 void driver_call(const driver *d, array *const *arguments)
 {
-    send_inputs(d, arguments);
-    start_driver(d);
-    receive_outputs(d, arguments);
+    const signature *kernel = d->code->kernel;
+    driver_block *blocks = NEW_ARRAY(driver_block, kernel->parameters.count);
+    for (int i = 0; i < kernel->parameters.count; i++)
+        blocks[i] = dense_block(arguments[i]);
+    call(d, &(exchange){.kernel = kernel, .blocks = blocks});
+}
+
+void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks)
+{
+    const driver_code *code = d->code;
+    for (int k = 0; k < settings.kernel; k++)
+        code = code->next;
+    call(d, &(exchange){code->kernel, settings, blocks, .is_whole = true});
 }
 
 /* The driver's life */

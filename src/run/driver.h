@@ -10,11 +10,12 @@
 #include "eval/array.h"
 #include "frameworks/generate.h"
 
-typedef struct {
+typedef struct driver_code {
     const signature *kernel;
     const char *function; /* its name in C */
     const char *source, *header;
     text_vector link_flags;
+    const struct driver_code *next; /* another kernel of the same source, or NULL */
 } driver_code;
 
 driver_code driver_code_of(generator *g, int kernel);
@@ -28,6 +29,27 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
 
 /* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message. */
 void driver_call(const driver *d, array *const *arguments);
+
+/* Where a block lies: on the heap, or up against a page that may not be touched. A system that
+   cannot protect pages uses the heap. */
+typedef enum { GUARD_NONE, GUARD_BEFORE, GUARD_AFTER } driver_guard;
+
+/* The memory that holds one argument. */
+typedef struct {
+    unsigned char *bytes;
+    size_t size;
+    size_t first;                  /* the offset of the element whose indices are all 0 */
+    int64_t strides[HIGHEST_RANK]; /* in elements */
+    driver_guard guard;
+} driver_block;
+
+/* `kernel` counts along `next`. If the others are 0, the kernel's options are NULL. */
+typedef struct {
+    int kernel, threads, slice_size;
+} driver_settings;
+
+/* Like driver_call, with a block for each parameter. Every block comes back as the call left it. */
+void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks);
 
 void driver_call_once(const driver_code *code, array *const *arguments);
 

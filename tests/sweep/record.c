@@ -10,7 +10,7 @@
 #include "frameworks/generate.h"
 #include "recording.h"
 #include "run/files.h"
-#include "values.h"
+#include "run/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,22 +32,6 @@ typedef struct {
     text_buffer *recording;
     int64_t elements; /* of the outputs, over all calls so far */
 } recorder;
-
-static void find_width_and_height(recorder *r)
-{
-    const parameter *parameters = r->kernel->parameters.items;
-    r->width = r->height = -1;
-    for (int i = 0; i < r->kernel->parameters.count && r->width < 0; i++) {
-        for (int axis = 0; axis < parameters[i].rank; axis++) {
-            FOR_ITEMS (need, signature_needs(r->kernel, parameters[i].extents[axis])) {
-                if (parameters[need->integer].role != PARAMETER_SIZE)
-                    continue;
-                r->width = (int)need->integer;
-                r->height = r->height < 0 ? r->width : r->height;
-            }
-        }
-    }
-}
 
 /* Arguments */
 
@@ -148,7 +132,7 @@ static void record_width(recorder *r, int64_t width)
 
 static void record_kernel(recorder *r)
 {
-    find_width_and_height(r);
+    values_find_sides(r->kernel, &r->width, &r->height);
     for (int64_t width = 0; width <= WIDEST_IN_TURN; width++)
         record_width(r, width);
     record_width(r, WIDE);

@@ -557,6 +557,7 @@ END_TEST
 static const char scaling_header[] =
     "#include <stddef.h>\n"
     "#include <stdint.h>\n"
+    "typedef struct { int threads; ptrdiff_t slice_size; } dslgen_options;\n"
     "const char *rename_message(int code);\n"
     "int rename(const int16_t *a, ptrdiff_t a_plane, ptrdiff_t a_row, float gain,\n"
     "           double *results, uint8_t *is_long, ptrdiff_t n, const void *options);\n";
@@ -589,7 +590,7 @@ static driver_code scaling_code(void)
     for (int i = 0; i < COUNT_OF(parameters); i++)
         PUSH(kernel->parameters, parameters[i]);
     return (driver_code){
-        kernel, "rename", text_format("%s%s", scaling_header, scaling_source), scaling_header, {0}};
+        kernel, "rename", text_format("%s%s", scaling_header, scaling_source), scaling_header, {0}, NULL};
 }
 
 static const char *call_scaling(const driver *d, const char *values, const char *gain)

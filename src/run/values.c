@@ -1,4 +1,4 @@
-#include "values.h"
+#include "run/values.h"
 
 #include "infer/scalar.h"
 
@@ -95,5 +95,26 @@ void values_fill(values_source *source, array *a, values_kind kind, const term *
                       : (scalar){.integer = any_integer(source, a->type, kind)});
         if (promise)
             array_set(a, at, kept_within(array_get(a, at), a->type, promise));
+    }
+}
+
+scalar values_plainest(word type, const term *promise)
+{
+    return promise ? kept_within((scalar){0}, type, promise) : (scalar){0};
+}
+
+void values_find_sides(const signature *kernel, int *width, int *height)
+{
+    const parameter *parameters = kernel->parameters.items;
+    *width = *height = -1;
+    for (int i = 0; i < kernel->parameters.count && *width < 0; i++) {
+        for (int axis = 0; axis < parameters[i].rank; axis++) {
+            FOR_ITEMS (need, signature_needs(kernel, parameters[i].extents[axis])) {
+                if (parameters[need->integer].role != PARAMETER_SIZE)
+                    continue;
+                *width = (int)need->integer;
+                *height = *height < 0 ? *width : *height;
+            }
+        }
     }
 }

@@ -1,0 +1,231 @@
+#include "run/compare.h"
+
+#include "run/trial.h"
+#include "run/values.h"
+
+#include <string.h>
+
+enum { OTHER_SIZES_BELOW = 6, DRAWS_TO_MEET_FACTS = 200, MOST_SHRINKING_CALLS = 3000 };
+
+typedef struct {
+    trial best; /* the last that was drawn, or the smallest that differs */
+    values_source source;
+    int width, height; /* positions among the parameters, or -1 */
+    comparison result;
+    int shrinking_calls;
+} search;
+
+static const parameter *parameter_at(const search *s, int index)
+{
+    return &s->best.kernel->parameters.items[index];
+}
+
+static int parameter_count(const search *s)
+{
+    return s->best.kernel->parameters.count;
+}
+
+static bool is_given_scalar(const parameter *p)
+{
+    return p->role != PARAMETER_OUTPUT && p->rank == 0;
+}
+
+static bool is_input_array(const parameter *p)
+{
+    return p->role == PARAMETER_INPUT && p->rank > 0;
+}
+
+static array *size_array(int64_t size)
+{
+    array *a = array_new(W_I64, 0, NULL);
+    array_set(a, 0, (scalar){.integer = size});
+    return a;
+}
+
+/* Drawing */
+
+static void fill(search *s, array *a, const parameter *p, bool is_small)
+{
+    values_kind kind = (values_kind)values_below(&s->source, VALUES_KIND_COUNT);
+    values_fill(&s->source, a, is_small ? VALUES_SMALL : kind, p->variable->notes->promise);
+}
+
+/* Facts may want other sizes than were asked for, so each draw may stray further than the last. */
+static int64_t draw_size(search *s, int index, int64_t width, int64_t height, int draw)
+{
+    int64_t wanted = index == s->width    ? width
+                     : index == s->height ? height
+                                          : values_below(&s->source, OTHER_SIZES_BELOW);
+    return wanted + values_below(&s->source, 1 + draw * draw / 100);
+}
+
+static bool draw_arguments(search *s, int64_t width, int64_t height, int draw)
+{
+    array **arguments = s->best.arguments = NEW_ARRAY(array *, parameter_count(s));
+    for (int i = 0; i < parameter_count(s); i++) {
+        const parameter *p = parameter_at(s, i);
+        if (p->role == PARAMETER_SIZE) {
+            arguments[i] = size_array(draw_size(s, i, width, height, draw));
+        } else if (is_given_scalar(p)) {
+            arguments[i] = array_new(p->type, 0, NULL);
+            fill(s, arguments[i], p, values_below(&s->source, 2));
+        }
+    }
+    if (!trial_complete(&s->best))
+        return false;
+    for (int i = 0; i < parameter_count(s); i++)
+        if (is_input_array(parameter_at(s, i)))
+            fill(s, arguments[i], parameter_at(s, i), false);
+    return true;
+}
+
+static void try_size(search *s, int64_t width, int64_t height)
+{
+    for (int draw = 0; draw < DRAWS_TO_MEET_FACTS && !s->result.difference; draw++) {
+        if (!draw_arguments(s, width, height, draw))
+            continue;
+        s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
+        trial_result outcome = trial_run(&s->best);
+        s->result.difference = outcome.difference;
+        s->result.calls += outcome.was_made && !outcome.difference;
+        s->result.too_long += !outcome.was_made;
+        return;
+    }
+}
+
+/* The widths lie around those of vectors. The last height leaves a centre under a 9 x 9 template,
+   and the last sizes fill several blocks of a reduction. */
+static void try_sizes(search *s)
+{
+    static const int widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  12, 15,
+                                 16, 17, 19, 31, 32, 33, 34, 37, 64, 67, 130};
+    for (int k = 0; k < (int)(sizeof widths / sizeof *widths); k++) {
+        try_size(s, widths[k], k % 3);
+        try_size(s, widths[k], 3 + k % 4);
+        try_size(s, widths[k], 9 + k % 5);
+    }
+    try_size(s, 2, 130);
+    try_size(s, 41, 67);
+    try_size(s, 601, 3);
+}
+
+/* Shrinking */
+
+static bool keep_if_it_differs(search *s, const trial *candidate)
+{
+    if (s->shrinking_calls++ >= MOST_SHRINKING_CALLS)
+        return false;
+    const char *difference = trial_run(candidate).difference;
+    if (difference) {
+        s->best = *candidate;
+        s->result.difference = difference;
+    }
+    return difference != NULL;
+}
+
+/* Fills `to` from a corner of `from`, its first or its last. Returns false if it does not fit. */
+static bool copy_corner(array *to, const array *from, bool is_last)
+{
+    for (int64_t position = 0; position < to->count; position++) {
+        int64_t rest = position, source = 0, stride = 1;
+        for (int axis = to->rank - 1; axis >= 0; axis--) {
+            int64_t spare = from->extents[axis] - to->extents[axis];
+            if (spare < 0)
+                return false;
+            source += (rest % to->extents[axis] + (is_last ? spare : 0)) * stride;
+            rest /= to->extents[axis];
+            stride *= from->extents[axis];
+        }
+        array_set(to, position, array_get(from, source));
+    }
+    return true;
+}
+
+/* Tries another value of a size or a scalar input, with the arrays cut to fit. */
+static bool try_scalar(search *s, int index, array *value, bool keeps_last)
+{
+    trial t = s->best;
+    t.arguments = NEW_ARRAY(array *, parameter_count(s));
+    for (int i = 0; i < parameter_count(s); i++)
+        if (is_given_scalar(parameter_at(s, i)))
+            t.arguments[i] = i == index ? value : s->best.arguments[i];
+    if (!trial_complete(&t))
+        return false;
+    for (int i = 0; i < parameter_count(s); i++)
+        if (is_input_array(parameter_at(s, i)) &&
+            !copy_corner(t.arguments[i], s->best.arguments[i], keeps_last))
+            return false;
+    return keep_if_it_differs(s, &t);
+}
+
+static bool shrink_size(search *s, int index)
+{
+    int64_t size = array_get(s->best.arguments[index], 0).integer;
+    for (int64_t less = 0; less < size; less++)
+        if (try_scalar(s, index, size_array(less), false) ||
+            try_scalar(s, index, size_array(less), true))
+            return true;
+    return false;
+}
+
+/* Makes a run of elements 0, or as near as their range allows; if that hides the difference, tries
+   each half of the run. */
+static bool clear_elements(search *s, int index, int64_t first, int64_t end)
+{
+    const array *old = s->best.arguments[index];
+    array *cleared = array_new(old->type, old->rank, old->extents);
+    memcpy(cleared->data, old->data, array_bytes(old));
+    scalar plainest = values_plainest(old->type, parameter_at(s, index)->variable->notes->promise);
+    for (int64_t at = first; at < end; at++)
+        array_set(cleared, at, plainest);
+    if (memcmp(cleared->data, old->data, array_bytes(old)) == 0)
+        return false;
+    if (old->rank == 0)
+        return try_scalar(s, index, cleared, false);
+
+    trial t = s->best;
+    t.arguments = NEW_ARRAY(array *, parameter_count(s));
+    for (int i = 0; i < parameter_count(s); i++)
+        t.arguments[i] = i == index ? cleared : s->best.arguments[i];
+    if (keep_if_it_differs(s, &t))
+        return true;
+    if (end - first == 1 || s->shrinking_calls >= MOST_SHRINKING_CALLS)
+        return false;
+    int64_t middle = first + (end - first) / 2;
+    bool has_shrunk = clear_elements(s, index, first, middle);
+    return clear_elements(s, index, middle, end) || has_shrunk;
+}
+
+static bool shrink_layout(search *s)
+{
+    trial t = s->best;
+    for (t.layout = 0; t.layout < s->best.layout; t.layout++)
+        if (keep_if_it_differs(s, &t))
+            return true;
+    return false;
+}
+
+static void shrink(search *s)
+{
+    for (bool has_shrunk = true; has_shrunk;) {
+        has_shrunk = shrink_layout(s);
+        for (int i = 0; i < parameter_count(s); i++)
+            if (parameter_at(s, i)->role == PARAMETER_SIZE)
+                has_shrunk |= shrink_size(s, i);
+        for (int i = 0; i < parameter_count(s); i++)
+            if (parameter_at(s, i)->role == PARAMETER_INPUT)
+                has_shrunk |= clear_elements(s, i, 0, s->best.arguments[i]->count);
+    }
+}
+
+comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed)
+{
+    search s = {.best = {.driver = d, .kernel = kernel, .number = number}, .source = {seed}};
+    values_find_sides(kernel, &s.width, &s.height);
+    try_sizes(&s);
+    if (s.result.difference) {
+        shrink(&s);
+        s.result.difference = text_format("%s\n%s", s.result.difference, trial_describe(&s.best));
+    }
+    return s.result;
+}

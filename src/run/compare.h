@@ -1,0 +1,18 @@
+/* A search for an input on which generated code and the reference evaluator differ. */
+#ifndef DSLGEN_RUN_COMPARE_H
+#define DSLGEN_RUN_COMPARE_H
+
+#include "run/driver.h"
+
+typedef struct {
+    int calls;              /* that agreed */
+    int too_long;           /* inputs left out because the evaluator would take too long */
+    const char *difference; /* and the input that shows it, on several lines; or NULL */
+} comparison;
+
+/* Tries awkward sizes, layouts and values that meet the kernel's facts and ranges; the same ones
+   for the same seed. It stops at the first difference, and shrinks that input until no one size
+   can be less and no one element can be 0. `number` is the kernel's place in the driver. */
+comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed);
+
+#endif

@@ -1,0 +1,248 @@
+#include "run/trial.h"
+
+#include "eval/evaluate.h"
+#include "infer/types.h"
+#include "run/literal.h"
+#include "run/process.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ELEMENTS = 1 << 20, MOST_STEPS = 20000000, GAP = 0xA5 };
+
+typedef enum { DENSE, PADDED, NEGATIVE, MIXED } stride_kind;
+
+typedef struct {
+    stride_kind strides;
+    driver_guard guard;
+    int threads, slice_size;
+} layout;
+
+/* A stated slice size puts even the smallest work on the threads. The heap is where a sanitizer
+   sees both ends of an array. */
+static const layout layouts[TRIAL_LAYOUT_COUNT] = {
+    {DENSE, GUARD_AFTER, 0, 0},     {DENSE, GUARD_BEFORE, 2, 1}, {PADDED, GUARD_AFTER, 3, 2},
+    {NEGATIVE, GUARD_BEFORE, 2, 3}, {MIXED, GUARD_NONE, 4, 5},   {NEGATIVE, GUARD_AFTER, 1, 0},
+    {PADDED, GUARD_BEFORE, 3, 1},
+};
+
+bool trial_complete(trial *t)
+{
+    if (evaluate_broken_fact(t->kernel, t->arguments))
+        return false;
+    for (int i = 0; i < t->kernel->parameters.count; i++) {
+        const parameter *p = &t->kernel->parameters.items[i];
+        int64_t extents[HIGHEST_RANK] = {0};
+        double count = 1;
+        for (int axis = 0; axis < p->rank; axis++) {
+            extents[axis] = evaluate_extent(t->kernel, t->arguments, p->extents[axis]);
+            count *= fmax((double)extents[axis], 1);
+            if (extents[axis] < 0 || count > MOST_ELEMENTS)
+                return false;
+        }
+        if (!t->arguments[i])
+            t->arguments[i] = array_new(p->type, p->rank, extents);
+    }
+    return true;
+}
+
+/* Arrays in blocks */
+
+static size_t element_size(const array *a)
+{
+    return (size_t)element_bits(a->type) / 8;
+}
+
+static unsigned char *place_of(const array *a, const driver_block *block, int64_t position)
+{
+    int64_t offset = 0;
+    for (int axis = a->rank - 1; axis >= 0; axis--) {
+        offset += position % a->extents[axis] * block->strides[axis];
+        position /= a->extents[axis];
+    }
+    return block->bytes + block->first + offset * (int64_t)element_size(a);
+}
+
+/* A block of gaps that starts and ends with an element. `salt` varies the strides. */
+static driver_block empty_block(const array *a, int stride_count, const layout *how, int salt)
+{
+    driver_block block = {.guard = how->guard};
+    int64_t span = 1, first = 0;
+    for (int axis = a->rank - 1; axis >= 0; axis--) {
+        stride_kind kind = how->strides == MIXED ? (stride_kind)((salt + axis) % MIXED) : how->strides;
+        kind = axis < stride_count ? kind : DENSE;
+        int64_t step = span + (kind == PADDED ? 1 + salt * 5 % 37 : kind == NEGATIVE ? salt % 3 : 0);
+        int64_t reach = a->extents[axis] ? step * (a->extents[axis] - 1) : 0;
+        block.strides[axis] = kind == NEGATIVE ? -step : step;
+        first += kind == NEGATIVE ? reach : 0;
+        span += reach;
+    }
+    block.size = a->count ? (size_t)span * element_size(a) : 0;
+    block.first = a->count ? (size_t)first * element_size(a) : 0;
+    block.bytes = memset(memory_allocate_bytes(block.size + 1), GAP, block.size);
+    return block;
+}
+
+/* An output starts as the complement of its result, so that a missed element shows. */
+static driver_block block_of(const trial *t, int index)
+{
+    const parameter *p = &t->kernel->parameters.items[index];
+    const array *a = t->arguments[index];
+    driver_block block = empty_block(a, p->stride_count, &layouts[t->layout], index);
+    const unsigned char *from = a->data;
+    for (int64_t position = 0; position < a->count; position++) {
+        unsigned char *to = place_of(a, &block, position);
+        for (size_t k = 0; k < element_size(a); k++)
+            to[k] = *from++ ^ (p->role == PARAMETER_OUTPUT ? 0xFF : 0);
+    }
+    return block;
+}
+
+/* Takes the elements out of a block, and leaves gaps in their place. */
+static array *take_elements(const array *like, const driver_block *block)
+{
+    array *found = array_new(like->type, like->rank, like->extents);
+    size_t size = element_size(like);
+    for (int64_t position = 0; position < like->count; position++) {
+        unsigned char *place = place_of(like, block, position);
+        memcpy((char *)found->data + (size_t)position * size, place, size);
+        memset(place, GAP, size);
+    }
+    return found;
+}
+
+/* Differences */
+
+static bool picks_among_floats(term *t, term_table *seen)
+{
+    if (table_get(seen, t))
+        return false;
+    table_put(seen, t, t);
+    if ((t->head == W_MIN || t->head == W_MAX) && element_is_float(type_number(t)))
+        return true;
+    FOR_ITEMS (item, t)
+        if (picks_among_floats(item, seen))
+            return true;
+    return false;
+}
+
+static bool agree(const array *found, const array *wanted, int64_t position, bool zeros_agree)
+{
+    scalar x = array_get(found, position), y = array_get(wanted, position);
+    if (!element_is_float(wanted->type))
+        return x.integer == y.integer;
+    if (isnan(x.real) || isnan(y.real))
+        return isnan(x.real) && isnan(y.real);
+    return x.real == y.real && (zeros_agree || !signbit(x.real) == !signbit(y.real));
+}
+
+static const char *indices_text(const array *a, int64_t position)
+{
+    const char *text = "";
+    for (int axis = a->rank - 1; axis >= 0; axis--) {
+        text = text_format("[%" PRId64 "]%s", position % a->extents[axis], text);
+        position /= a->extents[axis];
+    }
+    return text;
+}
+
+static const char *difference_in(const trial *t, int index, const driver_block *block)
+{
+    const parameter *p = &t->kernel->parameters.items[index];
+    const array *wanted = t->arguments[index], *found = take_elements(wanted, block);
+    for (size_t k = 0; k < block->size; k++)
+        if (block->bytes[k] != GAP)
+            return text_format("a gap between the rows of %s was written", p->name);
+    if (memcmp(found->data, wanted->data, array_bytes(wanted)) == 0)
+        return NULL;
+    if (p->role != PARAMETER_OUTPUT)
+        return text_format("the input %s was written", p->name);
+    bool zeros_agree = picks_among_floats(t->kernel->kernel, &(term_table){0});
+    for (int64_t at = 0; at < wanted->count; at++)
+        if (!agree(found, wanted, at, zeros_agree))
+            return text_format("%s%s is %s, but the evaluator gives %s", p->name,
+                               indices_text(wanted, at), literal_of_element(found, at),
+                               literal_of_element(wanted, at));
+    return NULL;
+}
+
+typedef struct {
+    const trial *trial;
+    driver_block *blocks;
+} placed_trial;
+
+static void call_code(void *context)
+{
+    const placed_trial *placed = context;
+    const trial *t = placed->trial;
+    const layout *how = &layouts[t->layout];
+    driver_call_on_blocks(t->driver, (driver_settings){t->number, how->threads, how->slice_size},
+                          placed->blocks);
+}
+
+/* A diagnostic, less what stands around its message. */
+static const char *message_of(const char *error)
+{
+    const char *start = "dslgen: error: ";
+    error += text_starts_with(error, start) ? strlen(start) : 0;
+    return text_copy(error, strlen(error) - text_ends_with(error, "\n"));
+}
+
+trial_result trial_run(const trial *t)
+{
+    if (!evaluate_kernel_within(t->kernel, t->arguments, MOST_STEPS))
+        return (trial_result){.was_made = false};
+    int count = t->kernel->parameters.count;
+    placed_trial placed = {t, NEW_ARRAY(driver_block, count)};
+    for (int i = 0; i < count; i++)
+        placed.blocks[i] = block_of(t, i);
+    const char *error = diag_catch(call_code, &placed);
+    process_stop_if_interrupted();
+    trial_result result = {true, error ? message_of(error) : NULL};
+    for (int i = 0; i < count && !result.difference; i++)
+        result.difference = difference_in(t, i, &placed.blocks[i]);
+    return result;
+}
+
+/* Descriptions */
+
+/* Returns the position after the elements that it wrote. */
+static int64_t add_elements(text_buffer *text, const array *a, int axis, int64_t position)
+{
+    if (axis == a->rank) {
+        text_add(text, literal_of_element(a, position));
+        return position + 1;
+    }
+    text_add_char(text, '[');
+    for (int64_t k = 0; k < a->extents[axis]; k++) {
+        text_add(text, k ? " " : "");
+        position = add_elements(text, a, axis + 1, position);
+    }
+    text_add_char(text, ']');
+    return position;
+}
+
+const char *trial_describe(const trial *t)
+{
+    static const char *const strides[] = {"dense", "padded", "negative", "mixed"};
+    static const char *const guards[] = {"no guard pages", "a guard page before each array",
+                                         "a guard page after each array"};
+    const layout *how = &layouts[t->layout];
+    text_buffer text = {0};
+    text_add_format(&text, "  with %s strides, %s, and ", strides[how->strides], guards[how->guard]);
+    if (how->threads)
+        text_add_format(&text, "the options threads=%d slice_size=%d", how->threads, how->slice_size);
+    else
+        text_add(&text, "no options");
+    text_add(&text, "\n  on");
+    for (int i = 0; i < t->kernel->parameters.count; i++) {
+        const parameter *p = &t->kernel->parameters.items[i];
+        if (p->role == PARAMETER_OUTPUT)
+            continue;
+        text_add_format(&text, " %s=%s", p->name, p->rank ? "\"" : "");
+        add_elements(&text, t->arguments[i], 0, 0);
+        text_add(&text, p->rank ? "\"" : "");
+    }
+    return text_of(&text);
+}

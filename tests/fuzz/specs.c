@@ -1,0 +1,616 @@
+/* Prints random well-typed kernels, one for each seed. A seed gives the same kernel everywhere.
+
+       specs SEED...
+
+   A kernel grows one value at a time, each from those before it, and each with a known shape. */
+#include "run/values.h"
+#include "sexpr/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_AXES = 4, MOST_STEPS = 5 };
+
+typedef struct {
+    int rank;
+    const char *extents[MOST_AXES];
+} shape;
+
+typedef struct {
+    const char *text;
+    bool is_integer; /* false where it may be a float */
+    shape shape;
+} value;
+
+typedef struct {
+    values_source source;
+    text_buffer text;
+    VECTOR(value) values;
+    int names;
+} writer;
+
+/* Choices. C leaves the order of arguments open, so no call has two that draw. */
+
+static int below(writer *w, int limit)
+{
+    return (int)values_below(&w->source, limit);
+}
+
+static bool one_in(writer *w, int odds)
+{
+    return below(w, odds) == 0;
+}
+
+/* One of the choices that bars separate. */
+static const char *pick(writer *w, const char *choices)
+{
+    int count = 1;
+    for (const char *c = choices; *c; c++)
+        count += *c == '|';
+    for (int skipped = below(w, count); skipped > 0; skipped--)
+        choices += strcspn(choices, "|") + 1;
+    return text_copy(choices, strcspn(choices, "|"));
+}
+
+static const char *fresh(writer *w, const char *stem)
+{
+    return text_format("%s%d", stem, w->names++);
+}
+
+static const char *any_type(writer *w)
+{
+    return pick(w, "u8|u8|u8|i8|u16|i16|u32|i32|i32|i64|f32|f32|f32|f64|bool");
+}
+
+static const char *literal(writer *w, bool is_integer)
+{
+    if (!is_integer && one_in(w, 2))
+        return pick(w, "0.5|-1.5|0.1|2.0|0.0|1.0|1/3|255.5|1e10|-0.25");
+    if (one_in(w, 5))
+        return pick(w, "127|128|-128|255|256|32767|65535|-32768|2147483647|4294967296|1000");
+    return text_format("%d", below(w, 12) - 3);
+}
+
+/* Shapes */
+
+static const char *shape_text(shape s)
+{
+    text_buffer text = {0};
+    for (int axis = 0; axis < s.rank; axis++)
+        text_add_format(&text, "%s%s", axis ? " " : "", s.extents[axis]);
+    return text_format("(%s)", text_of(&text));
+}
+
+static bool starts(shape part, shape whole)
+{
+    for (int axis = 0; axis < part.rank; axis++)
+        if (axis >= whole.rank || !text_equal(part.extents[axis], whole.extents[axis]))
+            return false;
+    return true;
+}
+
+static shape without_axis(shape s, int axis)
+{
+    for (s.rank--; axis < s.rank; axis++)
+        s.extents[axis] = s.extents[axis + 1];
+    return s;
+}
+
+static const char *other_extent(writer *w, const char *extent)
+{
+    switch (below(w, 7)) {
+    case 0: return text_format("(div %s 2)", extent);
+    case 1: return text_format("(+ %s %d)", extent, 1 + below(w, 3));
+    case 2: return text_format("(* 2 %s)", extent);
+    case 3: return text_format("(div (+ %s 1) 2)", extent);
+    case 4: return pick(w, "1|2|5|19");
+    default: return extent;
+    }
+}
+
+static const char *binders_of(shape s)
+{
+    text_buffer text = {0};
+    for (int axis = 0; axis < s.rank; axis++)
+        text_add_format(&text, "%s(%c %s)", axis ? " " : "", 'i' + axis, s.extents[axis]);
+    return text_format("(%s)", text_of(&text));
+}
+
+/* Operands */
+
+static value add_input(writer *w, const char *type, shape s, const char *range)
+{
+    value input = {fresh(w, "a"), type[0] != 'f', s};
+    text_add_format(&w->text, "\n  (input %s %s%s%s%s)", input.text, type, s.rank ? " " : "",
+                    s.rank ? shape_text(s) : "", range);
+    return input;
+}
+
+static value any_input(writer *w, shape s)
+{
+    const char *type = any_type(w);
+    bool has_range = type[0] != 'b' && one_in(w, 6);
+    return add_input(w, type, s, has_range ? pick(w, " :range (0 100)| :range (1 7)") : "");
+}
+
+/* An integer from 0 to 2, which may be known only at run time. */
+static const char *radius(writer *w)
+{
+    return one_in(w, 3) ? add_input(w, "i32", (shape){0}, " :range (0 2)").text : pick(w, "1|1|2");
+}
+
+static value as_integer(writer *w, value x)
+{
+    if (!x.is_integer)
+        x.text = text_format("(%s %s)", pick(w, "floor|ceil|round|trunc|u8|i16|i32"), x.text);
+    x.is_integer = true;
+    return x;
+}
+
+/* Something that agrees with an array of this shape. */
+static value partner(writer *w, shape s)
+{
+    for (int tries = below(w, 4); tries > 0; tries--) {
+        value x = w->values.items[below(w, w->values.count)];
+        if (starts(x.shape, s))
+            return x;
+    }
+    if (one_in(w, 3)) {
+        s.rank = one_in(w, 2) ? s.rank : below(w, s.rank + 1);
+        return any_input(w, s);
+    }
+    bool is_integer = !one_in(w, 4);
+    return (value){.text = literal(w, is_integer), .is_integer = is_integer};
+}
+
+/* Arithmetic */
+
+static value unary(writer *w, value x)
+{
+    switch (below(w, 8)) {
+    case 0:
+        x = as_integer(w, x);
+        x.text = text_format("(%s %s)",
+                             pick(w, "isqrt|bit-not|popcount|wrap u8|wrap i16|wrap i32"), x.text);
+        return x;
+    case 1:
+    case 2: {
+        const char *type = any_type(w);
+        return (value){text_format("(%s %s)", type, x.text), type[0] != 'f', x.shape};
+    }
+    case 3:
+        return (value){text_format("(%s %s)", pick(w, "sqrt|sqrt|exp|log|sin|tanh"), x.text), false,
+                       x.shape};
+    case 4: return (value){text_format("(%s %s)", pick(w, "not|isnan"), x.text), true, x.shape};
+    default: x.text = text_format("(%s %s)", pick(w, "-|abs|abs|square|sign"), x.text); return x;
+    }
+}
+
+/* `y` agrees with `x`, and the result has the shape of `x`. */
+static value binary(writer *w, value x, value y)
+{
+    value result = {.is_integer = x.is_integer && y.is_integer, .shape = x.shape};
+    const char *head = pick(w, "+|+|-|-|*|*|min|max");
+    int kind = below(w, 10);
+    if (kind == 0) {
+        head = "/";
+        result.is_integer = false;
+    } else if (kind == 1) {
+        head = pick(w, "==|!=|<|<=|>|>=|and|or");
+        result.is_integer = true;
+    } else if (kind == 2) {
+        head = pick(w, "div|mod");
+    } else if (kind == 3 && result.is_integer) {
+        head = pick(w, "bit-and|bit-or|bit-xor|<<|>>|>>");
+    }
+    bool is_swapped = one_in(w, 4);
+    result.text =
+        text_format("(%s %s %s)", head, is_swapped ? y.text : x.text, is_swapped ? x.text : y.text);
+    return result;
+}
+
+static value ternary(writer *w, value x)
+{
+    value y = partner(w, x.shape);
+    value z = partner(w, x.shape);
+    x.is_integer &= y.is_integer && z.is_integer;
+    x.text = one_in(w, 3) ? text_format("(clamp %s %s %s)", x.text, y.text, z.text)
+                          : text_format("(if (%s %s %s) %s %s)", pick(w, "<|>=|=="), x.text, y.text,
+                                        z.text, x.text);
+    return x;
+}
+
+static value arithmetic(writer *w, value x)
+{
+    for (int count = 1 + below(w, 3); count > 0; count--) {
+        int kind = below(w, 7);
+        x = kind < 2 ? unary(w, x) : kind == 2 ? ternary(w, x) : binary(w, x, partner(w, x.shape));
+    }
+    return x;
+}
+
+/* Neighbourhoods */
+
+/* The option, or nothing. A border's value may make `x` a float. */
+static const char *border(writer *w, value *x)
+{
+    int kind = below(w, 8);
+    if (kind < 2)
+        return "";
+    if (kind > 3)
+        return text_format(" :border %s", pick(w, "clamp|mirror|reflect|wrap|skip"));
+    x->is_integer &= !one_in(w, 8);
+    const char *outside = literal(w, x->is_integer);
+    return text_format(" :border (%s %s)", kind == 2 ? "constant" : "edge", outside);
+}
+
+static const char *weights(writer *w, const int *extents, int rank, bool is_integer)
+{
+    if (rank == 0)
+        return one_in(w, 4) ? "0" : literal(w, is_integer);
+    text_buffer text = {0};
+    for (int k = 0; k < *extents; k++)
+        text_add_format(&text, "%s%s", k ? " " : "", weights(w, extents + 1, rank - 1, is_integer));
+    return text_format("[%s]", text_of(&text));
+}
+
+static value ready_made(writer *w, int rank)
+{
+    const char *r = radius(w);
+    if (rank == 2 && !one_in(w, 3))
+        return (value){.text = text_format("(%s %s)", pick(w, "disk|diamond"), r), true};
+    if (rank == 1 && one_in(w, 2))
+        return (value){.text = text_format("(gaussian 1.2 %s)", r)};
+    return (value){.text = text_format("(box (+ %s 1)%s)", r, rank == 2 ? " 3" : ""), true};
+}
+
+static value template(writer *w, int rank)
+{
+    int kind = below(w, 8), extents[MOST_AXES] = {0};
+    if (kind == 0 && rank <= 2)
+        return ready_made(w, rank);
+    shape s = {.rank = rank};
+    for (int axis = 0; axis < rank; axis++) {
+        extents[axis] = 1 + below(w, rank == 1 ? 7 : 3);
+        s.extents[axis] = kind == 1 ? fresh(w, "p") : text_format("%d", extents[axis]);
+    }
+    if (kind <= 2)
+        return any_input(w, s);
+    bool is_integer = !one_in(w, 4);
+    return (value){weights(w, extents, rank, is_integer), is_integer, s};
+}
+
+static value stencil(writer *w, value x)
+{
+    int rank = x.shape.rank > 1 && !one_in(w, 3) ? 2 : 1;
+    rank += x.shape.rank > 2 && one_in(w, 6);
+    value t = template(w, rank);
+    const char *head = one_in(w, 2) ? pick(w, "⊕|⊕|convolve|average")
+                                    : pick(w, "⊕|erode|dilate|open|close|median|rank|max-plus|"
+                                              "min-plus|max-times|min-times");
+    const char *k = text_equal(head, "rank") ? pick(w, " 0| 1| 3| 100") : "";
+    const char *axes = "", *origin = "";
+    if (rank == 1 && one_in(w, 2))
+        axes = text_format(" :axes (%d)", below(w, x.shape.rank));
+    else if (rank == 2 && one_in(w, 5))
+        axes = x.shape.rank > 2 ? pick(w, " :axes (1 2)| :axes (2 0)") : " :axes (1 0)";
+    if (rank <= 2 && one_in(w, 8))
+        origin = rank == 1 ? " :origin (0)" : " :origin (0 0)";
+    x.is_integer &= t.is_integer && !text_equal(head, "average");
+    const char *edge = one_in(w, 16) ? text_format(" :border (edge %s)", x.text) : border(w, &x);
+    x.text = text_format("(%s %s %s%s%s%s%s)", head, x.text, t.text, k, axes, origin, edge);
+    return x;
+}
+
+/* Gathers */
+
+static const char *index_along(writer *w, shape s, int axis)
+{
+    int i = 'i' + axis;
+    switch (below(w, 12)) {
+    case 0:
+    case 1: return text_format("(+ %c %d)", i, below(w, 9) - 4);
+    case 2: return text_format("(+ (* 2 %c) %d)", i, below(w, 3) - 1);
+    case 3: return text_format("(%s %c 2)", pick(w, "div|div|mod|bit-xor|>>"), i);
+    case 4: return text_format("(- %s %c 1)", s.extents[axis], i);
+    case 5: return text_format("(+ %c %c)", i, 'i' + below(w, s.rank));
+    default: return text_format("%c", i);
+    }
+}
+
+/* An element of `x` near the place that the binders of `s` name. */
+static value element_of(writer *w, value x, shape s, const char *step)
+{
+    text_buffer indices = {0};
+    int stepped = below(w, x.shape.rank);
+    for (int axis = 0; axis < x.shape.rank; axis++) {
+        const char *index = index_along(w, s, axis);
+        text_add_format(&indices, " %s",
+                        step && axis == stepped ? text_format("(+ %s %s)", index, step) : index);
+    }
+    const char *edge = border(w, &x);
+    return (value){.text = text_format("(at %s%s%s)", x.text, text_of(&indices), edge),
+                   .is_integer = x.is_integer};
+}
+
+static const char *place_test(writer *w, shape s)
+{
+    int axis = below(w, s.rank), other = below(w, s.rank);
+    const char *test = pick(w, "<|<=|==|>|!=");
+    switch (below(w, 4)) {
+    case 0: return text_format("(%s %c %c)", test, 'i' + axis, 'i' + other);
+    case 1: return text_format("(%s %c (- %s 2))", test, 'i' + axis, s.extents[other]);
+    case 2: return text_format("(%s (mod %c 2) 1)", test, 'i' + axis);
+    default: return text_format("(%s %c %d)", test, 'i' + axis, below(w, 5));
+    }
+}
+
+static const char *reduction_name(writer *w, value *x)
+{
+    const char *name =
+        pick(w, "sum|sum|sum|product|minimum|maximum|mean|count|any|all|argmin|argmax");
+    x->is_integer = name[0] == 'a' || name[0] == 'c' || (x->is_integer && name[1] != 'e');
+    return name;
+}
+
+static value window_total(writer *w, value x, shape s)
+{
+    value e = element_of(w, x, s, "d");
+    const char *name = reduction_name(w, &e);
+    const char *bounds = one_in(w, 3) ? text_format("-1 %s", radius(w))
+                                      : pick(w, "-1 1|-2 2|3|0 (min i 4)|(- (mod i 3)) 1|2 1");
+    const char *where = one_in(w, 4) ? pick(w, " :where (!= d 0)| :where (< d i)") : "";
+    e.text = text_format("(%s ((d %s)) %s%s)", name, bounds, e.text, where);
+    return e;
+}
+
+static value gather(writer *w, value x)
+{
+    shape s = x.shape;
+    for (int axis = 0; axis < s.rank; axis++)
+        s.extents[axis] = one_in(w, 3) ? other_extent(w, s.extents[axis]) : s.extents[axis];
+    const char *step = one_in(w, 6) ? as_integer(w, element_of(w, x, s, NULL)).text : NULL;
+    value e = one_in(w, 3) ? window_total(w, x, s) : element_of(w, x, s, step);
+    if (one_in(w, 3)) {
+        value other = one_in(w, 2) ? element_of(w, x, s, NULL) : (value){.text = "i", true};
+        e = binary(w, e, other);
+    }
+    if (one_in(w, 3)) {
+        value other = element_of(w, x, s, NULL);
+        e.text = text_format("(if %s %s %s)", place_test(w, s), e.text, other.text);
+        e.is_integer &= other.is_integer;
+    }
+    return (value){text_format("(forall %s %s)", binders_of(s), e.text), e.is_integer, s};
+}
+
+static value lookup(writer *w, value x)
+{
+    x = as_integer(w, x);
+    const char *length = one_in(w, 2) ? pick(w, "256|4") : fresh(w, "p");
+    value table = any_input(w, (shape){1, {length}});
+    const char *edge = border(w, &table);
+    return (value){text_format("(at %s %s%s)", table.text, x.text, edge), table.is_integer, x.shape};
+}
+
+static value displace(writer *w, value x)
+{
+    text_buffer offsets = {0};
+    shape part = x.shape;
+    part.rank = 1 + below(w, part.rank);
+    for (int axis = 0; axis < part.rank; axis++)
+        text_add_format(&offsets, " %s", one_in(w, 6) ? radius(w) : pick(w, "0|1|-1|2|-3|40"));
+    const char *edge = border(w, &x);
+    if (one_in(w, 2)) {
+        x.text = text_format("(shift %s%s%s)", x.text, text_of(&offsets), edge);
+        return x;
+    }
+    for (int axis = 0; axis < part.rank; axis++)
+        x.shape.extents[axis] = part.extents[axis] = other_extent(w, part.extents[axis]);
+    x.text = text_format("(crop %s (%s) %s%s)", x.text, text_of(&offsets) + 1, shape_text(part), edge);
+    return x;
+}
+
+static value resample(writer *w, value x)
+{
+    shape part = x.shape;
+    part.rank = part.rank < 2 ? 1 : 2;
+    x.is_integer = false;
+    if (x.shape.rank == 2 && one_in(w, 3)) {
+        const char *edge = border(w, &x);
+        x.text = text_format("(forall %s (sample %s (- (* 0.75 i) 1) (+ j (* 0.3 i))%s))",
+                             binders_of(part), x.text, edge);
+        return x;
+    }
+    for (int axis = 0; axis < part.rank; axis++)
+        x.shape.extents[axis] = part.extents[axis] = other_extent(w, part.extents[axis]);
+    x.text = text_format("(resize %s %s :method %s)", x.text, shape_text(part),
+                         pick(w, "linear|cubic|area|nearest"));
+    return x;
+}
+
+/* Shapes and channels */
+
+static value add_axis(writer *w, value x)
+{
+    if (one_in(w, 4)) {
+        shape s = {x.shape.rank + 1, {pick(w, "2|3")}};
+        memcpy(s.extents + 1, x.shape.extents, (size_t)x.shape.rank * sizeof *s.extents);
+        return (value){text_format("(spread %s %s)", x.text, shape_text(s)), x.is_integer, s};
+    }
+    int count = 2 + below(w, 3);
+    value result = x;
+    for (int k = 1; k < count; k++) {
+        value part = binary(w, x, partner(w, x.shape));
+        result.text = text_format("%s %s", result.text, part.text);
+        result.is_integer &= part.is_integer;
+    }
+    result.text = text_format("(stack %s)", result.text);
+    result.shape.extents[result.shape.rank++] = text_format("%d", count);
+    return result;
+}
+
+static value rearrange(writer *w, value x)
+{
+    const char **extents = x.shape.extents, *first = extents[0], *last = extents[x.shape.rank - 1];
+    int kind = below(w, 6);
+    if (kind == 0 && x.shape.rank > 1) {
+        extents[0] = extents[1];
+        extents[1] = first;
+        x.text = text_format("(transpose %s)", x.text);
+    } else if (kind == 1 && x.shape.rank > 1) {
+        extents[1] = text_format("(* %s %s)", first, extents[1]);
+        x.shape = without_axis(x.shape, 0);
+        x.text = text_format("(reshape %s %s)", x.text, shape_text(x.shape));
+    } else if (kind <= 3 && last[0] >= '2' && last[0] <= '9') {
+        x.shape.rank--;
+        x.text = text_format("(channel %s %d)", x.text, below(w, 2));
+    } else if (kind <= 4 && x.shape.rank < MOST_AXES) {
+        return add_axis(w, x);
+    } else {
+        const char *axis = one_in(w, 3) ? "" : text_format(" :axis %d", below(w, x.shape.rank));
+        x.text = text_format("(flip %s%s)", x.text, axis);
+    }
+    return x;
+}
+
+/* Loops that carry a value */
+
+static value reduce(writer *w, value x)
+{
+    value whole = x;
+    int axis = one_in(w, 3) ? -1 : below(w, x.shape.rank);
+    const char *head = one_in(w, 6) ? pick(w, "reduce + 1|reduce max 3|reduce min 100") : NULL;
+    head = head ? head : reduction_name(w, &x);
+    x.text = text_format("(%s %s%s)", head, x.text, axis < 0 ? "" : text_format(" :axis %d", axis));
+    x.shape = axis < 0 ? (shape){0} : without_axis(x.shape, axis);
+    return starts(x.shape, whole.shape) && one_in(w, 2) ? binary(w, whole, x) : x;
+}
+
+static value scan(writer *w, value x)
+{
+    const char *f = pick(w, x.is_integer ? "+|+|min|max|*|bit-xor" : "+|+|min|max|*");
+    x.text = text_format("(scan %s %s :axis %d)", f, x.text, below(w, x.shape.rank));
+    return x;
+}
+
+static value histogram(writer *w, value x)
+{
+    x = as_integer(w, x);
+    const char *bins = one_in(w, 4) ? x.shape.extents[0] : pick(w, "256|8|1|100");
+    value weight = one_in(w, 3) ? partner(w, x.shape) : (value){.is_integer = true};
+    return (value){text_format("(histogram %s %s%s%s)", x.text, bins,
+                               weight.text ? " :weights " : "", weight.text ? weight.text : ""),
+                   weight.is_integer,
+                   {1, {bins}}};
+}
+
+/* A read of `y` that is filled by now: one step back on some axis, and any step on later ones. */
+static const char *earlier(writer *w, const char *y, const int *directions, int rank)
+{
+    text_buffer text = {0};
+    int first = below(w, rank);
+    for (int axis = 0; axis < rank; axis++) {
+        int step = axis < first ? 0 : axis == first ? -1 - one_in(w, 4) : below(w, 3) - 1;
+        text_add_format(&text, " (+ %c %d)", 'i' + axis, step * directions[axis]);
+    }
+    return text_format("(at %s%s)", y, text_of(&text));
+}
+
+static value recurrence(writer *w, value x)
+{
+    const char *y = fresh(w, "y"), *type = any_type(w);
+    int directions[MOST_AXES] = {0};
+    text_buffer binders = {0};
+    for (int axis = 0; axis < x.shape.rank; axis++) {
+        directions[axis] = one_in(w, 4) ? -1 : 1;
+        text_add_format(&binders, "%s(%c %s%s)", axis ? " " : "", 'i' + axis, x.shape.extents[axis],
+                        directions[axis] < 0 ? " :down" : "");
+    }
+    value e = element_of(w, x, x.shape, NULL);
+    for (int reads = 1 + below(w, 3); reads > 0; reads--) {
+        const char *read = earlier(w, y, directions, x.shape.rank);
+        e = binary(w, e, (value){.text = read, .is_integer = type[0] != 'f'});
+    }
+    return (value){text_format("(recurrence %s %s (%s) %s%s)", y, type, text_of(&binders), e.text,
+                               pick(w, "|| :outside 1| :outside 100")),
+                   type[0] != 'f', x.shape};
+}
+
+static value iterate(writer *w, value x)
+{
+    const char *type = one_in(w, 2) ? any_type(w) : "";
+    value u = {fresh(w, "u"), type[0] && type[0] != 'f', x.shape};
+    value next = one_in(w, 4) ? scan(w, u) : stencil(w, u);
+    if (one_in(w, 2))
+        next = binary(w, next, x);
+    const char *times = one_in(w, 2) ? radius(w) : "3";
+    const char *until = one_in(w, 4) ? text_format(" :until (any (> (next %s) 100))", u.text)
+                                     : pick(w, "|| :until stable");
+    text_add_format(&w->text, "\n  (iterate ((%s %s%s%s)) :times %s%s\n    (= (next %s) %s))", u.text,
+                    type, type[0] ? " " : "", x.text, times, until, u.text, next.text);
+    return u;
+}
+
+/* Kernels */
+
+static value (*const steps[])(writer *, value) = {
+    arithmetic, arithmetic, arithmetic, arithmetic, stencil,  stencil,   stencil,    stencil,
+    stencil,    gather,     gather,     gather,     lookup,   displace,  resample,   rearrange,
+    rearrange,  reduce,     reduce,     scan,       histogram, recurrence, iterate};
+
+static value add_output(writer *w, value x)
+{
+    const char *name = fresh(w, "b"), *type = any_type(w);
+    /* Most floats are kept as floats, where a wrong last bit shows. */
+    if (!x.is_integer && one_in(w, 2))
+        type = "f32";
+    text_add_format(&w->text, "\n  (output %s %s%s%s)\n  (= %s %s)", name, type,
+                    x.shape.rank ? " " : "", x.shape.rank ? shape_text(x.shape) : "", name, x.text);
+    return (value){name, type[0] != 'f', x.shape};
+}
+
+static void add_step(writer *w, bool is_last)
+{
+    int newest = w->values.count - 1;
+    value x = w->values.items[one_in(w, 8) ? below(w, newest + 1) : newest];
+    x = x.shape.rank ? steps[below(w, sizeof steps / sizeof *steps)](w, x)
+                     : binary(w, w->values.items[0], x);
+    if (is_last || one_in(w, 5)) {
+        x = add_output(w, x);
+    } else {
+        const char *name = fresh(w, "v");
+        text_add_format(&w->text, "\n  (= %s %s)", name, x.text);
+        x.text = name;
+    }
+    PUSH(w->values, x);
+}
+
+static const char *kernel(const char *seed)
+{
+    static const shape shapes[] = {
+        {1, {"n"}},           {1, {"n"}},           {2, {"m", "n"}},      {2, {"m", "n"}},
+        {2, {"m", "n"}},      {2, {"m", "n"}},      {2, {"m", "n"}},      {2, {"n", "2"}},
+        {2, {"7", "37"}},     {3, {"m", "n", "3"}}, {3, {"m", "n", "3"}}, {3, {"m", "n", "4"}},
+        {3, {"3", "m", "n"}}, {3, {"h", "m", "n"}}, {4, {"h", "m", "n", "2"}}};
+    writer w = {.source = {strtoull(seed, NULL, 10) * 0x9E3779B97F4A7C15U}};
+    text_add_format(&w.text, "(kernel seed%s", seed);
+    value first = any_input(&w, shapes[below(&w, sizeof shapes / sizeof *shapes)]);
+    PUSH(w.values, first);
+    if (one_in(&w, 8))
+        text_add_format(&w.text, "\n  (facts (> %s %d))", first.shape.extents[first.shape.rank > 2],
+                        below(&w, 3));
+    if (one_in(&w, 3))
+        text_add_format(&w.text, "\n  (border %s)", pick(&w, "mirror|wrap|(constant 0)|(edge 1)"));
+    for (int left = 1 + below(&w, MOST_STEPS); left > 0; left--)
+        add_step(&w, left == 1);
+    return text_format("%s)\n\n", text_of(&w.text));
+}
+
+int main(int count, char **words)
+{
+    memory_start();
+    for (int i = 1; i < count; i++)
+        fputs(kernel(words[i]), stdout);
+    return count > 1 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
