@@ -190,7 +190,8 @@ static term *lower(void *context, term *t)
     engine *e = l->engine;
     if (t->kind == TERM_FLOAT && t->is_literal)
         return term_float(t->real, t->type->word);
-    if (!t->count)
+    /* A border's literal takes its type from the array, when the read is opened. */
+    if (!t->count || (t->head == W_BORDER && term_last(t)->is_literal))
         return t;
     term *result = engine_find(e, l->kind, t);
     if (result)
