@@ -26,8 +26,9 @@ static const char *verdict(comparison result)
     if (result.difference)
         return result.difference;
     const char *left_out =
-        result.too_long ? text_format("; %d more would take the evaluator too long", result.too_long)
-                        : "";
+        result.too_long
+            ? text_format("; %d more would take the evaluator too long", result.too_long)
+            : "";
     if (result.calls)
         return text_format("%d calls agree%s", result.calls, left_out);
     return result.too_long ? "not checked: every input would take the evaluator too long"

@@ -70,9 +70,12 @@ static driver_block empty_block(const array *a, int stride_count, const layout *
     driver_block block = {.guard = how->guard};
     int64_t span = 1, first = 0;
     for (int axis = a->rank - 1; axis >= 0; axis--) {
-        stride_kind kind = how->strides == MIXED ? (stride_kind)((salt + axis) % MIXED) : how->strides;
+        stride_kind kind =
+            how->strides == MIXED ? (stride_kind)((salt + axis) % MIXED) : how->strides;
         kind = axis < stride_count ? kind : DENSE;
-        int64_t step = span + (kind == PADDED ? 1 + salt * 5 % 37 : kind == NEGATIVE ? salt % 3 : 0);
+        int64_t step = span + (kind == PADDED     ? 1 + salt * 5 % 37
+                               : kind == NEGATIVE ? salt % 3
+                                                  : 0);
         int64_t reach = a->extents[axis] ? step * (a->extents[axis] - 1) : 0;
         block.strides[axis] = kind == NEGATIVE ? -step : step;
         first += kind == NEGATIVE ? reach : 0;
@@ -230,9 +233,11 @@ const char *trial_describe(const trial *t)
                                          "a guard page after each array"};
     const layout *how = &layouts[t->layout];
     text_buffer text = {0};
-    text_add_format(&text, "  with %s strides, %s, and ", strides[how->strides], guards[how->guard]);
+    text_add_format(&text, "  with %s strides, %s, and ", strides[how->strides],
+                    guards[how->guard]);
     if (how->threads)
-        text_add_format(&text, "the options threads=%d slice_size=%d", how->threads, how->slice_size);
+        text_add_format(&text, "the options threads=%d slice_size=%d", how->threads,
+                        how->slice_size);
     else
         text_add(&text, "no options");
     text_add(&text, "\n  on");

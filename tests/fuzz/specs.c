@@ -171,8 +171,8 @@ static value unary(writer *w, value x)
     switch (below(w, 8)) {
     case 0:
         x = as_integer(w, x);
-        x.text = text_format("(%s %s)",
-                             pick(w, "isqrt|bit-not|popcount|wrap u8|wrap i16|wrap i32"), x.text);
+        x.text = text_format("(%s %s)", pick(w, "isqrt|bit-not|popcount|wrap u8|wrap i16|wrap i32"),
+                             x.text);
         return x;
     case 1:
     case 2: {
@@ -390,7 +390,8 @@ static value lookup(writer *w, value x)
     const char *length = one_in(w, 2) ? pick(w, "256|4") : fresh(w, "p");
     value table = any_input(w, (shape){1, {length}});
     const char *edge = border(w, &table);
-    return (value){text_format("(at %s %s%s)", table.text, x.text, edge), table.is_integer, x.shape};
+    return (value){text_format("(at %s %s%s)", table.text, x.text, edge), table.is_integer,
+                   x.shape};
 }
 
 static value displace(writer *w, value x)
@@ -407,7 +408,8 @@ static value displace(writer *w, value x)
     }
     for (int axis = 0; axis < part.rank; axis++)
         x.shape.extents[axis] = part.extents[axis] = other_extent(w, part.extents[axis]);
-    x.text = text_format("(crop %s (%s) %s%s)", x.text, text_of(&offsets) + 1, shape_text(part), edge);
+    x.text =
+        text_format("(crop %s (%s) %s%s)", x.text, text_of(&offsets) + 1, shape_text(part), edge);
     return x;
 }
 
@@ -547,16 +549,16 @@ static value iterate(writer *w, value x)
     const char *times = one_in(w, 2) ? radius(w) : "3";
     const char *until = one_in(w, 4) ? text_format(" :until (any (> (next %s) 100))", u.text)
                                      : pick(w, "|| :until stable");
-    text_add_format(&w->text, "\n  (iterate ((%s %s%s%s)) :times %s%s\n    (= (next %s) %s))", u.text,
-                    type, type[0] ? " " : "", x.text, times, until, u.text, next.text);
+    text_add_format(&w->text, "\n  (iterate ((%s %s%s%s)) :times %s%s\n    (= (next %s) %s))",
+                    u.text, type, type[0] ? " " : "", x.text, times, until, u.text, next.text);
     return u;
 }
 
 /* Kernels */
 
 static value (*const steps[])(writer *, value) = {
-    arithmetic, arithmetic, arithmetic, arithmetic, stencil,  stencil,   stencil,    stencil,
-    stencil,    gather,     gather,     gather,     lookup,   displace,  resample,   rearrange,
+    arithmetic, arithmetic, arithmetic, arithmetic, stencil,   stencil,    stencil,  stencil,
+    stencil,    gather,     gather,     gather,     lookup,    displace,   resample, rearrange,
     rearrange,  reduce,     reduce,     scan,       histogram, recurrence, iterate};
 
 static value add_output(writer *w, value x)
@@ -589,9 +591,9 @@ static void add_step(writer *w, bool is_last)
 static const char *kernel(const char *seed)
 {
     static const shape shapes[] = {
-        {1, {"n"}},           {1, {"n"}},           {2, {"m", "n"}},      {2, {"m", "n"}},
-        {2, {"m", "n"}},      {2, {"m", "n"}},      {2, {"m", "n"}},      {2, {"n", "2"}},
-        {2, {"7", "37"}},     {3, {"m", "n", "3"}}, {3, {"m", "n", "3"}}, {3, {"m", "n", "4"}},
+        {1, {"n"}},           {1, {"n"}},           {2, {"m", "n"}},          {2, {"m", "n"}},
+        {2, {"m", "n"}},      {2, {"m", "n"}},      {2, {"m", "n"}},          {2, {"n", "2"}},
+        {2, {"7", "37"}},     {3, {"m", "n", "3"}}, {3, {"m", "n", "3"}},     {3, {"m", "n", "4"}},
         {3, {"3", "m", "n"}}, {3, {"h", "m", "n"}}, {4, {"h", "m", "n", "2"}}};
     writer w = {.source = {strtoull(seed, NULL, 10) * 0x9E3779B97F4A7C15U}};
     text_add_format(&w.text, "(kernel seed%s", seed);
