@@ -160,6 +160,16 @@ static value partner(writer *w, shape s)
         s.rank = one_in(w, 2) ? s.rank : below(w, s.rank + 1);
         return any_input(w, s);
     }
+    if (s.rank && one_in(w, 6)) {
+        const char *place = pick(w, "i|(- i 3)|(* 40 i)|(mod i 3)|(> i 2)");
+        s.rank = 1 + below(w, s.rank);
+        const char *last = pick(w, "+|*|bit-xor|min");
+        return (value){
+            text_format("(forall %s (%s %s %c))", binders_of(s), last, place, 'h' + s.rank), true,
+            s};
+    }
+    if (s.rank && one_in(w, 10))
+        return (value){.text = s.extents[below(w, s.rank)], .is_integer = true};
     bool is_integer = !one_in(w, 4);
     return (value){.text = literal(w, is_integer), .is_integer = is_integer};
 }
@@ -180,8 +190,10 @@ static value unary(writer *w, value x)
         return (value){text_format("(%s %s)", type, x.text), type[0] != 'f', x.shape};
     }
     case 3:
-        return (value){text_format("(%s %s)", pick(w, "sqrt|sqrt|exp|log|sin|tanh"), x.text), false,
-                       x.shape};
+        return (value){
+            text_format("(%s %s)", pick(w, "sqrt|sqrt|exp|log|log2|sin|cos|tanh"), x.text), false,
+            x.shape};
+    case 5: x.text = text_format("(pow %s %d)", x.text, below(w, 4)); return x;
     case 4: return (value){text_format("(%s %s)", pick(w, "not|isnan"), x.text), true, x.shape};
     default: x.text = text_format("(%s %s)", pick(w, "-|abs|abs|square|sign"), x.text); return x;
     }
@@ -194,7 +206,7 @@ static value binary(writer *w, value x, value y)
     const char *head = pick(w, "+|+|-|-|*|*|min|max");
     int kind = below(w, 10);
     if (kind == 0) {
-        head = "/";
+        head = pick(w, "/|/|/|/|hypot|atan2");
         result.is_integer = false;
     } else if (kind == 1) {
         head = pick(w, "==|!=|<|<=|>|>=|and|or");
@@ -226,6 +238,23 @@ static value arithmetic(writer *w, value x)
     for (int count = 1 + below(w, 3); count > 0; count--) {
         int kind = below(w, 7);
         x = kind < 2 ? unary(w, x) : kind == 2 ? ternary(w, x) : binary(w, x, partner(w, x.shape));
+    }
+    return x;
+}
+
+/* Long sums and products of small integers, which narrow lanes must get right. */
+static value small_integers(writer *w, value x)
+{
+    x.text = text_format("(%s %s)", pick(w, "u8|u8|i8|u16|i16"), x.text);
+    x.is_integer = true;
+    value y = add_input(w, pick(w, "u8|u8|i8|u16|i16|bool"), x.shape, "");
+    for (int count = 2 + below(w, 4); count > 0; count--) {
+        const char *operand = one_in(w, 2) ? y.text : literal(w, true);
+        const char *head = pick(w, "+|+|-|*|*|min|max|div|mod|>>|<<|bit-and|bit-or|bit-xor|<");
+        x.text = text_format("(%s %s %s)", head, x.text, operand);
+        if (one_in(w, 4))
+            x.text =
+                text_format("(%s %s)", pick(w, "abs|-|square|isqrt|wrap u8|wrap i16|u8"), x.text);
     }
     return x;
 }
@@ -308,12 +337,13 @@ static value stencil(writer *w, value x)
 static const char *index_along(writer *w, shape s, int axis)
 {
     int i = 'i' + axis;
-    switch (below(w, 12)) {
+    switch (below(w, 14)) {
     case 0:
     case 1: return text_format("(+ %c %d)", i, below(w, 9) - 4);
     case 2: return text_format("(+ (* 2 %c) %d)", i, below(w, 3) - 1);
     case 3: return text_format("(%s %c 2)", pick(w, "div|div|mod|bit-xor|>>"), i);
     case 4: return text_format("(- %s %c 1)", s.extents[axis], i);
+    case 6: return text_format("(%s %c %s)", pick(w, "min|max|-|*|mod"), i, s.extents[0]);
     case 5: return text_format("(+ %c %c)", i, 'i' + below(w, s.rank));
     default: return text_format("%c", i);
     }
@@ -361,6 +391,12 @@ static value window_total(writer *w, value x, shape s)
     const char *bounds = one_in(w, 3) ? text_format("-1 %s", radius(w))
                                       : pick(w, "-1 1|-2 2|3|0 (min i 4)|(- (mod i 3)) 1|2 1");
     const char *where = one_in(w, 4) ? pick(w, " :where (!= d 0)| :where (< d i)") : "";
+    if (one_in(w, 4)) {
+        const char *inner = pick(w, "0 1|d 1|(abs d)");
+        e.text = text_format("(%s ((d %s) (e %s)) (* %s (+ e 2))%s)", name, bounds, inner, e.text,
+                             where);
+        return e;
+    }
     e.text = text_format("(%s ((d %s)) %s%s)", name, bounds, e.text, where);
     return e;
 }
@@ -410,6 +446,22 @@ static value displace(writer *w, value x)
         x.shape.extents[axis] = part.extents[axis] = other_extent(w, part.extents[axis]);
     x.text =
         text_format("(crop %s (%s) %s%s)", x.text, text_of(&offsets) + 1, shape_text(part), edge);
+    return x;
+}
+
+/* A row, or rows in another order. */
+static value take_rows(writer *w, value x)
+{
+    const char *edge = border(w, &x);
+    if (one_in(w, 2)) {
+        x.text =
+            text_format("(at %s %s%s)", x.text, one_in(w, 3) ? radius(w) : pick(w, "0|1|-1"), edge);
+        x.shape = without_axis(x.shape, 0);
+    } else {
+        const char *row = pick(w, "(- i 1)|(* i i)|(div i 2)|0");
+        x.text =
+            text_format("(forall ((i %s)) (at %s %s%s))", x.shape.extents[0], x.text, row, edge);
+    }
     return x;
 }
 
@@ -554,12 +606,55 @@ static value iterate(writer *w, value x)
     return u;
 }
 
+/* Two states, of which one is a scalar that the other's steps read. */
+static value iterate_pair(writer *w, value x)
+{
+    value u = {fresh(w, "u"), false, x.shape}, s = {.text = fresh(w, "s")};
+    const char *t = fresh(w, "t");
+    value next = binary(w, one_in(w, 2) ? stencil(w, u) : u, s);
+    next = binary(w, next, (value){.text = t});
+    const char *total = pick(w, "maximum|sum|count|argmin");
+    const char *of = one_in(w, 2) ? u.text : text_format("(next %s)", u.text);
+    text_add_format(&w->text,
+                    "\n  (iterate ((%s %s) (%s 1)) :times 2 :index %s\n    (= (next %s) %s)"
+                    "\n    (= (next %s) (%s %s)))",
+                    u.text, x.text, s.text, t, u.text, next.text, s.text, total, of);
+    return binary(w, u, s);
+}
+
+/* A function over arrays, applied twice. */
+static value define(writer *w, value x)
+{
+    const char *f = fresh(w, "f");
+    value argument = {"x", false, x.shape};
+    value body = one_in(w, 2) ? stencil(w, argument) : arithmetic(w, argument);
+    text_add_format(&w->text, "\n  (define (%s x) (let ((y %s)) (- y x)))", f, body.text);
+    return (value){text_format("(%s (%s %s))", f, f, x.text), false, x.shape};
+}
+
 /* Kernels */
 
-static value (*const steps[])(writer *, value) = {
-    arithmetic, arithmetic, arithmetic, arithmetic, stencil,   stencil,    stencil,  stencil,
-    stencil,    gather,     gather,     gather,     lookup,    displace,   resample, rearrange,
-    rearrange,  reduce,     reduce,     scan,       histogram, recurrence, iterate};
+typedef struct {
+    value (*take)(writer *w, value x);
+    int weight;
+} step;
+
+static const step steps[] = {
+    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},     {gather, 6},
+    {lookup, 1},     {displace, 2},       {take_rows, 1},    {resample, 1},
+    {rearrange, 4},  {reduce, 4},         {scan, 2},         {histogram, 1},
+    {recurrence, 2}, {iterate, 1},        {iterate_pair, 1}, {define, 1}};
+
+static const step *any_step(writer *w)
+{
+    int total = 0;
+    for (size_t k = 0; k < sizeof steps / sizeof *steps; k++)
+        total += steps[k].weight;
+    const step *chosen = steps;
+    for (int left = below(w, total); left >= chosen->weight; chosen++)
+        left -= chosen->weight;
+    return chosen;
+}
 
 static value add_output(writer *w, value x)
 {
@@ -576,8 +671,7 @@ static void add_step(writer *w, bool is_last)
 {
     int newest = w->values.count - 1;
     value x = w->values.items[one_in(w, 8) ? below(w, newest + 1) : newest];
-    x = x.shape.rank ? steps[below(w, sizeof steps / sizeof *steps)](w, x)
-                     : binary(w, w->values.items[0], x);
+    x = x.shape.rank ? any_step(w)->take(w, x) : binary(w, w->values.items[0], x);
     if (is_last || one_in(w, 5)) {
         x = add_output(w, x);
     } else {
@@ -602,6 +696,8 @@ static const char *kernel(const char *seed)
     if (one_in(&w, 8))
         text_add_format(&w.text, "\n  (facts (> %s %d))", first.shape.extents[first.shape.rank > 2],
                         below(&w, 3));
+    if (one_in(&w, 10))
+        text_add(&w.text, "\n  (precision f64)");
     if (one_in(&w, 3))
         text_add_format(&w.text, "\n  (border %s)", pick(&w, "mirror|wrap|(constant 0)|(edge 1)"));
     for (int left = 1 + below(&w, MOST_STEPS); left > 0; left--)
