@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+enum { MOST_KEPT_ELEMENTS = 1 << 26, LEAST_KEPT_ARRAY = 64 };
+
 /* A term with its latest value, which stands until one of its free variables changes. */
 typedef struct node {
     term *term;
@@ -16,6 +18,8 @@ typedef struct node {
     word operand_type; /* of a primitive */
     formula *formula;  /* of a %math */
     int width;         /* the number of its elements' fields; 0 unless they are tuples */
+    bool is_kept;      /* an array that depends on the index of a loop around it */
+    term_table *kept;  /* its results, by setting_of */
     value value;
     uint64_t time; /* of the last change or evaluation; 0 before the first */
 } node;
@@ -24,6 +28,7 @@ struct machine {
     engine *engine;
     term_table nodes;
     uint64_t clock;
+    int64_t kept_elements;
     double steps_left; /* a float, because the size of an array may pass 64 bits */
 };
 
@@ -76,6 +81,8 @@ static node *node_of(machine *m, term *t)
     for (int i = 0; t->count && i < waist_free_variables(t)->count; i++) {
         node *variable = node_of(m, waist_free_variables(t)->items[i]);
         PUSH(n->variables, variable);
+        n->is_kept |= waist_is_loop(t) && t->head != W_REDUCE &&
+                      variable->term->notes->role == VARIABLE_INDEX;
     }
     return n;
 }
@@ -338,6 +345,35 @@ static value compute(machine *m, node *n)
     return p.result;
 }
 
+/* What a term's value depends on: the value of each index, and the time of any other variable. */
+static term *setting_of(const node *n)
+{
+    term_vector parts = {0};
+    for (int i = 0; i < n->variables.count; i++) {
+        const node *variable = n->variables.items[i];
+        bool is_index = variable->term->notes->role == VARIABLE_INDEX;
+        terms_add(&parts, term_integer(is_index ? variable->value.number.integer
+                                                : (int64_t)variable->time));
+    }
+    return terms_list(&parts);
+}
+
+/* An array under a binder, as in (sum ((d 8)) (⊕ (shift a d) t)), is asked for one element at a
+   time, with d changing fastest. Unless it were kept, each element would cost the whole array. */
+static value compute_array(machine *m, node *n)
+{
+    const value *kept = n->kept ? table_get(n->kept, setting_of(n)) : NULL;
+    if (kept)
+        return *kept;
+    value result = compute(m, n);
+    int64_t count = layout_of(n, result)->count;
+    if (count < LEAST_KEPT_ARRAY || m->kept_elements + count > MOST_KEPT_ELEMENTS)
+        return result;
+    n->kept = n->kept ? n->kept : NEW(term_table);
+    m->kept_elements += count;
+    return *(value *)table_put(n->kept, setting_of(n), NEW(value)) = result;
+}
+
 static value evaluate(machine *m, node *n)
 {
     bool is_stale = n->term->count && !n->time;
@@ -345,7 +381,7 @@ static value evaluate(machine *m, node *n)
         is_stale = n->variables.items[i]->time > n->time;
     if (is_stale) {
         spend(m, 1);
-        n->value = compute(m, n);
+        n->value = n->is_kept ? compute_array(m, n) : compute(m, n);
         n->time = m->clock;
     }
     return n->value;
