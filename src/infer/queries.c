@@ -87,6 +87,41 @@ static term *substitute(engine *e, term *arguments)
     return waist_substitute(arguments->items[0], variables, values);
 }
 
+static void find_subterms(term *t, const term *heads, term_table *seen, term_vector *found)
+{
+    FOR_ITEMS (item, t) {
+        if (!item->count || !table_visit(seen, item))
+            continue;
+        find_subterms(item, heads, seen, found);
+        if (term_find(heads, item->items[0]) >= 0)
+            terms_add(found, item);
+    }
+}
+
+/* {subterms X (HEAD...)}: the lists inside X that have one of these heads, inner ones first. */
+static term *subterms(engine *e, term *arguments)
+{
+    term_vector found = {0};
+    find_subterms(arguments->items[0], helper_list(e, arguments->items[1])->plain, &(term_table){0},
+                  &found);
+    return terms_list(&found);
+}
+
+static term *replace_in(void *results, term *t)
+{
+    term *result = table_get(results, t);
+    return result ? result : table_put(results, t, term_map(t, replace_in, results));
+}
+
+/* {replace X OLD NEW}, where OLD is any part of X. */
+static term *replace(engine *e, term *arguments)
+{
+    (void)e;
+    term_table results = {0};
+    table_put(&results, arguments->items[1], arguments->items[2]);
+    return replace_in(&results, arguments->items[0]);
+}
+
 static term *over(engine *e, term *arguments)
 {
     return waist_over(helper_list(e, arguments->items[0]));
@@ -135,6 +170,8 @@ const helper infer_helpers[] = {
     {"operations", 1, 1, size},
     {"mentions?", 2, 2, mentions},
     {"substitute", 3, 3, substitute},
+    {"subterms", 2, 2, subterms},
+    {"replace", 3, 3, replace},
     {"over", 1, 1, over},
     {"number", 2, 2, number},
     {"reciprocal", 2, 2, reciprocal},

@@ -632,6 +632,26 @@ static value define(writer *w, value x)
     return (value){text_format("(%s (%s %s))", f, f, x.text), false, x.shape};
 }
 
+/* An operator on whole arrays, under a binder: on each row, or on each of a few shifts. */
+static value under_binder(writer *w, value x)
+{
+    static value (*const inners[])(writer *, value) = {scan, scan, stencil, recurrence, histogram};
+    value part = x;
+    const char *k = fresh(w, "k");
+    bool is_by_rows = x.shape.rank > 1 && one_in(w, 2);
+    part.text = text_format(is_by_rows ? "(at %s %s)" : "(shift %s %s)", x.text, k);
+    part.shape = is_by_rows ? without_axis(x.shape, 0) : x.shape;
+    value y = inners[below(w, sizeof inners / sizeof *inners)](w, part);
+    if (!is_by_rows) {
+        const char *name = reduction_name(w, &y);
+        y.text = text_format("(%s ((%s -1 1)) %s)", name, k, y.text);
+        return y;
+    }
+    shape s = {y.shape.rank + 1, {x.shape.extents[0]}};
+    memcpy(s.extents + 1, y.shape.extents, (size_t)y.shape.rank * sizeof *s.extents);
+    return (value){text_format("(forall ((%s %s)) %s)", k, s.extents[0], y.text), y.is_integer, s};
+}
+
 /* Kernels */
 
 typedef struct {
@@ -640,10 +660,10 @@ typedef struct {
 } step;
 
 static const step steps[] = {
-    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},     {gather, 6},
-    {lookup, 1},     {displace, 2},       {take_rows, 1},    {resample, 1},
-    {rearrange, 4},  {reduce, 4},         {scan, 2},         {histogram, 1},
-    {recurrence, 2}, {iterate, 1},        {iterate_pair, 1}, {define, 1}};
+    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},   {gather, 6},    {lookup, 1},
+    {displace, 2},   {take_rows, 1},      {resample, 1},   {rearrange, 4}, {reduce, 4},
+    {scan, 2},       {histogram, 1},      {recurrence, 2}, {iterate, 1},   {iterate_pair, 1},
+    {define, 1},     {under_binder, 2}};
 
 static const step *any_step(writer *w)
 {
