@@ -168,9 +168,9 @@ static void add_call(text_buffer *text, const driver_code *code, int number)
         add_argument(text, &code->kernel->parameters.items[i], i);
     text_add_format(text,
                     "        dslgen_has_options ? &dslgen_given : NULL);\n"
-                    "    return dslgen_code ? %s%smessage(dslgen_code) : NULL;\n"
+                    "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n"
                     "    }\n",
-                    code->function, text_ends_with(code->function, "_") ? "" : "_");
+                    code->function);
 }
 
 static const char *call_text(const driver_code *code)

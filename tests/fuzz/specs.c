@@ -134,6 +134,14 @@ static value any_input(writer *w, shape s)
     return add_input(w, type, s, has_range ? pick(w, " :range (0 100)| :range (1 7)") : "");
 }
 
+static value named(writer *w, value x)
+{
+    const char *name = fresh(w, "v");
+    text_add_format(&w->text, "\n  (= %s %s)", name, x.text);
+    x.text = name;
+    return x;
+}
+
 /* An integer from 0 to 2, which may be known only at run time. */
 static const char *radius(writer *w)
 {
@@ -652,6 +660,17 @@ static value under_binder(writer *w, value x)
     return (value){text_format("(forall ((%s %s)) %s)", k, s.extents[0], y.text), y.is_integer, s};
 }
 
+/* Stencils on stencils, with branches that meet again: what fusion is for. */
+static value pipeline(writer *w, value x)
+{
+    for (int stages = 2 + below(w, 2); stages > 0; stages--) {
+        value y = stencil(w, x);
+        x = named(w, one_in(w, 3) ? binary(w, y, x) : y);
+        PUSH(w->values, x);
+    }
+    return x;
+}
+
 /* Kernels */
 
 typedef struct {
@@ -660,10 +679,10 @@ typedef struct {
 } step;
 
 static const step steps[] = {
-    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},   {gather, 6},    {lookup, 1},
-    {displace, 2},   {take_rows, 1},      {resample, 1},   {rearrange, 4}, {reduce, 4},
-    {scan, 2},       {histogram, 1},      {recurrence, 2}, {iterate, 1},   {iterate_pair, 1},
-    {define, 1},     {under_binder, 2}};
+    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},    {gather, 6},    {lookup, 1},
+    {displace, 2},   {take_rows, 1},      {resample, 1},    {rearrange, 4}, {reduce, 4},
+    {scan, 2},       {histogram, 1},      {recurrence, 2},  {iterate, 1},   {iterate_pair, 1},
+    {define, 1},     {pipeline, 5},       {under_binder, 2}};
 
 static const step *any_step(writer *w)
 {
@@ -692,13 +711,7 @@ static void add_step(writer *w, bool is_last)
     int newest = w->values.count - 1;
     value x = w->values.items[one_in(w, 8) ? below(w, newest + 1) : newest];
     x = x.shape.rank ? any_step(w)->take(w, x) : binary(w, w->values.items[0], x);
-    if (is_last || one_in(w, 5)) {
-        x = add_output(w, x);
-    } else {
-        const char *name = fresh(w, "v");
-        text_add_format(&w->text, "\n  (= %s %s)", name, x.text);
-        x.text = name;
-    }
+    x = is_last || one_in(w, 5) ? add_output(w, x) : named(w, x);
     PUSH(w->values, x);
 }
 
