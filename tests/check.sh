@@ -44,6 +44,23 @@ eval "\"\$DSLGEN\" run half.ins c $inputs b=wrong.npy"
 eval "\"\$DSLGEN\" run half.ins --reference $inputs b=right.npy"
 ! cmp -s wrong.npy right.npy || fail "there is no difference on$inputs"
 
+# A compiler that makes the code think that no two arrays overlap.
+cat > blind-cc <<END
+#!/bin/sh
+for word; do
+    case \$word in
+    */kernel.c) sed -i '/^static .* dslgen_overlap(/{n;s/{/{ return 0;/}' "\$word" ;;
+    esac
+done
+exec $CC "\$@"
+END
+chmod +x blind-cc
+echo '(input a u8 (n)) (output b u8 (n)) (= b (flip a))' > turn.ins
+"$DSLGEN" check turn.ins c > log
+expect_failure 1 'failed for 1 of 1 kernel' env CC=./blind-cc "$DSLGEN" check turn.ins c > log
+expect_text log 'with b in the memory of a'
+expect_text log ' n=2'
+
 grep -qw avx2 /proc/cpuinfo || skip 'the wrong instructions need AVX2'
 
 echo '(input a u8 (m n)) (input c u8 (m n)) (output b u8 (m n)) (= b (max a c))' > greater.ins

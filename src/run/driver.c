@@ -22,7 +22,7 @@ typedef struct {
 } heading;
 
 typedef struct {
-    int64_t is_sent, is_returned, guard, bytes, first;
+    int64_t is_sent, is_returned, guard, host, bytes, first;
     int64_t strides[HIGHEST_RANK];
 } record;
 
@@ -42,7 +42,8 @@ static const char shared_text[] =
     "\n"
     "typedef struct {\n"
     "    struct {\n"
-    "        int64_t is_sent, is_returned, guard, bytes, first, strides[DSLGEN_HIGHEST_RANK];\n"
+    "        int64_t is_sent, is_returned, guard, host, bytes, first, "
+    "strides[DSLGEN_HIGHEST_RANK];\n"
     "    } record;\n"
     "    char *block;\n"
     "    void *data;\n"
@@ -114,6 +115,9 @@ static const char main_text[] =
     "            take(inputs, a->block, bytes);\n"
     "    }\n"
     "    fclose(inputs);\n"
+    "    for (dslgen_driver_argument *a = all; a < all + count; a++)\n"
+    "        if (a->record.host)\n"
+    "            a->data = all[a->record.host - 1].data;\n"
     "\n"
     "    const char *refusal = dslgen_driver_call(&heading, all);\n"
     "    if (refusal)\n"
@@ -292,6 +296,7 @@ static record record_of(const exchange *x, int index)
     record r = {.is_sent = x->is_whole || !is_output,
                 .is_returned = x->is_whole || is_output,
                 .guard = block->guard,
+                .host = block->host,
                 .bytes = (int64_t)block->size,
                 .first = (int64_t)block->first};
     memcpy(r.strides, block->strides, sizeof r.strides);

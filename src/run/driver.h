@@ -41,6 +41,7 @@ typedef struct {
     size_t first;                  /* the offset of the element whose indices are all 0 */
     int64_t strides[HIGHEST_RANK]; /* in elements */
     driver_guard guard;
+    int host; /* if not 0, the kernel is given the block at position host - 1 instead */
 } driver_block;
 
 /* `kernel` counts along `next`. If the others are 0, the kernel's options are NULL. */

@@ -17,14 +17,16 @@ typedef struct {
     stride_kind strides;
     driver_guard guard;
     int threads, slice_size;
+    bool is_in_place; /* an output lies on an input, if two are of one size */
 } layout;
 
 /* A stated slice size puts even the smallest work on the threads. The heap is where a sanitizer
    sees both ends of an array. */
 static const layout layouts[TRIAL_LAYOUT_COUNT] = {
-    {DENSE, GUARD_AFTER, 0, 0},     {DENSE, GUARD_BEFORE, 2, 1}, {PADDED, GUARD_AFTER, 3, 2},
-    {NEGATIVE, GUARD_BEFORE, 2, 3}, {MIXED, GUARD_NONE, 4, 5},   {NEGATIVE, GUARD_AFTER, 1, 0},
-    {PADDED, GUARD_BEFORE, 3, 1},
+    {DENSE, GUARD_AFTER, 0, 0, false},   {DENSE, GUARD_BEFORE, 2, 1, false},
+    {PADDED, GUARD_AFTER, 3, 2, false},  {NEGATIVE, GUARD_BEFORE, 2, 3, false},
+    {MIXED, GUARD_NONE, 4, 5, false},    {NEGATIVE, GUARD_AFTER, 1, 0, false},
+    {PADDED, GUARD_BEFORE, 3, 1, false}, {DENSE, GUARD_AFTER, 2, 2, true},
 };
 
 bool trial_complete(trial *t)
@@ -115,6 +117,22 @@ static array *take_elements(const array *like, const driver_block *block)
     return found;
 }
 
+/* Finds the first output and input that share memory in this trial. */
+static bool find_in_place(const trial *t, int *output, int *input)
+{
+    const parameter *p = t->kernel->parameters.items;
+    int count = layouts[t->layout].is_in_place ? t->kernel->parameters.count : 0;
+    for (*output = 0; *output < count; ++*output) {
+        for (*input = 0; *input < count; ++*input) {
+            const array *written = t->arguments[*output], *read = t->arguments[*input];
+            if (p[*output].role == PARAMETER_OUTPUT && p[*input].role == PARAMETER_INPUT &&
+                read->rank > 0 && array_bytes(written) == array_bytes(read))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Differences */
 
 static bool picks_among_floats(term *t, term_table *seen)
@@ -200,11 +218,18 @@ trial_result trial_run(const trial *t)
     placed_trial placed = {t, NEW_ARRAY(driver_block, count)};
     for (int i = 0; i < count; i++)
         placed.blocks[i] = block_of(t, i);
+    int output, input;
+    bool is_in_place = find_in_place(t, &output, &input);
+    if (is_in_place)
+        placed.blocks[output].host = input + 1;
     const char *error = diag_catch(call_code, &placed);
+    if (is_in_place)
+        placed.blocks[output].bytes = placed.blocks[input].bytes;
     process_stop_if_interrupted();
     trial_result result = {true, error ? message_of(error) : NULL};
     for (int i = 0; i < count && !result.difference; i++)
-        result.difference = difference_in(t, i, &placed.blocks[i]);
+        if (!is_in_place || i != input)
+            result.difference = difference_in(t, i, &placed.blocks[i]);
     return result;
 }
 
@@ -240,6 +265,11 @@ const char *trial_describe(const trial *t)
                         how->slice_size);
     else
         text_add(&text, "no options");
+    int output, input;
+    if (find_in_place(t, &output, &input))
+        text_add_format(&text, "\n  with %s in the memory of %s",
+                        t->kernel->parameters.items[output].name,
+                        t->kernel->parameters.items[input].name);
     text_add(&text, "\n  on");
     for (int i = 0; i < t->kernel->parameters.count; i++) {
         const parameter *p = &t->kernel->parameters.items[i];

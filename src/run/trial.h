@@ -5,7 +5,7 @@
 #include "run/driver.h"
 
 /* Layouts, from the plainest on. Each has its own strides, guard pages, threads and slices. */
-enum { TRIAL_LAYOUT_COUNT = 7 };
+enum { TRIAL_LAYOUT_COUNT = 8 };
 
 typedef struct {
     const driver *driver;
