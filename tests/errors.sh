@@ -36,7 +36,7 @@ spec_error() {
 spec_error '(= b (+ a 1)' 1 'never closed'
 spec_error '(= b (+ a gain))' 11 'gain is not defined'
 spec_error '(= b (sqare a))' 7 'did you mean square?'
-spec_error '(= b (forall ((i m)) (scan + (at a i))))' 6 'cannot depend on the binders'
+spec_error '(= b (forall ((i m) (j n)) (sum (histogram a j))))' 6 'cannot depend on those binders'
 spec_error '(= b (abs a a))' 6 'abs takes 1 operand, not 2'
 spec_error '(= b (isqrt (/ a 2)))' 13 'isqrt takes integers'
 spec_error '(= b (transpose a))' 6 'has the shape (m n), but this has the shape (n m)'

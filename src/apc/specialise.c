@@ -241,6 +241,7 @@ static term *sequential_work(facts *known, term *target, term *loop)
     enum { ROW_COST = 1000000 }; /* a pack gives a scatter rows only if each is worth a thread */
     term *kind = term_symbol("ordered");
     if (loop->head != W_SCATTER || type_rank(target) < 2 ||
+        partition_is_thin(known, loop->items[LOOP_OVER]->items[1]) ||
         !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
         return FORM(W_WORK, kind, sequential_design(known, target, loop));
     term *over = loop->items[LOOP_OVER];
