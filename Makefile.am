@@ -10,6 +10,7 @@ libdslgen_a_SOURCES = \
 	src/apc/fuse.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
+	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
 	src/apc/order.c \

@@ -1,29 +1,18 @@
 #include "apc/lanes.h"
 
 #include "apc/layout.h"
-#include "apc/registers.h"
+#include "apc/vectoriser.h"
 #include "infer/range.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
-typedef struct {
-    register_file *file;
-    facts *known;
-    term *index;
-    term *varying; /* the index, and the totals of the reductions around the term in hand */
-    bool is_final; /* not a trial, so its registers get their names */
-    term_table vectors, masks;
-} vectoriser;
-
-static vector natural(vectoriser *v, term *t);
-
-static bool is_uniform(const vectoriser *v, term *t)
+bool lanes_is_uniform(const vectoriser *v, term *t)
 {
     return !waist_mentions_any(t, v->varying);
 }
 
-static word stored_type(term *pointer)
+word lanes_stored_type(term *pointer)
 {
     word type = type_element(type_of(pointer))->word;
     return type == W_BOOL ? W_U8 : type;
@@ -34,21 +23,20 @@ static int64_t step_of(const vectoriser *v, term *t)
 {
     linear form = linear_of(v->known, t);
     for (int k = 0; k < form.count; k++)
-        if (form.atoms[k] != v->index && !is_uniform(v, form.atoms[k]))
+        if (form.atoms[k] != v->index && !lanes_is_uniform(v, form.atoms[k]))
             return 0;
     return linear_weight(&form, v->index).small;
 }
 
-/* The same for the element that a %load or %store names. */
-static int64_t stride_of(const vectoriser *v, const term *access)
+int64_t lanes_stride_of(const vectoriser *v, const term *access)
 {
-    bool has_one_row = access->items[1]->head != W_ARRAY && is_uniform(v, access->items[1]);
+    bool has_one_row = access->items[1]->head != W_ARRAY && lanes_is_uniform(v, access->items[1]);
     return has_one_row ? step_of(v, access->items[2]) : 0;
 }
 
 static bool is_contiguous(const vectoriser *v, const term *access)
 {
-    return stride_of(v, access) == 1;
+    return lanes_stride_of(v, access) == 1;
 }
 
 static const char *register_name(const char *label, int which, int count)
@@ -68,22 +56,22 @@ static vector named(const vectoriser *v, vector result, const char *label)
 static vector load_in(vectoriser *v, const term *t, word lane)
 {
     term *pointer = t->items[1];
-    vector loaded = registers_load(v->file, lane, stored_type(pointer), pointer, t->items[2]);
+    vector loaded = registers_load(v->file, lane, lanes_stored_type(pointer), pointer, t->items[2]);
     return named(v, loaded, t->label ? t->label : layout_element_name(v->known, t));
 }
 
 /* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
 static vector in_lanes(vectoriser *v, term *t, word lane)
 {
-    if (is_uniform(v, t))
+    if (lanes_is_uniform(v, t))
         return registers_splat(v->file, lane, t);
     if (t->head == W_LOAD && is_contiguous(v, t) &&
-        element_bits(lane) > element_bits(stored_type(t->items[1]))) {
+        element_bits(lane) > element_bits(lanes_stored_type(t->items[1]))) {
         vector loaded = load_in(v, t, element_integer(element_bits(lane), true));
         if (loaded.registers)
             return registers_resize(v->file, loaded, lane);
     }
-    return registers_resize(v->file, natural(v, t), lane);
+    return registers_resize(v->file, lanes_natural(v, t), lane);
 }
 
 /* The narrowest lanes for an operation that must see all of `values` and hold all of `r`. */
@@ -91,8 +79,8 @@ static word lane_for(vectoriser *v, const term *values, range r)
 {
     int bits = v->file->floor;
     FOR_ITEMS (value, values)
-        if (!is_uniform(v, value) && element_bits(natural(v, value).lane) > bits)
-            bits = element_bits(natural(v, value).lane);
+        if (!lanes_is_uniform(v, value) && element_bits(lanes_natural(v, value).lane) > bits)
+            bits = element_bits(lanes_natural(v, value).lane);
     return range_narrowest(r, bits);
 }
 
@@ -112,7 +100,7 @@ static vector from_scalars(vectoriser *v, term *t, term *lane_index, term *scala
 /* One lane of a vector, through memory. */
 static term *spilled(vectoriser *v, term *t, term *lane_index)
 {
-    vector whole = natural(v, t);
+    vector whole = lanes_natural(v, t);
     term *array =
         term_variable("lanes", VARIABLE_PARAMETER, FORM(W_POINTER_TO, term_word(whole.lane)));
     term *stores = whole.registers
@@ -163,7 +151,7 @@ static vector lane_by_lane(vectoriser *v, term *t)
     if (waist_is_primitive(t) && !is_index_arithmetic(v, t)) {
         term *scalar = t;
         for (int i = waist_first_operand(t); i < t->count; i++)
-            if (!is_uniform(v, t->items[i]))
+            if (!lanes_is_uniform(v, t->items[i]))
                 scalar = term_with(scalar, i, spilled(v, t->items[i], lane_index));
         return from_scalars(v, t, lane_index, scalar);
     }
@@ -208,7 +196,7 @@ static vector operation(vectoriser *v, term *t)
     term *operands = term_rest(t, waist_first_operand(t));
     term *count = NULL;
     if (t->head == W_SHL || t->head == W_SHR) {
-        if (!is_uniform(v, t->items[2]))
+        if (!lanes_is_uniform(v, t->items[2]))
             return (vector){0};
         count = t->items[2]->count ? FORM(W_WRAP, term_word(W_I32), t->items[2]) : t->items[2];
         operands = LIST(t->items[1]);
@@ -266,7 +254,7 @@ static vector mask_of(vectoriser *v, term *t);
 static vector mask_in(vectoriser *v, term *t, int bits)
 {
     word lane = element_integer(bits, true);
-    if (is_uniform(v, t))
+    if (lanes_is_uniform(v, t))
         return registers_splat(v->file, lane, FORM(W_IF, t, term_integer(-1), term_integer(0)));
     return registers_resize(v->file, mask_of(v, t), lane);
 }
@@ -279,7 +267,7 @@ static vector new_mask(vectoriser *v, term *t)
         return (vector){0};
     int bits = v->file->floor;
     FOR_OPERANDS (part, t)
-        if (!is_uniform(v, part) && element_bits(mask_of(v, part).lane) > bits)
+        if (!lanes_is_uniform(v, part) && element_bits(mask_of(v, part).lane) > bits)
             bits = element_bits(mask_of(v, part).lane);
     vector parts[] = {mask_in(v, t->items[1], bits),
                       mask_in(v, t->head == W_NOT ? term_integer(1) : t->items[2], bits)};
@@ -330,7 +318,7 @@ static vector conversion(vectoriser *v, term *t)
     term *operand = t->items[2];
     word from = type_number(operand);
     if (from == W_I64 && !element_is_float(to))
-        return natural(v, clamped(v, operand, to));
+        return lanes_natural(v, clamped(v, operand, to));
     if (from == W_I64 && range_fits(range_of(v->known, operand), W_I32))
         from = W_I32;
     if (from == W_I64 || (!element_is_float(to) && to != W_I32))
@@ -365,7 +353,7 @@ static vector reduction(vectoriser *v, term *t)
 {
     term *over = t->items[LOOP_OVER];
     word number = type_number(t);
-    if (!is_uniform(v, over))
+    if (!lanes_is_uniform(v, over))
         return (vector){0};
     range r = range_of(v->known, t);
     word lane = number == W_I64 ? range_narrowest(r, v->file->floor) : number;
@@ -392,7 +380,7 @@ static vector reduction(vectoriser *v, term *t)
     *so_far = (vector){lane, terms_list(&totals)};
     term *test = t->items[REDUCE_TEST];
     term *step = waist_apply(t->items[REDUCE_COMBINE], total, t->items[REDUCE_VALUE]);
-    if (!is_uniform(v, test)) {
+    if (!lanes_is_uniform(v, test)) {
         step = FORM(W_IF, test, step, total);
         test = term_integer(1);
     }
@@ -413,8 +401,8 @@ static vector reduction(vectoriser *v, term *t)
 
 static vector load(vectoriser *v, term *t)
 {
-    word stored = stored_type(t->items[1]);
-    int64_t stride = stride_of(v, t);
+    word stored = lanes_stored_type(t->items[1]);
+    int64_t stride = lanes_stride_of(v, t);
     if (stride == 0)
         return (vector){0};
     if (stride != 1)
@@ -427,7 +415,7 @@ static vector load(vectoriser *v, term *t)
 
 static vector by_instructions(vectoriser *v, term *t)
 {
-    if (is_uniform(v, t))
+    if (lanes_is_uniform(v, t))
         return in_lanes(v, t,
                         type_number(t) == W_I64 ? lane_for(v, LIST(t), range_of(v->known, t))
                                                 : type_number(t));
@@ -453,8 +441,7 @@ static vector by_instructions(vectoriser *v, term *t)
     return high.registers || !waist_is_primitive(t) ? high : operation(v, t);
 }
 
-/* `t` in the lanes that suit it. */
-static vector natural(vectoriser *v, term *t)
+vector lanes_natural(vectoriser *v, term *t)
 {
     vector *result = table_get(&v->vectors, t);
     if (result)
@@ -485,89 +472,5 @@ term *lanes_of_function(facts *known, instruction_set *set, term *parameters, te
         vector *given = table_put(&v.vectors, parameters->items[k], NEW(vector));
         *given = (vector){lane, LIST(registers->items[k])};
     }
-    return natural(&v, body).registers->items[0];
-}
-
-/* Stores */
-
-static vector stored_value(vectoriser *v, const term *statement)
-{
-    word stored = stored_type(statement->items[1]);
-    term *value = statement->items[3];
-    /* Narrowing from signed lanes saturates by itself. */
-    if (value->head == W_CONVERT && value->items[1]->word == stored &&
-        type_number(value) == W_I64 && type_number(value->items[2]) == W_I64 &&
-        !is_uniform(v, value)) {
-        word lane = natural(v, value->items[2]).lane;
-        if (element_is_signed(lane) && element_bits(lane) > element_bits(stored))
-            value = value->items[2];
-    }
-    return natural(v, value);
-}
-
-/* The stores from `first` on that together fill a run of memory: one, or one for each channel. */
-static term *store_run(vectoriser *v, const term *stores, int first, int64_t count)
-{
-    term *const *start = stores->items[first]->items;
-    if (count < 1 || count > stores->count - first)
-        return NULL;
-    vector *parts = NEW_ARRAY(vector, count);
-    for (int k = 0; k < count; k++) {
-        const term *statement = stores->items[first + k];
-        linear gap = linear_gap(v->known, start[2], statement->items[2], k);
-        if (statement->items[1] != start[1] || gap.count || exact_sign(gap.constant))
-            return NULL;
-        parts[k] = stored_value(v, statement);
-    }
-    word stored = stored_type(start[1]);
-    return count == 1
-               ? registers_store(v->file, parts[0], stored, start[1], start[2])
-               : registers_store_woven(v->file, parts, (int)count, stored, start[1], start[2]);
-}
-
-static term *all_stores(register_file *file, facts *known, term *index, const term *stores,
-                        bool is_final)
-{
-    vectoriser v = {
-        .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
-    term_vector statements = {0};
-    for (int at = 1; at < stores->count; at += (int)stride_of(&v, stores->items[at])) {
-        const term *made = store_run(&v, stores, at, stride_of(&v, stores->items[at]));
-        if (!made)
-            return NULL;
-        terms_add_all(&statements, made, 0);
-    }
-    return terms_form(W_DO, &statements);
-}
-
-static term *array_of(term *pointer)
-{
-    return pointer->head == W_ROW ? array_of(pointer->items[1]) : pointer;
-}
-
-/* A first attempt, with a register of bytes as the strip, shows the narrowest lanes that anything
-   is computed in. The strip is then one register of those, and at least half of one stored. */
-term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *stores, int *width)
-{
-    register_file file = {.engine = known->engine, .set = set, .floor = 8, .narrowest = 64};
-    int narrowest_stored = 64;
-    bool only_outputs = true;
-    FOR_OPERANDS (statement, stores) {
-        int bits = element_bits(stored_type(statement->items[1]));
-        narrowest_stored = bits < narrowest_stored ? bits : narrowest_stored;
-        only_outputs &= array_of(statement->items[1])->notes->is_output;
-    }
-    /* A broken promise may spoil an output, but not a stage whose range guards an address. */
-    if (only_outputs)
-        known = facts_trusting_promises(known);
-    if (!all_stores(&file, known, index, stores, false))
-        return NULL;
-    int floor =
-        file.narrowest == 64 || narrowest_stored > 16 ? narrowest_stored : 2 * narrowest_stored;
-    term *body = NULL;
-    for (file.floor = floor < file.narrowest ? floor : file.narrowest; !body; file.floor /= 2) {
-        body = all_stores(&file, known, index, stores, true);
-        *width = registers_width(&file);
-    }
-    return body;
+    return lanes_natural(&v, body).registers->items[0];
 }
