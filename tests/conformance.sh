@@ -4,6 +4,7 @@
 . "$SRCDIR/tests/lib.sh"
 
 for platform in reference c; do
-    "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/cases.sexp" $platform \
-        "$SRCDIR/tests/cases-pending.sexp"
+    for file in cases fine-points; do
+        "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/$file.sexp" $platform
+    done
 done

@@ -9,6 +9,7 @@ for platform in threads avx2 avx2-threads native; do
     # Compiling takes most of the time, and avx2-threads holds all the code of the other three.
     export CFLAGS=-O0
     [ $platform != avx2-threads ] || CFLAGS=-O2
-    "$cases" "$SRCDIR/tests/cases.sexp" $platform "$SRCDIR/tests/cases-pending.sexp"
-    "$cases" "$SRCDIR/tests/waist-cases.sexp" $platform
+    for file in cases fine-points waist-cases; do
+        "$cases" "$SRCDIR/tests/$file.sexp" $platform
+    done
 done

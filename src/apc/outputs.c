@@ -11,10 +11,10 @@ static term *copied_array(const term *statement)
     term *output = statement->items[DEFINE_TARGET];
     const term *loop = statement->items[DEFINE_VALUE];
     const term *value = loop->items[COLLECT_VALUE];
-    bool is_copy = output->kind == TERM_VARIABLE && output->notes->is_output &&
-                   value->head == W_GET &&
-                   term_rest(value, 2) == waist_binders(loop->items[LOOP_OVER], BINDER_INDEX) &&
-                   type_shape(value->items[1]) == type_shape(output);
+    bool is_copy =
+        output->kind == TERM_VARIABLE && output->notes->is_output && value->head == W_GET &&
+        term_rest(value, 2) == waist_binders(loop->items[LOOP_OVER], BINDER_INDEX) &&
+        value->items[1]->kind == TERM_VARIABLE && type_shape(value->items[1]) == type_shape(output);
     return is_copy ? value->items[1] : NULL;
 }
 
@@ -34,7 +34,7 @@ term *outputs_fill_directly(facts *known, term *block)
         const term *array = copied_array(statement);
         term *earlier = statements.count ? statements.items[statements.count - 1] : statement;
         word kind = earlier->head == W_DEFINE ? earlier->items[DEFINE_VALUE]->head : W_NONE;
-        if (array && (kind == W_SCAN || kind == W_RECUR) &&
+        if (array && !array->notes->is_output && (kind == W_SCAN || kind == W_RECUR) &&
             earlier->items[DEFINE_TARGET] == array && statements_naming(block, array) == 2)
             statements.items[statements.count - 1] =
                 term_with(earlier, DEFINE_TARGET, statement->items[DEFINE_TARGET]);

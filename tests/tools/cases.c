@@ -1,10 +1,8 @@
 /* Runs a file of conformance cases, whose format is described at the top of tests/cases.sexp.
 
-       cases FILE PLATFORM [PENDING]
+       cases FILE PLATFORM
 
-   PLATFORM may be `reference`, for the evaluator. PENDING is a file of (CASE WORD): cases that
-   must be refused because there is no operator or statement called WORD. Specs find packs in
-   tests/packs too. */
+   PLATFORM may be `reference`, for the evaluator. Specs find packs in tests/packs too. */
 #include "eval/evaluate.h"
 #include "run/bind.h"
 #include "run/driver.h"
@@ -22,7 +20,6 @@
 typedef struct {
     const term *form;
     const char *platform; /* NULL for the evaluator */
-    const char *lacking;  /* the word that it is pending on, or NULL */
 } trial;
 
 /* The first item of `list` that starts with `head`, or NULL. */
@@ -142,8 +139,7 @@ static const char *refusal_of(trial *t)
 {
     const char *error = diag_catch(prepare, t);
     if (!error)
-        diag_fail(t->form->origin, "the spec is accepted%s",
-                  t->lacking ? ", so take it off the pending list" : "");
+        diag_fail(t->form->origin, "the spec is accepted");
     const char *message = strstr(error, ": error: ");
     if (!message || !text_starts_with(error, "example.ins:"))
         diag_fail(t->form->origin, "the error is not placed in the spec:\n%s", error);
@@ -151,22 +147,19 @@ static const char *refusal_of(trial *t)
     return text_copy(message, strcspn(message, "\n"));
 }
 
-static void check_refusal(trial *t, const char *start, const char *part)
+static void check_refusal(trial *t, const char *part)
 {
     const char *message = refusal_of(t);
-    if (!text_starts_with(message, start) || !strstr(message, part))
-        diag_fail(t->form->origin, "expected \"%s...%s\", but the error is: %s", start, part,
-                  message);
+    if (!strstr(message, part))
+        diag_fail(t->form->origin, "expected \"%s\", but the error is: %s", part, message);
 }
 
 static void check(void *context)
 {
     trial *t = context;
     const term *refused = find_form(t->form, "refused");
-    if (t->lacking)
-        check_refusal(t, "there is no ", text_format(" %s", t->lacking));
-    else if (refused)
-        check_refusal(t, "", term_last(refused)->text);
+    if (refused)
+        check_refusal(t, term_last(refused)->text);
     else
         check_values(t);
 }
@@ -191,32 +184,26 @@ static void run_file(void *context)
 {
     char **words = context;
     const term *cases = read_all(source_read(words[0], NULL));
-    const term *pending = words[2] ? read_all(source_read(words[2], NULL)) : term_list(NULL, 0);
-    int failed = 0, waiting = 0;
+    int failed = 0;
     FOR_ITEMS (form, cases) {
         if (!term_is_form(form, "case") || form->count < 4)
             diag_fail(form->origin, "expected (case NAME (spec ...) ...)");
-        const term *entry = find_form(pending, form->items[1]->text);
-        trial t = {form, text_equal(words[1], "reference") ? NULL : words[1],
-                   entry ? term_last(entry)->text : NULL};
-        waiting += entry != NULL;
+        trial t = {form, text_equal(words[1], "reference") ? NULL : words[1]};
         if (!passes(&t)) {
             fprintf(stderr, "FAIL: %s on %s\n", form->items[1]->text, words[1]);
             failed++;
         }
     }
-    printf("%s: %d cases, %d pending, %d failed\n", words[1], cases->count, waiting, failed);
-    if (waiting != pending->count)
-        diag_fail(NULL, "%s lists a case twice, or one that does not exist", words[2]);
-    if (failed || waiting == cases->count)
+    printf("%s: %d cases, %d failed\n", words[1], cases->count, failed);
+    if (failed || !cases->count)
         diag_fail(NULL, "%s does not pass on %s", words[0], words[1]);
 }
 
 int main(int count, char **words)
 {
     memory_start();
-    if (count != 3 && count != 4) {
-        fputs("usage: cases FILE PLATFORM [PENDING]\n", stderr);
+    if (count != 3) {
+        fputs("usage: cases FILE PLATFORM\n", stderr);
         return 2;
     }
     const char *error = diag_catch(run_file, words + 1);
