@@ -27,3 +27,34 @@
         (= b (at (forall ((i n)) (!= i 0)) k :border mirror)))
   (given (k -3) (a [1 2 3 4 5 6]))
   (expect (b 1)))
+
+; An extent may come from an array, a table or a scalar output.
+(case extents-from-data
+  (spec (input a i32 (n)) (input p i32 (2)) (input k i32) (output count i32) (output b i32 (3))
+        (= count (+ k 1))
+        (= b [(sum (crop a (1) ((at p 1)))) (sum (box (at [1 2 4] k))) (sum (scan + (fill (count) 1)))]))
+  (given (a [1 2 4 8]) (p [9 2]) (k 2))
+  (expect (count 3) (b [6 4 6])))
+
+(case table-in-a-declared-shape
+  (spec (input k i32) (output b i32 ((at [1 2 4] k))) (= b 0))
+  (refused "cannot look up an array"))
+
+; Each step reads the one before twice, which must not double the generator's work.
+(case many-named-steps
+  (spec (input a f32 (n)) (output b i32 (n)) (= x0 a)
+        (= x1 (/ (+ x0 (/ a x0)) 2)) (= x2 (/ (+ x1 (/ a x1)) 2))
+        (= x3 (/ (+ x2 (/ a x2)) 2)) (= x4 (/ (+ x3 (/ a x3)) 2))
+        (= x5 (/ (+ x4 (/ a x4)) 2)) (= x6 (/ (+ x5 (/ a x5)) 2))
+        (= x7 (/ (+ x6 (/ a x6)) 2)) (= x8 (/ (+ x7 (/ a x7)) 2))
+        (= x9 (/ (+ x8 (/ a x8)) 2)) (= x10 (/ (+ x9 (/ a x9)) 2))
+        (= x11 (/ (+ x10 (/ a x10)) 2)) (= x12 (/ (+ x11 (/ a x11)) 2))
+        (= x13 (/ (+ x12 (/ a x12)) 2)) (= x14 (/ (+ x13 (/ a x13)) 2))
+        (= x15 (/ (+ x14 (/ a x14)) 2)) (= x16 (/ (+ x15 (/ a x15)) 2))
+        (= x17 (/ (+ x16 (/ a x16)) 2)) (= x18 (/ (+ x17 (/ a x17)) 2))
+        (= x19 (/ (+ x18 (/ a x18)) 2)) (= x20 (/ (+ x19 (/ a x19)) 2))
+        (= x21 (/ (+ x20 (/ a x20)) 2)) (= x22 (/ (+ x21 (/ a x21)) 2))
+        (= x23 (/ (+ x22 (/ a x22)) 2)) (= x24 (/ (+ x23 (/ a x23)) 2))
+        (= b x24))
+  (given (a [4 10000]))
+  (expect (b [2 100])))

@@ -10,8 +10,8 @@ extract() {
     awk '
         /^```./ { kind = substr($0, 4); start = NR; file = "block-" NR ".ins"; next }
         /^```/ { kind = ""; next }
-        kind == "console" && /^\$ / { print substr($0, 3) " \"$@\"" > ("session-" start ".sh"); next }
-        kind == "console" { print > ("session-" start ".expected"); next }
+        kind == "console" && /^\$ / { print substr($0, 3) " \"$@\"" > ("transcript-" start ".sh"); next }
+        kind == "console" { print > ("transcript-" start ".expected"); next }
         kind != "lisp" { next }
         NR == start + 1 && match($0, /^; [a-z-]+\.ins/) { file = substr($0, 3, RLENGTH - 2) }
         split($0, sides, /; => /) == 2 {
@@ -36,10 +36,10 @@ for engine in native --reference; do
     sort results | diff expected - || fail "those lines of the reference are wrong ($engine)"
 done
 
-for session in session-*.sh; do
+for transcript in transcript-*.sh; do
     for option in '' --reference; do
-        PATH=$tmp/bin:$PATH sh -e "$session" ${option:+"$option"} > printed
-        diff "${session%.sh}.expected" printed || fail "$session $option printed something else"
+        PATH=$tmp/bin:$PATH sh -e "$transcript" ${option:+"$option"} > printed
+        diff "${transcript%.sh}.expected" printed || fail "$transcript $option printed something else"
     done
 done
 

@@ -29,6 +29,7 @@ static facts *extended(facts *outer)
 {
     facts *known = facts_new(outer->engine);
     known->outer = outer;
+    known->outside_loops = outer->outside_loops;
     known->trusts_promises = outer->trusts_promises;
     for (int i = 0; i < outer->constraints.count; i++)
         PUSH(known->constraints, outer->constraints.items[i]);
@@ -143,10 +144,19 @@ facts *facts_assume(facts *known, term *condition)
 
 facts *facts_enter(facts *known, const term *over)
 {
+    facts *outside = known->outside_loops ? known->outside_loops : known;
     FOR_OPERANDS (binder, over) {
         term *index = binder->items[BINDER_INDEX];
         known = facts_assume(known, FORM(W_AND, FORM(W_LE, binder->items[BINDER_FIRST], index),
                                          FORM(W_LT, index, binder->items[BINDER_END])));
+        known->outside_loops = outside;
     }
     return known;
+}
+
+facts *facts_for_array(facts *known, term *array)
+{
+    return known->outside_loops && waist_is_loop(array) && waist_is_closed(array)
+               ? known->outside_loops
+               : known;
 }

@@ -11,6 +11,7 @@
 struct facts {
     engine *engine;
     facts *outer;
+    facts *outside_loops;       /* NULL if these are */
     bool trusts_promises;       /* narrows by :range on arrays; never for an address */
     VECTOR(linear) constraints; /* each is >= 0; those of `outer` are included */
     term_vector conditions;     /* everything assumed, as written */
@@ -28,6 +29,10 @@ facts *facts_assume(facts *known, term *condition);
 
 /* Inside a loop, its indices are within their bounds. */
 facts *facts_enter(facts *known, const term *over);
+
+/* The facts to work on an array under. One that no index reaches into is the same in every loop
+   that reads it, so all of them share the work. */
+facts *facts_for_array(facts *known, term *array);
 
 facts *facts_trusting_promises(facts *known);
 

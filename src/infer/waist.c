@@ -165,6 +165,19 @@ term *waist_all(const term *conditions)
     return all ? all : term_integer(1);
 }
 
+static bool has_get(term_table *seen, term *t)
+{
+    for (int i = 0; i < t->count && t->head != W_GET; i++)
+        if (table_visit(seen, t->items[i]) && has_get(seen, t->items[i]))
+            return true;
+    return t->head == W_GET;
+}
+
+bool waist_reads_array(term *t)
+{
+    return has_get(&(term_table){0}, t);
+}
+
 static int count_new(term_table *seen, term *t)
 {
     if (!t->count || !table_visit(seen, t))

@@ -63,6 +63,9 @@ term *waist_fields(term *t);
 /* The conjunction of a list of conditions. */
 term *waist_all(const term *conditions);
 
+/* Whether `t` holds a %get. */
+bool waist_reads_array(term *t);
+
 /* The number of distinct operations in `t`. */
 int waist_size(term *t);
 

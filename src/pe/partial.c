@@ -172,6 +172,8 @@ static term *simplify(void *context, term *t)
     evaluator *ev = context;
     if (!t->count && t->kind != TERM_VARIABLE)
         return t;
+    if (t->head == W_COLLECT && facts_for_array(ev->known, t) != ev->known)
+        return simplify(&(evaluator){facts_for_array(ev->known, t), ev->tank}, t);
     term *result = table_get(&ev->known->simplified, t);
     if (result)
         return result;

@@ -25,6 +25,14 @@ static void need_known_on_entry(const term *syntax, const char *what)
                       what, variable->text);
 }
 
+static term *known_on_entry(engine *e, term *checked, const term *syntax, const char *what)
+{
+    term *value = meaning_extent(e, checked);
+    if (waist_reads_array(value))
+        diag_fail(syntax->origin, "%s cannot look up an array; choose with if or cond", what);
+    return value;
+}
+
 static term *check_extent(kernel_checker *k, term *syntax)
 {
     need_known_on_entry(syntax, "an extent");
@@ -32,7 +40,7 @@ static term *check_extent(kernel_checker *k, term *syntax)
     if (type_number(extent) != W_I64 || type_rank(extent))
         diag_fail(syntax->origin, "an extent must be one integer, but this is %s",
                   shapes_describe(extent));
-    extent = meaning_extent(k->engine, extent);
+    extent = known_on_entry(k->engine, extent, syntax, "an extent");
     range r = range_of(k->engine->facts, extent);
     if (r.high < 0 || r.low > LARGEST_EXTENT)
         diag_fail(syntax->origin, "an extent must be from 0 to 2^48");
@@ -84,7 +92,7 @@ static term *check_fact(void *context, term *fact)
         meaning_check(e, &k->checked, term_at(LIST(term_word(W_BOOL), syntax), syntax->origin));
     if (type_rank(test))
         diag_fail(syntax->origin, "a fact must be one condition, not an array of them");
-    test = meaning_extent(e, test);
+    test = known_on_entry(e, test, syntax, "a fact");
     if (prove_false(e->facts, test))
         diag_fail(syntax->origin, "this fact can never hold");
     e->facts = facts_assume(e->facts, test);
@@ -102,6 +110,7 @@ static term *keep(kernel_checker *k, const term *name, term *value)
     }
     term *shape = type_shape(value);
     need_known_on_entry(term_at(shape, name->origin), "the shape of a saved value");
+    known_on_entry(e, shape, name, "the shape of a saved value");
     term *output = term_variable(name->text, VARIABLE_VALUE, type_array(term_word(type), shape));
     output->notes->is_output = output->notes->pinned = true;
     terms_add(&k->parameters,

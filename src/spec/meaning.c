@@ -265,7 +265,11 @@ static term *show_shape(engine *e, term *arguments)
 
 static term *extent(engine *e, term *arguments)
 {
-    return meaning_extent(e, checked(e, arguments->items[0]));
+    term *length = meaning_extent(e, checked(e, arguments->items[0]));
+    /* One that reads an array becomes a stage, so that guards and allocations need only its name.
+     */
+    bool is_data = length->head != W_TAGGED && waist_is_closed(length) && waist_reads_array(length);
+    return is_data ? FORM(W_TAGGED, term_symbol("extent"), length) : length;
 }
 
 /* {constant-value X LIMIT}: see pe_tabulate. */

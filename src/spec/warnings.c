@@ -33,6 +33,7 @@ static void inspect(inspector *in, facts *known, term *t)
     /* The range of a loop covers what its combining function does. */
     if (!t->count || t->head == W_FN || !table_visit(&in->visited, t))
         return;
+    known = facts_for_array(known, t);
     bool has_indices = t->count > LOOP_OVER && t->items[LOOP_OVER]->head == W_OVER;
     FOR_ITEMS (item, t)
         inspect(in, has_indices ? facts_enter(known, t->items[LOOP_OVER]) : known, item);

@@ -291,7 +291,6 @@ static term *features_of(const char *text)
 static const struct {
     const char *text, *features;
 } platforms[] = {
-    {"", "()"},
     {"(PL C)", "((PL C))"},
     {"((PL C) (PL c))", "((PL C))"},
     {"(simd avx2) (pl c)", "((simd avx2) (pl c))"},
@@ -327,6 +326,7 @@ static const mistake platform_mistakes[] = {
     {"((Mcore 2) @(Mcore 3))", "(Mcore 3) contradicts (Mcore 2)"},
     {"((Mcore @0))", "needs a positive whole number"},
     {"(LoadLevel (SliceSize @many))", "needs a positive whole number"},
+    {"@", "this platform has no features"},
     {"(Use @absent)", "cannot find the pack"},
     {"@(input a u8) (output b u8)", "this is a spec, not a platform"},
 };
