@@ -34,7 +34,7 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
     term *carried = NULL;
     for (int at = first; at < form->count; at += 2) {
         term *keyword = form->items[at];
-        term *value = keyword->kind == TERM_SYMBOL ? clause_value(form, at, 1) : NULL;
+        term *value = keyword->kind == TERM_SYMBOL ? clause_value(form, at, 1) : keyword;
         if (term_is_symbol(keyword, "=>"))
             right = value;
         else if (term_is_symbol(keyword, ":when"))
