@@ -443,18 +443,16 @@ static vector by_instructions(vectoriser *v, term *t)
 
 vector lanes_natural(vectoriser *v, term *t)
 {
-    vector *result = table_get(&v->vectors, t);
-    if (result)
-        return *result;
-    result = NEW(vector);
-    *result = by_instructions(v, t);
-    if (!result->registers)
-        *result = lane_by_lane(v, t);
-    if (!result->registers)
+    const vector *known = table_get(&v->vectors, t);
+    vector result = known ? *known : by_instructions(v, t);
+    if (!result.registers)
+        result = lane_by_lane(v, t);
+    if (!result.registers)
         diag_fail(t->origin, "the instruction set cannot load lanes of %s",
-                  element_name(result->lane));
-    table_put(&v->vectors, t, result);
-    return named(v, *result, t->label);
+                  element_name(result.lane));
+    if (!known)
+        *(vector *)table_put(&v->vectors, t, NEW(vector)) = named(v, result, t->label);
+    return result;
 }
 
 term *lanes_of_function(facts *known, instruction_set *set, term *parameters, term *registers,

@@ -6,8 +6,8 @@
 #include "spec/resolve.h"
 
 /* The list of (NAME VALUE) for the final states. */
-term *iteration_resolve(const spec_scope *scope, const term *form);
+term *iteration_resolve(const spec_scope *outer, const term *form);
 
-term *recurrence_resolve(const spec_scope *scope, const term *form);
+term *recurrence_resolve(const spec_scope *outer, const term *form);
 
 #endif
