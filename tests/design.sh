@@ -100,3 +100,8 @@ for wanted in down_centre_avx2 down_job across_stage_job seam_centre_avx2; do
 done
 ! grep -E 'f_(table|dither)_centre_avx2' design.c || fail 'a value carried along a row is in vectors'
 [ "$(grep -c 'while (dslgen_next_wave(' design.c)" -eq 3 ] || fail 'the three with no free axis are not wavefronts'
+
+# gcc 12 can vectorise a look-up by a condition wrongly, so the C must choose between elements.
+echo '(input a f32 (n)) (input t f32 (4)) (output b f32 (n)) (= b (at t (<= a 5)))' > look-up.ins
+"$DSLGEN" look-up.ins c > look-up.c
+expect_text look-up.c '? t[1] : t[0]'

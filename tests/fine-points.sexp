@@ -58,3 +58,10 @@
         (= b x24))
   (given (a [4 10000]))
   (expect (b [2 100])))
+
+; A condition is the index 0 or 1, also where the C compiler vectorises the look-up.
+(case condition-as-an-index
+  (spec (input a f32 (n)) (input limit f32) (input t f32 (4)) (output b f32 (n))
+        (= b (at t (<= a limit))))
+  (given (a [1 9 1 1 9 9 1 1 9]) (limit 5) (t [10 20 30 40]))
+  (expect (b [20 10 20 20 10 10 20 20 10])))

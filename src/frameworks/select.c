@@ -200,6 +200,24 @@ static term *choose_element(selector *s, const term *access)
                        LIST(pointer, as_operand(choose(s, access->items[2]))));
 }
 
+/* Where gcc 12 vectorises table[x < y], it reads table[-1] for true. So a condition in an offset
+   chooses between two elements instead. */
+static term *choose_load(selector *s, term *load)
+{
+    linear offset = linear_of(s->known, load->items[2]);
+    for (int k = 0; k < offset.count; k++) {
+        term *condition = offset.atoms[k];
+        if (condition->head < W_EQ || condition->head > W_NOT)
+            continue;
+        linear unless = linear_add(offset, exact_negate(offset.weights[k]), linear_atom(condition));
+        linear when = linear_add(unless, offset.weights[k], (linear){.constant = exact_of(1)});
+        if (linear_term(&when) && linear_term(&unless))
+            return choose(s, FORM(W_IF, condition, FORM(W_LOAD, load->items[1], linear_term(&when)),
+                                  FORM(W_LOAD, load->items[1], linear_term(&unless))));
+    }
+    return choose_element(s, load);
+}
+
 /* Loops */
 
 /* Gives the binders, and moves `*s` inside them. */
@@ -305,7 +323,7 @@ static term *choose_anew(selector *s, term *t)
     case W_C: return choose_c(s, t);
     case W_ARRAY: return choose_table(s, t);
     case W_ROW: return choose_row(s, t);
-    case W_LOAD: return choose_element(s, t);
+    case W_LOAD: return choose_load(s, t);
     case W_REDUCE: return choose_reduction(s, t);
     case W_FOLD: return choose_fold(s, t);
     case W_DO: return choose_block(s, t);
