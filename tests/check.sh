@@ -19,7 +19,7 @@ cat > right.ins <<'END'
   (= b (⊕ a (box r))))
 END
 "$DSLGEN" check right.ins avx2-threads > log
-grep -qx 'random: 69 calls agree' log || fail "$(cat log)"
+grep -qx 'random: 75 calls agree' log || fail "$(cat log)"
 grep -qE '^wide: [1-6][0-9] calls agree; [0-9]+ more would take the evaluator too long$' log ||
     fail "$(cat log)"
 

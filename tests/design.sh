@@ -105,3 +105,12 @@ done
 echo '(input a f32 (n)) (input t f32 (4)) (output b f32 (n)) (= b (at t (<= a 5)))' > look-up.ins
 "$DSLGEN" look-up.ins c > look-up.c
 expect_text look-up.c '? t[1] : t[0]'
+
+# On AVX-512 the channels of a pixel share their loads, and a condition stays in a mask register.
+"$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx512 --name f > design.c
+routine grey_whole_avx512 > vector.c
+[ "$(grep -c load_channel_512 vector.c)" -eq 3 ] || fail 'the channels do not share their loads'
+echo '(input a u8 (n)) (output b u8 (n)) (= b (if (and (< 9 a) (not (== a 99))) a 7))' > band.ins
+"$DSLGEN" band.ins avx512 > design.c
+expect_text design.c _kand_mask64
+! grep -E 'movm|movepi' design.c || fail 'a condition leaves the mask registers'

@@ -5,8 +5,9 @@
 . "$SRCDIR/tests/lib.sh"
 
 cases=${DSLGEN%/*}/tests/tools/cases
-for platform in threads avx2 avx2-threads native; do
-    # Compiling takes most of the time, and avx2-threads holds all the code of the other three.
+grep -qsw avx512bw /proc/cpuinfo || echo 'This processor lacks AVX-512, so that code is not run.'
+for platform in threads avx2 avx2-threads avx512-threads; do
+    # Compiling takes most of the time, and avx2-threads holds all the code of the first two.
     export CFLAGS=-O0
     [ $platform != avx2-threads ] || CFLAGS=-O2
     for file in cases fine-points waist-cases; do

@@ -7,6 +7,7 @@ builds=
 for build in O0 plain fused clang-O0 clang clang-fused; do
     builds="$builds strict:$build strict-avx2-threads:$build"
 done
+builds="$builds strict-avx512-threads:fused strict-avx512-threads:clang-fused"
 "$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \
     "$SRCDIR/tests/specs/template-at-run-time.ins"
 

@@ -1,6 +1,7 @@
 #include "apc/registers.h"
 
 #include "infer/element.h"
+#include "infer/linear.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
@@ -160,6 +161,38 @@ term *registers_store(register_file *file, vector v, word stored, term *pointer,
     return vector_of(file, lane, &stores, 3).registers;
 }
 
+/* Which channel of a pixel `offset` is, if the strip also loads as far as the pixel's two ends;
+   otherwise -1. The first attempt at a strip has shown all its loads. */
+static int64_t channel_of(register_file *file, int64_t stride, term *pointer, term *offset)
+{
+    facts *known = file->engine->facts;
+    terms_add_new(&file->strided, LIST(pointer, term_integer(stride), offset));
+    int64_t channel = (linear_of(known, offset).constant.small % stride + stride) % stride;
+    bool has_first = false, has_last = false;
+    FOR_ITEMS (other, terms_list(&file->strided)) {
+        if (other->items[0] != pointer || other->items[1]->integer != stride)
+            continue;
+        const term *gap = pe_simplify(known, FORM(W_SUB, other->items[2], offset));
+        has_first |= gap->kind == TERM_INTEGER && gap->integer <= -channel;
+        has_last |= gap->kind == TERM_INTEGER && gap->integer >= stride - 1 - channel;
+    }
+    return has_first && has_last ? channel : -1;
+}
+
+static vector load_channel(register_file *file, word stored, int64_t count, term *pointer,
+                           term *offset)
+{
+    term *words = LIST(term_symbol("vload-channel"), term_word(stored), term_integer(count),
+                       term_integer(0), pointer);
+    int64_t channel = is_supported(file, words, 4) ? channel_of(file, count, pointer, offset) : -1;
+    term_vector loads = {0};
+    for (int r = 0; channel >= 0 && r < registers_needed(file, stored); r++)
+        terms_add(&loads, term_with(term_with(words, 3, term_integer(channel)), 4,
+                                    place_of(file, stored, count, r, pointer,
+                                             offset_by(file, offset, (int)-channel))));
+    return vector_of(file, stored, &loads, 4);
+}
+
 vector registers_load_strided(register_file *file, word stored, int64_t stride, term *pointer,
                               term *offset)
 {
@@ -172,9 +205,11 @@ vector registers_load_strided(register_file *file, word stored, int64_t stride, 
                   LIST(term_symbol("vload-strided"), term_word(stored), term_integer(stride),
                        place_of(file, stored, stride, r, pointer, offset)));
     vector loaded = vector_of(file, stored, &loads, 3);
-    if (loaded.registers)
-        note_use(file, stored);
-    return loaded;
+    if (!loaded.registers)
+        return loaded;
+    note_use(file, stored);
+    vector shared = load_channel(file, stored, stride, pointer, offset);
+    return shared.registers ? shared : loaded;
 }
 
 term *registers_store_woven(register_file *file, const vector *parts, int count, word stored,

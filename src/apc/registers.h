@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     engine *engine;
     instruction_set *set;
-    int floor;     /* the bits of the lanes that fill just one register */
-    int narrowest; /* the fewest bits of any lanes that something has been computed in */
+    int floor;           /* the bits of the lanes that fill just one register */
+    int narrowest;       /* the fewest bits of any lanes that something has been computed in */
+    term_vector strided; /* (POINTER STRIDE OFFSET) for each strided load so far */
 } register_file;
 
 int registers_width(const register_file *file);

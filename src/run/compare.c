@@ -97,8 +97,8 @@ static void try_size(search *s, int64_t width, int64_t height)
    and the last sizes fill several blocks of a reduction. */
 static void try_sizes(search *s)
 {
-    static const int widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  12, 15,
-                                 16, 17, 19, 31, 32, 33, 34, 37, 64, 67, 130};
+    static const int widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  12, 15, 16,
+                                 17, 19, 31, 32, 33, 34, 37, 64, 66, 67, 73, 139};
     for (int k = 0; k < (int)(sizeof widths / sizeof *widths); k++) {
         try_size(s, widths[k], k % 3);
         try_size(s, widths[k], 3 + k % 4);

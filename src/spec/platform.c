@@ -7,6 +7,8 @@
 #include "transform/pack.h"
 #include "transform/rule.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 /* (feature SPELLING PATTERN CLAUSE... => (ACTION...)). An action is (use PACK), (default FEATURE)
@@ -118,11 +120,36 @@ static term *without_outer_parentheses(engine *e, term *forms)
     return starts_with_feature && !actions_of(e, list) ? list : forms;
 }
 
-term *platform_read(engine *e, const source_file *file)
+/* The words after "flags :" in Linux's description of the first processor. */
+static term *processor_flags(void)
+{
+    enum { LONGEST_LINE = 8192 };
+    FILE *description = fopen("/proc/cpuinfo", "r");
+    char line[LONGEST_LINE];
+    term_vector flags = {0};
+    while (description && !flags.count && fgets(line, sizeof line, description)) {
+        const char *at = text_starts_with(line, "flags") ? line + strcspn(line, ":") : "";
+        for (size_t length; *(at += strspn(at, ": \n")); at += length) {
+            length = strcspn(at, ": \n");
+            terms_add(&flags, term_symbol(text_copy(at, length)));
+        }
+    }
+    if (description)
+        fclose(description);
+    return terms_list(&flags);
+}
+
+static void describe_machine(engine *e)
 {
     struct utsname system;
     if (uname(&system) >= 0)
         backchain_assert(e, QUESTION("machine", term_symbol(text_lower(system.machine))));
+    backchain_assert(e, QUESTION("processor", processor_flags()));
+}
+
+term *platform_read(engine *e, const source_file *file)
+{
+    describe_machine(e);
     term *features = without_outer_parentheses(e, read_all(file));
     if (!features->count)
         diag_fail(features->origin, "this platform has no features; portable C is ((PL C))");

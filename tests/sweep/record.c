@@ -16,7 +16,7 @@
 #include <stdlib.h>
 
 enum {
-    WIDEST_IN_TURN = 130,
+    WIDEST_IN_TURN = 140,
     WIDE = 257,
     TALL = 97, /* with WIDE, enough work that a stencil is sliced without being asked */
     OTHER_SIZES_BELOW = 6,
