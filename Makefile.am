@@ -13,6 +13,7 @@ libdslgen_a_SOURCES = \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
+	src/apc/networks.c \
 	src/apc/order.c \
 	src/apc/outputs.c \
 	src/apc/partition.c \
@@ -120,6 +121,7 @@ check_PROGRAMS = \
 	tests/unit/test_infer_ranges \
 	tests/unit/test_infer_types \
 	tests/unit/test_match \
+	tests/unit/test_networks \
 	tests/unit/test_pe \
 	tests/unit/test_run \
 	tests/unit/test_sexpr \

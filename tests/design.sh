@@ -37,6 +37,10 @@ done
 design median avx2
 expect_text design.c _mm256_min_epu8
 ! grep _epi64 design.c || fail 'the median of bytes uses 64-bit lanes'
+[ "$(routine b_centre_avx2 | grep -oE '_mm256_m(in|ax)_epu8' | wc -l)" -le 100 ] ||
+    fail 'the 3 x 3 median is not a selection network'
+"$DSLGEN" "$SRCDIR/tests/specs/ranks-small.ins" c --dump factor > ranks.dump
+! grep '(%reduce' ranks.dump || fail 'a small rank is found by counting'
 
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'

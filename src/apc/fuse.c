@@ -1,5 +1,6 @@
 #include "apc/fuse.h"
 
+#include "apc/networks.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
@@ -46,6 +47,8 @@ static int64_t new_cost(engine *e, term_table *seen, term *t)
     if (!t->count || t->head == W_GET || !table_visit(seen, t))
         return 0;
     int64_t cost = waist_is_primitive(t) || waist_is_loop(t) ? primitive_cost(e, t) : 0;
+    if (t->head == W_NTH_LEAST)
+        cost = networks_cost(t);
     FOR_ITEMS (item, t)
         cost += new_cost(e, seen, item);
     return cost;

@@ -3,6 +3,7 @@
 #include "apc/clone.h"
 #include "apc/fuse.h"
 #include "apc/layout.h"
+#include "apc/networks.h"
 #include "apc/order.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
@@ -275,7 +276,7 @@ static term *specialise_statement(void *context, term *statement)
 
 static term *specialise_block(facts *known, term *block)
 {
-    return term_map(block, specialise_statement, known);
+    return networks_open(term_map(block, specialise_statement, known));
 }
 
 /* The tables of this room */

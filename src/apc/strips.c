@@ -1,6 +1,7 @@
 #include "apc/strips.h"
 
 #include "apc/lanes.h"
+#include "apc/networks.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
 #include "infer/backchain.h"
@@ -81,6 +82,7 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     term *index = binder[BINDER_INDEX];
     e->facts = facts_enter(known, over);
     stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
+    stores = networks_open(stores);
     term *body = lanes_vectorise(facts_enter(known, over), instructions_of(e, set_name), index,
                                  stores, &result->width);
     if (!body)

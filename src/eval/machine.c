@@ -325,6 +325,24 @@ static value primitive(machine *m, node *n)
     return (value){.number = scalar_apply(n->term, n->operand_type, operands)};
 }
 
+/* The least operand that more than K of them do not exceed. */
+static value nth_least(machine *m, const node *n)
+{
+    VECTOR(int64_t) xs = {0};
+    for (int list = 2; list < n->term->count; list++)
+        for (int k = 1; k < n->items[list]->term->count; k++)
+            PUSH(xs, integer(m, n->items[list]->items[k]));
+    int64_t least = INT64_MAX;
+    for (int k = 0; k < xs.count; k++) {
+        int at_most = 0;
+        for (int other = 0; other < xs.count; other++)
+            at_most += xs.items[other] <= xs.items[k];
+        if (at_most > n->items[1]->term->integer && xs.items[k] < least)
+            least = xs.items[k];
+    }
+    return (value){.number.integer = least};
+}
+
 static value compute(machine *m, node *n)
 {
     switch (n->term->head) {
@@ -332,6 +350,7 @@ static value compute(machine *m, node *n)
     case W_ARRAY: return literal_array(m, n);
     case W_TUPLE: return tuple(m, n);
     case W_FIELD: return evaluate(m, n->items[2]).fields[n->items[1]->term->integer];
+    case W_NTH_LEAST: return nth_least(m, n);
     case W_WHILE: return repeat(m, n);
     default: break;
     }

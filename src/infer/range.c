@@ -324,7 +324,9 @@ static range of_structure(facts *known, term *t)
         return of_variable(known, t);
     switch (t->head) {
     case W_IF:
+    case W_NTH_LEAST:
     case W_TAGGED: return hull_from(known, t, 2);
+    case W_LIST:
     case W_ARRAY: return hull_from(known, t, 1);
     case W_GET:
     case W_ROW:
