@@ -6,8 +6,10 @@ noinst_LIBRARIES = libdslgen.a
 libdslgen_a_SOURCES = \
 	src/apc/clone.c \
 	src/apc/describe.c \
+	src/apc/factor.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
+	src/apc/groups.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
 	src/apc/lanes_stores.c \
@@ -20,11 +22,15 @@ libdslgen_a_SOURCES = \
 	src/apc/registers.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
+	src/apc/rows.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \
+	src/apc/slices.c \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/weights.c \
+	src/apc/window.c \
 	src/eval/array.c \
 	src/eval/evaluate.c \
 	src/eval/machine.c \

@@ -7,6 +7,8 @@
 #include "apc/order.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
+#include "apc/rows.h"
+#include "apc/slices.h"
 #include "apc/strips.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -16,10 +18,11 @@
 
 cloner clone_start(facts *known, const term *nest)
 {
-    term *guard = partition_has_trips(known, nest->items[NEST_OVER]);
+    term *guard = partition_guard(known, nest->items[NEST_TARGET], nest->items[NEST_OVER]);
     return (cloner){.known = facts_assume(known, guard),
                     .nest = nest,
                     .guard = guard,
+                    .most_rows = INT64_MAX,
                     .name = waist_fields(nest->items[NEST_TARGET])->items[0]->text};
 }
 
@@ -39,12 +42,17 @@ term *clone_bound(const char *prefix, const term *index)
     return bound;
 }
 
-/* The stores of the body, simplified for `over`. The index of a one-trip loop becomes its value,
-   and `loops` gets the binders that remain. */
-static term *clone_stores(const cloner *c, facts *known, const term *over, term_vector *loops)
+/* The body, simplified for some part of the loop. The index of a one-trip loop has become its
+   value, and `loops` has the binders that remain. */
+typedef struct {
+    term *loops, *places, *value;
+} body;
+
+static body body_within(const cloner *c, facts *known, const term *over)
 {
     term *indices = waist_binders(over, BINDER_INDEX);
     term *places = indices;
+    term_vector loops = {0};
     for (int axis = 0; axis < indices->count; axis++) {
         term *binder = over->items[axis + 1];
         term *first = binder->items[BINDER_FIRST];
@@ -52,15 +60,44 @@ static term *clone_stores(const cloner *c, facts *known, const term *over, term_
         if (partition_is_thin(known, binder))
             places = term_with(places, axis, first->count ? pe_simplify(known, last) : first);
         else
-            terms_add(loops, binder);
+            terms_add(&loops, binder);
     }
-    facts *inside = facts_enter(known, terms_form(W_OVER, loops));
-    term *value =
-        pe_simplify(inside, waist_substitute(c->nest->items[NEST_VALUE], indices, places));
     engine *e = known->engine;
-    e->facts = inside;
-    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), sums_regroup(value));
-    return layout_stores(inside, c->nest->items[NEST_TARGET], places, value);
+    e->facts = facts_enter(known, terms_form(W_OVER, &loops));
+    term *value =
+        pe_simplify(e->facts, waist_substitute(c->nest->items[NEST_VALUE], indices, places));
+    return (body){terms_form(W_OVER, &loops), places,
+                  rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), value)};
+}
+
+/* Its stores, for so many rows at a time. `*loops` gets the binders around them. */
+static term *stores_of(const cloner *c, facts *known, const body *b, int rows, term **loops)
+{
+    term *target = c->nest->items[NEST_TARGET];
+    term *all = rows > 1 ? rows_together(known, b->loops, b->places, b->value, rows)
+                         : LIST(LIST(b->places, b->value));
+    term_vector values = {0};
+    FOR_ITEMS (row, all)
+        terms_add(&values, row->items[1]);
+    const term *regrouped = sums_regroup(terms_list(&values));
+    term_vector stores = {0};
+    for (int k = 0; k < rows; k++)
+        terms_add_all(&stores,
+                      layout_stores(facts_enter(known, b->loops), target, all->items[k]->items[0],
+                                    regrouped->items[k]),
+                      1);
+    *loops = b->loops;
+    all = terms_form(W_DO, &stores);
+    if (!waist_mentions_any(b->value, waist_fields(target)))
+        strips_separate_channels(known, loops, &all);
+    return all;
+}
+
+static term *scalar_loops(const cloner *c, facts *known, const body *b)
+{
+    term *loops;
+    term *stores = stores_of(c, known, b, 1, &loops);
+    return routine_loops(loops, stores);
 }
 
 /* One unspecialised routine serves every partition that is not worth a clone. */
@@ -86,42 +123,59 @@ static term *general_call(cloner *c, const term *over)
         terms_add(&binders, binder);
     }
     if (!c->general_call) {
-        term_vector loops = {0};
-        term *stores = clone_stores(c, known, terms_form(W_OVER, &binders), &loops);
+        body b = body_within(c, known, terms_form(W_OVER, &binders));
         c->general_bounds = terms_list(&bounds);
         c->general_call =
             routine_call(known, text_format("%s border", c->name),
                          text_format("%s: any box of it, with every border test.", c->name), NULL,
-                         routine_loops(terms_form(W_OVER, &loops), stores));
+                         scalar_loops(c, known, &b));
     }
     return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
 }
 
-/* The scalar routine, and where the partition has strips a vector one that is preferred. */
-static term *clone_call(const cloner *c, facts *known, const term *partition, const term *over)
+/* Only a heavyweight partition is worth the longer code. A ring is filled along its first axis. */
+static int rows_at_a_time(const cloner *c, facts *known, const term *partition, const body *b)
 {
+    engine *e = known->engine;
+    const term *whole = c->nest->items[NEST_OVER];
+    if (c->most_rows < 2 || clone_constraint(partition, W_LONG) ||
+        b->loops->count != whole->count ||
+        waist_mentions_any(b->value, waist_fields(c->nest->items[NEST_TARGET])) ||
+        (c->most_rows < INT64_MAX && rows_axis(e, whole) != 0) ||
+        rows_axis(e, whole) != rows_axis(e, b->loops))
+        return 1;
+    int rows = rows_worth_joining(known, b->loops, b->value);
+    return rows < c->most_rows ? rows : (int)c->most_rows;
+}
+
+/* The scalar routine, and where the partition has strips a vector one that is preferred. */
+static term *clone_call(cloner *c, facts *known, const term *partition, const term *over)
+{
+    const term *constraint = clone_constraint(partition, W_STRIPS);
+    bool is_general = clone_constraint(partition, W_GENERAL) != NULL;
+    if (is_general && !constraint)
+        return general_call(c, over);
     const char *part = partition->items[PARTITION_NAME]->text;
     const char *name = text_format("%s %s", c->name, part);
     const char *comment = describe_partition(c->known, c->name, part, c->nest->items[NEST_OVER],
                                              partition->items[PARTITION_OVER]);
-    term_vector binders = {0};
-    term *stores = clone_stores(c, known, over, &binders);
-    term *loops = terms_form(W_OVER, &binders);
-    if (!waist_mentions_any(c->nest->items[NEST_VALUE], waist_fields(c->nest->items[NEST_TARGET])))
-        strips_separate_channels(known, &loops, &stores);
-    term *scalar = routine_call(known, name, comment, NULL, routine_loops(loops, stores));
-    const term *constraint = clone_constraint(partition, W_STRIPS);
-    strips s;
-    term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);
-    if (!constraint || !order_frees_rows(known, c->nest->items[NEST_TARGET], over, value) ||
-        !strips_design(known, constraint->items[1], loops, stores, &s))
+    body b = body_within(c, known, over);
+    term *scalar = is_general
+                       ? general_call(c, over)
+                       : routine_call(known, name, comment, NULL, scalar_loops(c, known, &b));
+    if (!constraint ||
+        !order_frees_rows(known, c->nest->items[NEST_TARGET], over,
+                          pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE])))
         return scalar;
     term *set = constraint->items[1];
+    strips s = {.rows = rows_at_a_time(c, known, partition, &b)};
+    term *loops;
+    term *stores = stores_of(c, known, &b, s.rows, &loops);
+    if (!strips_design(known, set, loops, stores, &s))
+        return scalar;
     term *vector =
         routine_call(facts_assume(known, s.is_wide_enough), text_format("%s %s", name, set->text),
-                     text_format("%s\nThis does %d elements at a time, so a row needs that many.",
-                                 comment, s.width),
-                     set, s.loops);
+                     describe_strips(comment, s.width, s.rows), set, s.loops);
     term *test = instructions_available(known->engine, set);
     return FORM(W_WHEN,
                 term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
@@ -137,9 +191,7 @@ static term *clone_where(cloner *c, facts *known, term *test, const term *partit
     if (term_is_integer(guard, 0))
         return LIST(term_word(W_DO));
     known = facts_assume(facts_assume(known, test), guard);
-    return routine_when(guard, clone_constraint(partition, W_GENERAL)
-                                   ? general_call(c, over)
-                                   : clone_call(c, known, partition, over));
+    return routine_when(guard, clone_call(c, known, partition, over));
 }
 
 term *clone_whole(cloner *c, const term *partition)
@@ -194,6 +246,34 @@ term *clone_row(cloner *c, term *row, term *columns)
         known, text_format("%s one row", c->name),
         text_format("%s: %sthe row %s.", c->name, columns ? "part of " : "", row->text), NULL,
         terms_form(W_DO, &calls));
+}
+
+term *clone_new_row(const cloner *c)
+{
+    const term *index = c->nest->items[NEST_OVER]->items[1]->items[BINDER_INDEX];
+    term *row = term_variable(index->text, VARIABLE_INDEX, term_word(W_I64));
+    row->notes->bounds = index->notes->bounds;
+    return row;
+}
+
+term *clone_rows(cloner *c, term *first, term *end)
+{
+    term *row = clone_new_row(c);
+    if (!end)
+        return waist_substitute(clone_row(c, row, NULL), LIST(row), LIST(first));
+    slicing s = slices_of_binder(c->known, c->nest->items[NEST_OVER]->items[1]);
+    term_vector calls = {0};
+    if (partition_has_triangles(c->nest))
+        terms_add(&calls,
+                  routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL)));
+    else
+        FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
+            terms_add(&calls, clone_slice(c, s.known, partition, 0, s.first, s.end));
+    term *call = routine_call(
+        s.known, text_format("%s some rows", c->name),
+        text_format("%s: the rows from %s up to %s.", c->name, s.first->text, s.end->text), NULL,
+        terms_form(W_DO, &calls));
+    return waist_substitute(call, LIST(s.first, s.end), LIST(first, end));
 }
 
 term *clone_cost(const cloner *c, int axis)

@@ -11,6 +11,7 @@ typedef struct {
     term *guard;        /* the condition that it has */
     term *general_call; /* made when first needed */
     term *general_bounds;
+    int64_t most_rows; /* that may be computed together */
 } cloner;
 
 cloner clone_start(facts *known, const term *nest);
@@ -26,6 +27,13 @@ term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term
 /* The call that does one row of the loop, through every partition. `row` is a variable, and
    `columns` is NULL or a list of two more, the first and the end of the part to do. */
 term *clone_row(cloner *c, term *row, term *columns);
+
+/* The call that does the rows from `first` up to `end`, which must be some of the loop's; or just
+   the row `first`, if `end` is NULL. */
+term *clone_rows(cloner *c, term *first, term *end);
+
+/* A variable for a row of the loop. */
+term *clone_new_row(const cloner *c);
 
 /* A variable for one end of a run of `index`, called PREFIX_INDEX. */
 term *clone_bound(const char *prefix, const term *index);

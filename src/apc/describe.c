@@ -50,3 +50,14 @@ const char *describe_partition(facts *known, const char *stage, const char *name
     text_add_char(&text, '.');
     return text_of(&text);
 }
+
+const char *describe_strips(const char *comment, int width, int rows)
+{
+    if (rows == 1)
+        return text_format("%s\nThis does %d elements at a time, so a row needs that many.",
+                           comment, width);
+    return text_format("%s\nThis does %d elements of %d rows at a time, so a row needs that many. "
+                       "The rows are stored from the bottom up, and any past the end go to the "
+                       "last, whose own store then puts it right.",
+                       comment, width, rows);
+}

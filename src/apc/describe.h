@@ -9,4 +9,7 @@
 const char *describe_partition(facts *known, const char *stage, const char *name, const term *whole,
                                const term *part);
 
+/* That comment, for the vector routine. */
+const char *describe_strips(const char *comment, int width, int rows);
+
 #endif

@@ -1,6 +1,7 @@
 #include "apc/footprint.h"
 
 #include "infer/prove.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 
 static const reach in_place = {.is_known = true};
@@ -21,33 +22,45 @@ static reach reach_of_sum(facts *known, term *place, term *index)
     return low > -FARTHEST && high < FARTHEST ? (reach){true, low, high} : (reach){0};
 }
 
-static reach reach_of(facts *known, term *place, term *index)
+/* How far the binder's index can pass `limit`, upwards for a minimum or downwards for a maximum. */
+static reach reach_of_limit(facts *known, word operation, term *limit, const term *binder)
 {
-    reach r = reach_of_sum(known, place, index);
+    term *last = FORM(W_SUB, binder->items[BINDER_END], term_integer(1));
+    term *index = binder->items[BINDER_INDEX];
+    if (prove(known, operation == W_MIN ? FORM(W_LE, index, limit) : FORM(W_LE, limit, index)))
+        return in_place;
+    return hull(in_place, reach_of_sum(known, limit,
+                                       operation == W_MIN ? last : binder->items[BINDER_FIRST]));
+}
+
+/* `extent` is that of the array that is read. */
+static reach reach_of(facts *known, term *place, const term *binder, term *extent)
+{
+    reach r = reach_of_sum(known, place, binder->items[BINDER_INDEX]);
     if (r.is_known && r.low == r.high)
         return r;
     /* A limit on the far side of the index only brings the place nearer to it. */
     for (int limit = 1; limit <= 2 && (place->head == W_MIN || place->head == W_MAX); limit++) {
-        term *bound = place->items[limit];
-        reach other =
-            prove(known, place->head == W_MIN ? FORM(W_LE, index, bound) : FORM(W_LE, bound, index))
-                ? hull(reach_of(known, place->items[3 - limit], index), in_place)
-                : (reach){0};
+        reach other = reach_of_limit(known, place->head, place->items[limit], binder);
+        if (other.is_known)
+            other = hull(other, reach_of(known, place->items[3 - limit], binder, extent));
         if (other.is_known && (!r.is_known || other.high - other.low < r.high - r.low))
             r = other;
     }
     if (place->head != W_IF)
         return r;
     /* So does a border that folds the place back, though perhaps from the other side. */
-    r = reach_of(known, place->items[2], index);
+    r = reach_of(known, place->items[2], binder, extent);
     const term *otherwise = place->items[3];
-    if (otherwise->head == W_TAGGED && term_is_symbol(otherwise->items[1], "folded"))
-        return hull(r, (reach){true, -r.high, -r.low});
-    return hull(r, reach_of(known, place->items[3], index));
+    if (otherwise->head != W_TAGGED || !term_is_symbol(otherwise->items[1], "folded"))
+        return hull(r, reach_of(known, place->items[3], binder, extent));
+    reach beyond = reach_of_limit(known, W_MIN, FORM(W_SUB, extent, term_integer(1)), binder);
+    r = hull(r, (reach){beyond.is_known, -r.high, -r.low});
+    return (reach){r.is_known, r.low + 2 * beyond.low, r.high - beyond.low};
 }
 
 typedef struct {
-    const term *indices, *arrays;
+    const term *over, *arrays;
     term_table seen;
     footprint reads;
 } search;
@@ -57,9 +70,10 @@ static void find_reads(search *s, facts *known, term *t)
     if (!t->count || !waist_mentions_any(t, s->arrays) || !table_visit(&s->seen, t))
         return;
     if (t->head == W_GET && term_find(s->arrays, t->items[1]) >= 0) {
-        reach *axes = NEW_ARRAY(reach, s->indices->count);
-        for (int axis = 0; axis < s->indices->count && axis + 2 < t->count; axis++)
-            axes[axis] = reach_of(known, t->items[axis + 2], s->indices->items[axis]);
+        reach *axes = NEW_ARRAY(reach, s->over->count - 1);
+        for (int axis = 0; axis < s->over->count - 1 && axis + 2 < t->count; axis++)
+            axes[axis] = reach_of(known, t->items[axis + 2], s->over->items[axis + 1],
+                                  type_shape(t->items[1])->items[axis]);
         PUSH(s->reads, axes);
     }
     for (int at = 0; at < t->count; at++) {
@@ -70,7 +84,7 @@ static void find_reads(search *s, facts *known, term *t)
 
 footprint footprint_of(facts *known, const term *over, term *body, const term *arrays)
 {
-    search s = {.indices = waist_binders(over, BINDER_INDEX), .arrays = arrays};
+    search s = {.over = over, .arrays = arrays};
     find_reads(&s, facts_enter(known, over), body);
     return s.reads;
 }

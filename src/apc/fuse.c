@@ -31,8 +31,12 @@ typedef struct {
 
 /* Costs */
 
-static int64_t primitive_cost(engine *e, const term *t)
+int64_t fuse_primitive_cost(engine *e, const term *t)
 {
+    if (t->head == W_NTH_LEAST)
+        return networks_cost(t);
+    if (!waist_is_primitive(t) && !waist_is_loop(t) && t->head != W_GET)
+        return 0;
     term *known = engine_find(e, "cost", t->items[0]);
     if (!known) {
         known = backchain_which(e, QUESTION("cost", t->items[0]));
@@ -46,9 +50,7 @@ static int64_t new_cost(engine *e, term_table *seen, term *t)
 {
     if (!t->count || t->head == W_GET || !table_visit(seen, t))
         return 0;
-    int64_t cost = waist_is_primitive(t) || waist_is_loop(t) ? primitive_cost(e, t) : 0;
-    if (t->head == W_NTH_LEAST)
-        cost = networks_cost(t);
+    int64_t cost = fuse_primitive_cost(e, t);
     FOR_ITEMS (item, t)
         cost += new_cost(e, seen, item);
     return cost;
@@ -200,7 +202,7 @@ static void decide_stage(fuser *f, term *statement)
         return;
     int64_t reads = s->is_reread ? MANY : s->places.count;
     s->is_inlined =
-        !target->notes->pinned && s->loop->head == W_COLLECT &&
+        !target->notes->pinned && !target->notes->needed_if && s->loop->head == W_COLLECT &&
         backchain_holds(f->known->engine,
                         QUESTION("inlined", term_integer(s->cost), term_integer(reads),
                                  term_symbol(s->feeds_ordered_loop ? "ordered" : "parallel")));
@@ -273,6 +275,14 @@ static void choose_storage(facts *known, term *target, term *loop)
         target->type = type_array(term_word(type), type_shape(loop));
 }
 
+/* The loop for one field alone, where it gives tuples that can be taken apart. */
+static term *field_of(term *loop, int which)
+{
+    if (loop->head != W_COLLECT || loop->items[COLLECT_VALUE]->head != W_TUPLE)
+        return loop;
+    return term_with(loop, COLLECT_VALUE, loop->items[COLLECT_VALUE]->items[which + 1]);
+}
+
 /* A reduction of tuples that has been unrolled is a scalar for each field. */
 static void define_fields(const fuser *f, term_vector *statements, const term *targets, term *tuple)
 {
@@ -300,7 +310,7 @@ static term *rebuild(fuser *f, const term *block)
         term *loop = pe_simplify(f->known, inline_reads(f, statement->items[DEFINE_VALUE]));
         FOR_ITEMS (target, targets) {
             name_stage(f, target, s->reader);
-            choose_storage(f->known, target, loop);
+            choose_storage(f->known, target, field_of(loop, term_find(targets, target)));
         }
         if (waist_is_loop(loop) || targets->count == 1)
             terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));

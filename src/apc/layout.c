@@ -63,8 +63,10 @@ const char *layout_element_name(facts *known, const term *load)
 static term *place_in_ring(const term *ring, term *row)
 {
     term *rows = ring->items[0];
+    bool is_power_of_two = !(rows->integer & (rows->integer - 1));
     return FORM(W_ADD, FORM(W_MUL, rows, ring->items[1]),
-                FORM(W_BIT_AND, row, term_integer(rows->integer - 1)));
+                is_power_of_two ? FORM(W_BIT_AND, row, term_integer(rows->integer - 1))
+                                : FORM(W_MOD, row, rows));
 }
 
 /* The list (POINTER OFFSET). */

@@ -1,5 +1,6 @@
 #include "apc/margins.h"
 
+#include "apc/rows.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -10,6 +11,8 @@ typedef struct {
     term *index, *extent;
     term *row; /* the index of the first axis, if this is the second */
     int64_t widest;
+    bool is_padded;
+    bool counts_rows;    /* a later axis is long, so that a clamp costs little */
     term_vector windows; /* the binders of the reductions around the term in hand */
     term_table seen;
     margins found;
@@ -29,10 +32,20 @@ static linear constant(int64_t value)
     return (linear){.constant = exact_of(value)};
 }
 
+/* The extent of a padded stage holds its margins too, so there only sizes count. */
+static bool depends_on_extent(const finder *f, term *amount)
+{
+    FOR_ITEMS (variable, waist_free_variables(f->extent))
+        if (waist_mentions(amount, variable) &&
+            (!f->is_padded || variable->notes->role == VARIABLE_SIZE))
+            return true;
+    return false;
+}
+
 /* Widens one margin to `width` at its greatest over the windows, if that is a margin at all. */
 static bool widen(finder *f, term **margin, linear width)
 {
-    bool has_window = false;
+    bool has_window = f->is_padded;
     for (int w = f->windows.count - 1; w >= 0; w--) {
         term *const *binder = f->windows.items[w]->items;
         exact weight = linear_weight(&width, binder[BINDER_INDEX]);
@@ -45,8 +58,7 @@ static bool widen(finder *f, term **margin, linear width)
         has_window |= exact_sign(weight) != 0;
     }
     term *amount = is_fixed(&width) ? linear_term(&width) : NULL;
-    if (!amount || waist_mentions_any(amount, waist_free_variables(f->extent)) ||
-        (width.count && !has_window))
+    if (!amount || depends_on_extent(f, amount) || (width.count && !has_window))
         return false;
     bool is_short_axis = f->extent->kind == TERM_INTEGER;
     int64_t limit = is_short_axis ? f->extent->integer / 2
@@ -81,11 +93,19 @@ static void widen_diagonal(finder *f, linear first, linear end)
     f->found.diagonal_end = to;
 }
 
+/* Of max(min(j, n), 0), the outer limit too applies only where j itself passes it. */
+static term *unclamped(const finder *f, const term *condition, term *operand)
+{
+    bool is_clamp = condition->head == W_MAX && operand->head == W_MIN &&
+                    !waist_mentions(operand->items[2], f->index);
+    return is_clamp ? operand->items[1] : operand;
+}
+
 /* With b - a = +-(index - root), a comparison of a and b is settled from `root + after` upwards,
    and below `root + before`. */
 static void consider(finder *f, const term *t, term *tag)
 {
-    linear difference = linear_gap(f->inside, t->items[1], t->items[2], 0);
+    linear difference = linear_gap(f->inside, unclamped(f, t, t->items[1]), t->items[2], 0);
     exact weight = linear_weight(&difference, f->index);
     if (weight.big || (weight.small != 1 && weight.small != -1))
         return;
@@ -103,6 +123,14 @@ static void consider(finder *f, const term *t, term *tag)
         f->found.tag = tag;
 }
 
+/* An index plus a constant, between limits. */
+static bool is_clamped_index(const finder *f, term *t)
+{
+    if (t->head != W_MIN && t->head != W_MAX)
+        return linear_gap(f->inside, f->index, t, 0).count == 0;
+    return !waist_mentions(t->items[2], f->index) && is_clamped_index(f, t->items[1]);
+}
+
 static void search(finder *f, term *t, term *tag)
 {
     if (!t->count || !waist_mentions(t, f->index) || !table_visit(&f->seen, t))
@@ -118,12 +146,14 @@ static void search(finder *f, term *t, term *tag)
         terms_add_all(&f->windows, t->items[LOOP_OVER], 1);
     }
     FOR_ITEMS (item, t)
-        search(f, item, t->head == W_TAGGED ? t->items[1] : tag);
+        if (t->head != W_GET || !f->counts_rows || item == t->items[0] || item == t->items[1] ||
+            !is_clamped_index(f, item))
+            search(f, item, t->head == W_TAGGED ? t->items[1] : tag);
     f->windows.count = window_count;
     f->inside = outer;
 }
 
-margins margins_of(facts *known, const term *over, int axis, term *body)
+margins margins_of(facts *known, const term *over, int axis, term *body, bool is_padded)
 {
     const term *binder = over->items[axis + 1];
     finder f = {.known = known,
@@ -131,6 +161,8 @@ margins margins_of(facts *known, const term *over, int axis, term *body)
                 .index = binder->items[BINDER_INDEX],
                 .extent = binder->items[BINDER_END],
                 .widest = backchain_number(known->engine, "widest-margin"),
+                .is_padded = is_padded,
+                .counts_rows = axis <= rows_axis(known->engine, over),
                 .row = axis == 1 ? over->items[1]->items[BINDER_INDEX] : NULL,
                 .found = {.low = term_integer(0), .high = term_integer(0)}};
     search(&f, body, NULL);

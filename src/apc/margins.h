@@ -14,7 +14,9 @@ typedef struct {
 } margins;
 
 /* For one axis of `over`. Comparisons, minima and maxima all count as conditions. One that
-   changes far from both ends, or that depends on data, makes no margin. */
-margins margins_of(facts *known, const term *over, int axis, term *body);
+   changes far from both ends, or that depends on data, makes no margin; nor does clamping the
+   number of a row, which is done once for all of it. A padded stage's margins may have any width.
+ */
+margins margins_of(facts *known, const term *over, int axis, term *body, bool is_padded);
 
 #endif

@@ -15,6 +15,15 @@ term *partition_has_trips(facts *known, const term *over)
     return pe_simplify(known, waist_all(terms_list(&conditions)));
 }
 
+term *partition_guard(facts *known, term *target, const term *over)
+{
+    term *needed_if = waist_fields(target)->items[0]->notes->needed_if;
+    if (!needed_if)
+        return partition_has_trips(known, over);
+    return pe_simplify(
+        known, FORM(W_AND, needed_if, partition_has_trips(facts_assume(known, needed_if), over)));
+}
+
 bool partition_is_thin(facts *known, const term *binder)
 {
     return prove(known, FORM(W_LE, binder->items[BINDER_END],
@@ -26,6 +35,16 @@ bool partition_is_short(engine *e, const term *binder)
     const term *end = binder->items[BINDER_END];
     return term_is_integer(binder->items[BINDER_FIRST], 0) && end->kind == TERM_INTEGER &&
            end->integer <= backchain_number(e, "longest-short-axis");
+}
+
+bool partition_has_triangles(const term *nest)
+{
+    const term *indices = waist_binders(nest->items[NEST_OVER], BINDER_INDEX);
+    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
+        FOR_OPERANDS (binder, partition->items[PARTITION_OVER])
+            if (waist_mentions_any(term_rest(binder, BINDER_FIRST), indices))
+                return true;
+    return false;
 }
 
 /* A region of the loop, while it is being cut. */
@@ -42,7 +61,7 @@ typedef struct {
     facts *known;
     bool crosses_margins; /* otherwise only the centre is cut again */
     bool is_uncut;        /* the order of its elements allows no partitions */
-    bool allows_diagonals;
+    bool allows_diagonals, is_padded;
     VECTOR(region) regions;
 } cutter;
 
@@ -85,7 +104,7 @@ static void cut(cutter *c, region r, int axis)
     term *zero = term_integer(0);
     margins m = {.low = zero, .high = zero};
     if (!c->is_uncut && (c->crosses_margins || !r.margin_count))
-        m = margins_of(c->known, r.over, axis, r.body);
+        m = margins_of(c->known, r.over, axis, r.body, c->is_padded);
     term *extent = r.over->items[axis + 1]->items[BINDER_END];
     if (m.low == zero && m.high == zero && m.diagonal && c->allows_diagonals &&
         r.sides->count == 1) {
@@ -115,11 +134,17 @@ static term *partition_of(engine *e, const region *r)
     if (!kind)
         diag_fail(NULL, "the packs' domain logic gives a partition no kind");
     term *name = CALL(e, "partition-name", r->sides, kind, r->tag ? r->tag : kind);
-    term *partition = FORM(W_PARTITION, name, kind, r->over);
     term *width = term_symbol(r->is_thin ? "thin" : "thick");
-    if (backchain_holds(e, QUESTION("cloned", kind, width, term_integer(waist_size(r->body)))))
-        return partition;
-    return FORM(W_PARTITION, name, kind, r->over, LIST(term_word(W_GENERAL)));
+    term *size = term_integer(waist_size(r->body));
+    term_vector items = {0};
+    terms_add_all(&items, LIST(name, kind, r->over), 0);
+    if (!backchain_holds(e, QUESTION("cloned", kind, width, size)))
+        terms_add(&items, LIST(term_word(W_GENERAL)));
+    const term *along = r->sides->count ? term_last(r->sides) : name;
+    if ((term_is_symbol(along, "centre") || term_is_symbol(along, "whole")) &&
+        backchain_holds(e, QUESTION("long", kind, size)))
+        terms_add(&items, LIST(term_word(W_LONG)));
+    return terms_form(W_PARTITION, &items);
 }
 
 static term *partition_loop(facts *known, term *target, const term *loop)
@@ -130,7 +155,8 @@ static term *partition_loop(facts *known, term *target, const term *loop)
     term *body = waist_substitute(loop->items[COLLECT_VALUE],
                                   waist_binders(loop->items[LOOP_OVER], BINDER_INDEX),
                                   waist_binders(over, BINDER_INDEX));
-    cutter c = {.known = facts_assume(known, partition_has_trips(known, over))};
+    cutter c = {.known = facts_assume(known, partition_guard(known, target, over)),
+                .is_padded = waist_fields(target)->items[0]->notes->needed_if != NULL};
     region whole = {.over = over, .body = body, .sides = term_list(NULL, 0), .is_thin = true};
     int long_axes = 0;
     FOR_OPERANDS (binder, over)

@@ -7,7 +7,8 @@
 
    The loop becomes (%nest TARGET OVER VALUE PARTITION...). Each PARTITION is
    (%partition "NAME" KIND OVER CONSTRAINT...); the constraint (%general) says that it gets no
-   clone of the body, but shares the unspecialised one. */
+   clone of the body, but shares the unspecialised one, and (%long) that it is an edge along whole
+   rows, which is worth vectors. */
 #ifndef DSLGEN_APC_PARTITION_H
 #define DSLGEN_APC_PARTITION_H
 
@@ -21,10 +22,16 @@ term *partition_loops(facts *known, term *block);
 /* The condition that every binder of `over` has a trip, simplified. */
 term *partition_has_trips(facts *known, const term *over);
 
+/* The condition under which the loop that fills `target` is run. */
+term *partition_guard(facts *known, term *target, const term *over);
+
 /* Whether a binder provably has one trip at most. */
 bool partition_is_thin(facts *known, const term *binder);
 
 /* Whether a binder's axis is as short as the channels of a picture. Such axes are never cut. */
 bool partition_is_short(engine *e, const term *binder);
+
+/* Whether the columns of some partition of a %nest depend on the row. */
+bool partition_has_triangles(const term *nest);
 
 #endif

@@ -2,12 +2,14 @@
 
 #include "apc/footprint.h"
 #include "apc/partition.h"
+#include "apc/rows.h"
 #include "infer/backchain.h"
 #include "infer/waist.h"
 
 typedef struct {
     int last; /* the position of the statement that ends its group */
-    int64_t behind, ahead, rows;
+    int64_t behind, ahead;
+    int64_t rows; /* that it keeps besides those of the latest step */
 } member;
 
 /* Whether the statement fills arrays of rows: two long axes, or more. */
@@ -19,17 +21,12 @@ static bool fills_rows(engine *e, const term *statement)
            !partition_is_short(e, over->items[2]);
 }
 
-static term *height_of(const term *statement)
-{
-    return statement->items[DEFINE_VALUE]->items[LOOP_OVER]->items[1]->items[BINDER_END];
-}
-
 static int64_t greater(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
 
-/* What the stage at `at` would need as a ring; its `rows` are 0 if it cannot be one. */
+/* What the stage at `at` would need as a ring; it ends its own group if it cannot be one. */
 static member as_ring(facts *known, const term *block, const member *members, int at)
 {
     const member whole = {.last = at};
@@ -41,8 +38,7 @@ static member as_ring(facts *known, const term *block, const member *members, in
         term *reader = block->items[later];
         if (!waist_mentions_any(reader, arrays))
             continue;
-        if (!fills_rows(known->engine, reader) || height_of(reader) != height_of(producer) ||
-            (ring.last && ring.last != members[later].last))
+        if (!fills_rows(known->engine, reader) || (ring.last && ring.last != members[later].last))
             return whole;
         const term *loop = reader->items[DEFINE_VALUE];
         footprint reads =
@@ -58,21 +54,41 @@ static member as_ring(facts *known, const term *block, const member *members, in
     if (!ring.last ||
         !backchain_holds(known->engine, QUESTION("ring", term_integer(ring.behind + ring.ahead))))
         return whole;
-    /* A power of two, so that a row's place in the ring is its low bits. */
-    for (ring.rows = 1; ring.rows <= ring.ahead - oldest;)
-        ring.rows *= 2;
+    bool slides = producer->items[DEFINE_VALUE]->items[COLLECT_VALUE]->head == W_SLIDE;
+    ring.rows = greater(ring.ahead - oldest, slides);
     return ring;
 }
 
-static term *group_ending_at(const term *block, const member *members, int last)
+/* As many rows as any member would compute together. */
+static int64_t step_of(facts *known, const term *block, const member *members, int last)
 {
+    int64_t step = 1;
+    for (int at = 1; at <= last; at++) {
+        const term *loop = term_last(block->items[at]);
+        if (members[at].last == last && loop->items[COLLECT_VALUE]->head != W_SLIDE &&
+            rows_axis(known->engine, loop->items[LOOP_OVER]) == 0)
+            step = greater(step, rows_worth_joining(known, loop->items[LOOP_OVER],
+                                                    loop->items[COLLECT_VALUE]));
+    }
+    return step;
+}
+
+static term *group_ending_at(facts *known, const term *block, const member *members, int last)
+{
+    int first = 1;
+    while (members[first].last != last)
+        first++;
+    if (first == last)
+        return block->items[last];
+    int64_t step = step_of(known, block, members, last);
     term_vector group = {0};
-    for (int at = 1; at <= last; at++)
+    terms_add(&group, term_integer(step));
+    for (int at = first; at <= last; at++)
         if (members[at].last == last)
             terms_add(&group,
                       FORM(W_MEMBER, block->items[at], term_integer(members[at].behind),
-                           term_integer(members[at].ahead), term_integer(members[at].rows)));
-    return group.count > 1 ? terms_form(W_GROUP, &group) : block->items[last];
+                           term_integer(members[at].ahead), term_integer(members[at].rows + step)));
+    return terms_form(W_GROUP, &group);
 }
 
 term *rings_find(facts *known, term *block)
@@ -90,7 +106,7 @@ term *rings_find(facts *known, term *block)
         if (statement->head == W_REPEAT)
             terms_add(&statements, term_with(statement, 2, rings_find(known, statement->items[2])));
         else if (members[at].last == at)
-            terms_add(&statements, group_ending_at(block, members, at));
+            terms_add(&statements, group_ending_at(known, block, members, at));
     }
     return terms_form(W_DO, &statements);
 }

@@ -1,7 +1,9 @@
 #include "apc/specialise.h"
 
 #include "apc/clone.h"
+#include "apc/factor.h"
 #include "apc/fuse.h"
+#include "apc/groups.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/order.h"
@@ -11,43 +13,12 @@
 #include "apc/routine.h"
 #include "apc/sequential.h"
 #include "apc/siblings.h"
+#include "apc/slices.h"
 #include "apc/stages.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
-
-/* Slices */
-
-typedef struct {
-    facts *known;
-    term *first, *end, *start, *stop;
-} slicing;
-
-static slicing slice_binder(facts *known, const term *binder)
-{
-    slicing s = {.first = clone_bound("first", binder->items[BINDER_INDEX]),
-                 .end = clone_bound("end", binder->items[BINDER_INDEX]),
-                 .start = binder->items[BINDER_FIRST],
-                 .stop = binder->items[BINDER_END]};
-    s.known =
-        facts_assume(known, waist_all(LIST(FORM(W_LE, s.start, s.first), FORM(W_LT, s.first, s.end),
-                                           FORM(W_LE, s.end, s.stop))));
-    return s;
-}
-
-static term *slices_of(const slicing *s, term *cost)
-{
-    return FORM(W_SLICES, s->first, s->end, s->start, s->stop, cost);
-}
-
-static bool wants_slices(const term *nest)
-{
-    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
-        if (clone_constraint(partition, W_SLICES))
-            return true;
-    return false;
-}
 
 /* Loops whose elements are independent: each partition is a piece of work. */
 
@@ -67,41 +38,23 @@ static term *work_of(cloner *c, const term *partition)
     int axis = clone_constraint(partition, W_SLICES) ? sliced_axis(c->known, over) : -1;
     if (axis < 0)
         return FORM(W_WORK, kind, clone_whole(c, partition));
-    slicing s = slice_binder(c->known, over->items[axis + 1]);
+    slicing s = slices_of_binder(c->known, over->items[axis + 1]);
     return FORM(W_WORK, kind, clone_slice(c, s.known, partition, axis, s.first, s.end),
-                slices_of(&s, clone_cost(c, axis)));
+                slices_constraint(&s, clone_cost(c, axis)));
 }
 
 /* Loops that read themselves, or have triangles: all the partitions are one piece of work. */
 
-static bool has_triangles(const term *nest)
-{
-    const term *indices = waist_binders(nest->items[NEST_OVER], BINDER_INDEX);
-    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
-        FOR_OPERANDS (binder, partition->items[PARTITION_OVER])
-            if (waist_mentions_any(term_rest(binder, BINDER_FIRST), indices))
-                return true;
-    return false;
-}
-
-static term *new_row(const term *nest)
-{
-    const term *index = nest->items[NEST_OVER]->items[1]->items[BINDER_INDEX];
-    term *row = term_variable(index->text, VARIABLE_INDEX, term_word(W_I64));
-    row->notes->bounds = index->notes->bounds;
-    return row;
-}
-
 static term *work_by_rows(cloner *c, bool is_sliced)
 {
     term *rows = c->nest->items[NEST_OVER]->items[1];
-    term *row = new_row(c->nest);
+    term *row = clone_new_row(c);
     slicing s = is_sliced
-                    ? slice_binder(c->known, rows)
+                    ? slices_of_binder(c->known, rows)
                     : (slicing){.first = rows->items[BINDER_FIRST], .end = rows->items[BINDER_END]};
     term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL));
     term *kind = term_symbol("rows");
-    return is_sliced ? FORM(W_WORK, kind, loop, slices_of(&s, clone_cost(c, 0)))
+    return is_sliced ? FORM(W_WORK, kind, loop, slices_constraint(&s, clone_cost(c, 0)))
                      : FORM(W_WORK, kind, loop);
 }
 
@@ -110,8 +63,8 @@ static term *work_by_tiles(cloner *c, int64_t skew)
 {
     const term *over = c->nest->items[NEST_OVER];
     const term *column = over->items[2]->items[BINDER_INDEX];
-    term *row = new_row(c->nest);
-    slicing s = slice_binder(c->known, over->items[1]);
+    term *row = clone_new_row(c);
+    slicing s = slices_of_binder(c->known, over->items[1]);
     term *left = clone_bound("left", column);
     term *right = clone_bound("right", column);
     left->notes->bounds = right->notes->bounds =
@@ -134,20 +87,20 @@ static term *ordered_work(cloner *c, order o)
 {
     const term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
-    if (wants_slices(c->nest) &&
+    if (slices_are_wanted(c->nest) &&
         backchain_holds(c->known->engine, QUESTION("wavefront", term_integer(o.skew))))
         return work_by_tiles(c, o.skew);
     if (o.kind == ORDER_BY_ROW)
         return work_by_rows(c, false);
-    bool is_sliced = o.free_axis >= 0 && wants_slices(c->nest);
-    slicing s = is_sliced ? slice_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
+    bool is_sliced = o.free_axis >= 0 && slices_are_wanted(c->nest);
+    slicing s = is_sliced ? slices_of_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
     term_vector calls = {0};
     FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
         terms_add(&calls, is_sliced
                               ? clone_slice(c, s.known, partition, o.free_axis, s.first, s.end)
                               : clone_whole(c, partition));
     term *all = terms_form(W_DO, &calls);
-    return is_sliced ? FORM(W_WORK, kind, all, slices_of(&s, clone_cost(c, o.free_axis)))
+    return is_sliced ? FORM(W_WORK, kind, all, slices_constraint(&s, clone_cost(c, o.free_axis)))
                      : FORM(W_WORK, kind, all);
 }
 
@@ -160,79 +113,13 @@ static term *specialise_nest(facts *known, const term *nest)
     order o = order_of(c.known, target, nest->items[NEST_OVER], nest->items[NEST_VALUE]);
     if (o.kind != ORDER_ANY)
         return FORM(W_DESIGN, target, c.guard, ordered_work(&c, o));
-    if (has_triangles(nest))
-        return FORM(W_DESIGN, target, c.guard, work_by_rows(&c, wants_slices(nest)));
+    if (partition_has_triangles(nest))
+        return FORM(W_DESIGN, target, c.guard, work_by_rows(&c, slices_are_wanted(nest)));
     term_vector items = {0};
     terms_add_all(&items, LIST(target, c.guard), 0);
     FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
         terms_add(&items, work_of(&c, partition));
     return terms_form(W_DESIGN, &items);
-}
-
-/* Groups: one loop down the rows, in which each stage does the row that is due. */
-
-static term *member_step(facts *known, const term *member, term *step, term *first, term **cost)
-{
-    const term *nest = member->items[MEMBER_STATEMENT];
-    cloner c = clone_start(known, nest);
-    term *row = new_row(nest);
-    term *due = FORM(W_ADD, step, member->items[MEMBER_AHEAD]);
-    term *earliest = FORM(W_MAX, FORM(W_SUB, first, member->items[MEMBER_BEHIND]), term_integer(0));
-    term *height = nest->items[NEST_OVER]->items[1]->items[BINDER_END];
-    term *is_needed = waist_all(LIST(FORM(W_LE, earliest, due), FORM(W_LT, due, height), c.guard));
-    *cost = *cost ? FORM(W_ADD, *cost, clone_cost(&c, 0)) : clone_cost(&c, 0);
-    if (term_is_integer(c.guard, 0))
-        return LIST(term_word(W_DO));
-    return FORM(W_WHEN, is_needed,
-                waist_substitute(clone_row(&c, row, NULL), LIST(row), LIST(due)));
-}
-
-static term *specialise_group(facts *known, const term *group)
-{
-    const term *last = term_last(group)->items[MEMBER_STATEMENT];
-    cloner c = clone_start(known, last);
-    term *rows = last->items[NEST_OVER]->items[1];
-    slicing s = {c.known, rows->items[BINDER_FIRST], rows->items[BINDER_END], NULL, NULL};
-    term *copy = term_integer(0);
-    if (wants_slices(last)) {
-        s = slice_binder(c.known, rows);
-        copy = term_variable("thread", VARIABLE_INDEX, term_word(W_I64));
-        copy->notes->bounds = LIST(term_integer(0), term_integer(INT32_MAX));
-    }
-    term_vector targets = {0};
-    terms_add_all(&targets, waist_fields(last->items[NEST_TARGET]), 0);
-    int64_t lead = 0;
-    for (int at = 1; at < group->count - 1; at++) {
-        term *const *member = group->items[at]->items;
-        FOR_ITEMS (ring, waist_fields(member[MEMBER_STATEMENT]->items[NEST_TARGET])) {
-            ring->notes->ring = LIST(member[MEMBER_ROWS], copy);
-            terms_add(&targets, ring);
-        }
-        if (member[MEMBER_BEHIND]->integer + member[MEMBER_AHEAD]->integer > lead)
-            lead = member[MEMBER_BEHIND]->integer + member[MEMBER_AHEAD]->integer;
-    }
-    term *step = term_variable("step", VARIABLE_INDEX, term_word(W_I64));
-    step->notes->bounds = LIST(term_integer(-lead), term_integer(LARGEST_EXTENT));
-    term *over = FORM(
-        W_OVER, LIST(step, pe_simplify(s.known, FORM(W_SUB, s.first, term_integer(lead))), s.end));
-    facts *inside = facts_enter(s.known, over);
-    term *cost = NULL;
-    term_vector steps = {0};
-    FOR_OPERANDS (member, group)
-        terms_add(&steps,
-                  routine_simplified(inside, member_step(c.known, member, step, s.first, &cost)));
-    term *call = routine_call(
-        s.known, text_format("%s rows", c.name),
-        text_format("%s, in one pass with the stages that it reads. Each of those runs a little "
-                    "ahead, and keeps only a ring of its latest rows.",
-                    c.name),
-        NULL, routine_loops(over, terms_form(W_DO, &steps)));
-    term *kind = term_symbol("rings");
-    term *work = s.start ? FORM(W_WORK, kind, call,
-                                FORM(W_SLICES, s.first, s.end, s.start, s.stop,
-                                     pe_simplify(c.known, cost), copy))
-                         : FORM(W_WORK, kind, call);
-    return FORM(W_DESIGN, terms_form(W_TUPLE, &targets), c.guard, work);
 }
 
 /* Scatters and filters. The rows of a scatter's target are filled independently. */
@@ -246,11 +133,11 @@ static term *sequential_work(facts *known, term *target, term *loop)
         !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
         return FORM(W_WORK, kind, sequential_design(known, target, loop));
     term *over = loop->items[LOOP_OVER];
-    slicing s = slice_binder(known, over->items[1]);
+    slicing s = slices_of_binder(known, over->items[1]);
     loop = term_with(loop, LOOP_OVER,
                      term_with(over, 1, LIST(over->items[1]->items[BINDER_INDEX], s.first, s.end)));
     return FORM(W_WORK, kind, sequential_design(s.known, target, loop),
-                slices_of(&s, term_float(ROW_COST, W_F64)));
+                slices_constraint(&s, term_float(ROW_COST, W_F64)));
 }
 
 /* Any statement */
@@ -261,7 +148,7 @@ static term *specialise_statement(void *context, term *statement)
     if (statement->head == W_NEST)
         return specialise_nest(known, statement);
     if (statement->head == W_GROUP)
-        return specialise_group(known, statement);
+        return groups_design(known, statement);
     if (statement->head == W_REPEAT)
         return FORM(W_REPEAT, layout_loads(known, statement->items[1]),
                     term_map(statement->items[2], specialise_statement, known));
@@ -287,6 +174,7 @@ static term *specialise_block(facts *known, term *block)
         return pe_each_kernel(e, program, change);                                                 \
     }
 
+KERNEL_PASS(factor, factor_windows)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
@@ -296,10 +184,15 @@ KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
-    {"arrange-stages", arrange_stages}, {"merge-siblings", merge_siblings},
-    {"fuse-producers", fuse},           {"fill-outputs-directly", fill_outputs},
-    {"find-rings", find_rings},         {"partition", partition},
-    {"specialise", specialise},         {0},
+    {"factor-windows", factor},
+    {"arrange-stages", arrange_stages},
+    {"merge-siblings", merge_siblings},
+    {"fuse-producers", fuse},
+    {"fill-outputs-directly", fill_outputs},
+    {"find-rings", find_rings},
+    {"partition", partition},
+    {"specialise", specialise},
+    {0},
 };
 
 /* {captured TERM EXCEPTION...} */

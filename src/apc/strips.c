@@ -4,6 +4,7 @@
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
+#include "apc/rows.h"
 #include "infer/backchain.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -71,9 +72,25 @@ static void join_last_axes(facts *known, term **over, term **stores)
                            pe_simplify(known, FORM(W_MUL, length, outer[BINDER_END]))));
 }
 
+/* All but the first and the last strip start on a multiple of the width, as aligned rows do. */
+static term *along_row(facts *known, const term *binder, term *last, int width, term *body)
+{
+    term *first = binder->items[BINDER_FIRST];
+    term *next = new_index("next");
+    term *start = first->kind == TERM_INTEGER && first->integer > 0
+                      ? term_integer(first->integer / width * width)
+                      : first;
+    term *place = FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last);
+    (void)known;
+    return FORM(W_FOR, FORM(W_OVER, LIST(next, start, binder->items[BINDER_END])),
+                term_integer(width),
+                FORM(W_DO, FORM(W_DEFINE, binder->items[BINDER_INDEX], place), body));
+}
+
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
 {
     engine *e = known->engine;
+    int row_axis = rows_axis(e, over);
     while (over->count > 2 && partition_is_short(e, term_last(over)))
         join_last_axes(known, &over, &stores);
     if (over->count < 2)
@@ -89,10 +106,9 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
         return false;
     term *last = pe_simplify(known, FORM(W_SUB, binder[BINDER_END], term_integer(result->width)));
     result->is_wide_enough = pe_simplify(known, FORM(W_LE, binder[BINDER_FIRST], last));
-    term *next = new_index("next");
-    term *row = FORM(W_FOR, FORM(W_OVER, LIST(next, binder[BINDER_FIRST], binder[BINDER_END])),
-                     term_integer(result->width),
-                     FORM(W_DO, FORM(W_DEFINE, index, FORM(W_MIN, next, last)), body));
-    result->loops = routine_loops(term_list(over->items, over->count - 1), row);
+    result->loops = along_row(known, term_last(over), last, result->width, body);
+    for (int axis = over->count - 2; axis > 0; axis--)
+        result->loops = FORM(W_FOR, FORM(W_OVER, over->items[axis]),
+                             term_integer(axis == row_axis + 1 ? result->rows : 1), result->loops);
     return !term_is_integer(result->is_wide_enough, 0);
 }

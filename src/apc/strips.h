@@ -9,6 +9,7 @@ typedef struct {
     term *loops;
     term *is_wide_enough; /* the condition under which `loops` may run */
     int width;            /* in elements */
+    int rows;             /* that the stores do; the caller sets it */
 } strips;
 
 /* Where the channels of a short last axis are not all treated alike, that axis leaves `over`, and

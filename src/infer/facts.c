@@ -2,8 +2,11 @@
 
 #include "infer/prove.h"
 #include "infer/range.h"
+#include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+
+#include <math.h>
 
 facts *facts_new(engine *e)
 {
@@ -99,9 +102,24 @@ static void add_at_most(facts *known, term *a, term *b, int gap)
     PUSH(known->constraints, form);
 }
 
+/* A float that compares with a constant is a number, on that side of it. */
+static void add_real_order(facts *known, term *a, term *b)
+{
+    term *atom = term_is_number(a) ? b : a;
+    if (atom->kind != TERM_VARIABLE || !term_is_number(atom == a ? b : a))
+        return;
+    range limit = {.real_low = atom == b ? scalar_of(a).real : -INFINITY,
+                   .real_high = atom == a ? scalar_of(b).real : INFINITY};
+    range *bounds = bounds_of(known, atom);
+    *bounds = range_meet(*bounds, limit);
+}
+
 static void add_condition(facts *known, term *condition)
 {
     terms_add(&known->conditions, condition);
+    if ((condition->head == W_LT || condition->head == W_LE) &&
+        type_number(condition->items[1]) != W_I64)
+        add_real_order(known, condition->items[1], condition->items[2]);
     bool of_integers = condition->count == 3 && type_number(condition->items[2]) == W_I64;
     term *a = of_integers ? condition->items[1] : NULL;
     term *b = of_integers ? condition->items[2] : NULL;

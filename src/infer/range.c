@@ -42,6 +42,11 @@ range range_meet(range a, range b)
         a.low = greatest(a.low, b.low);
         a.high = least(a.high, b.high);
     }
+    if (a.real_high >= b.real_low && b.real_high >= a.real_low) {
+        a.real_low = fmax(a.real_low, b.real_low);
+        a.real_high = fmin(a.real_high, b.real_high);
+        a.may_be_nan &= b.may_be_nan;
+    }
     return a;
 }
 
@@ -191,6 +196,7 @@ static range of_integer_operation(const term *t, range x, range y)
     case W_MAX: return integers(greatest(x.low, y.low), greatest(x.high, y.high));
     case W_DIV: return quotient(x, y);
     case W_MOD: return remainder_of(x, y);
+    case W_SLIDE: return integers(x.low, x.high);
     case W_POPCOUNT: return integers(0, 64);
     case W_SHL: return corners(shifted_left, x, count);
     case W_SHR: return corners(shifted_right, x, count);

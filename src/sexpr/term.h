@@ -50,6 +50,10 @@ typedef struct {
     term *promise; /* (LOW HIGH), only promised by the caller; or NULL */
     term *ring;    /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
     term *strides; /* of an array: a list of variables */
+
+    /* Of a stage that the generator has added, and that is never inlined: the condition under which
+       it is read. Otherwise it must not be computed. NULL for any other variable. */
+    term *needed_if;
 } variable_notes;
 
 struct term {

@@ -1,0 +1,21 @@
+/* Slices: the synthetic partition for threads. Each job does a run of one loop's trips. */
+#ifndef DSLGEN_APC_SLICES_H
+#define DSLGEN_APC_SLICES_H
+
+#include "infer/facts.h"
+
+/* A job does from `first` up to `end`, and the jobs cover from `start` up to `stop`. */
+typedef struct {
+    facts *known;
+    term *first, *end, *start, *stop;
+} slicing;
+
+slicing slices_of_binder(facts *known, const term *binder);
+
+/* (%slices FIRST END START STOP COST), where `cost` is that of one trip. */
+term *slices_constraint(const slicing *s, term *cost);
+
+/* Whether any partition of a %nest is to be sliced. */
+bool slices_are_wanted(const term *nest);
+
+#endif
