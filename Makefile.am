@@ -25,8 +25,12 @@ libdslgen_a_SOURCES = \
 	src/apc/stages.c \
 	src/apc/strips.c \
 	src/eval/array.c \
+	src/eval/doubt.c \
 	src/eval/evaluate.c \
+	src/eval/interval.c \
 	src/eval/machine.c \
+	src/eval/regroup.c \
+	src/eval/value.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
 	src/frameworks/emit_skeleton.c \
@@ -68,6 +72,7 @@ libdslgen_a_SOURCES = \
 	src/run/files.c \
 	src/run/fit.c \
 	src/run/formats.c \
+	src/run/judge.c \
 	src/run/literal.c \
 	src/run/npy.c \
 	src/run/png.c \
@@ -104,6 +109,7 @@ libdslgen_a_SOURCES = \
 	src/transform/rule.c
 
 dslgen_SOURCES = \
+	src/cli/call.c \
 	src/cli/check.c \
 	src/cli/generate.c \
 	src/cli/home.c \
@@ -115,6 +121,7 @@ dslgen_SOURCES = \
 check_PROGRAMS = \
 	tests/unit/test_apc \
 	tests/unit/test_eval \
+	tests/unit/test_eval_doubts \
 	tests/unit/test_frameworks \
 	tests/unit/test_infer \
 	tests/unit/test_infer_ranges \
@@ -141,6 +148,7 @@ shell_tests = \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/photograph.sh \
+	tests/regrouping.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-strict.sh \

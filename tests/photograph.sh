@@ -19,4 +19,7 @@ compare sobel camera png
 compare sobel-rgb chelsea png
 compare average coins png
 compare unsharp coins png
-compare wallis coins npy
+
+# Its floats may be regrouped.
+"$DSLGEN" check "$SRCDIR/specs/image/wallis.ins" "a=$data/photos/coins.png" > log
+grep -qx 'wallis: 8 calls agree' log || fail "$(cat log)"

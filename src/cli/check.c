@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
-#include "cli/options.h"
+#include "cli/call.h"
+#include "run/bind.h"
 #include "run/compare.h"
 #include "run/files.h"
 
@@ -12,6 +13,7 @@ enum { LONGEST_SEED = 18 };
 typedef struct {
     const driver_code *code;
     uint64_t seed;
+    array **arguments; /* that the command line gives, or NULL to draw them */
 } job;
 
 static uint64_t read_seed(const char *text)
@@ -19,6 +21,19 @@ static uint64_t read_seed(const char *text)
     if (text && (text[strspn(text, "0123456789")] || strlen(text) > LONGEST_SEED))
         options_fail("--seed takes a whole number of up to %d digits, not %s", LONGEST_SEED, text);
     return text ? strtoull(text, NULL, 10) : 0;
+}
+
+static bool is_wholly_vague(comparison result)
+{
+    return result.tally.vague && result.tally.vague == result.tally.elements;
+}
+
+static const char *vague_share(judge_tally tally)
+{
+    if (!judge_has_many_vague(tally))
+        return "";
+    return text_format("; %d%% of the elements could not be judged, as regrouping may change them",
+                       (int)(tally.vague * 100 / tally.elements));
 }
 
 static const char *verdict(comparison result)
@@ -29,8 +44,10 @@ static const char *verdict(comparison result)
         result.too_long
             ? text_format("; %d more would take the evaluator too long", result.too_long)
             : "";
+    if (is_wholly_vague(result))
+        return "not checked: regrouping may change every element; (Float Strict) forbids it";
     if (result.calls)
-        return text_format("%d calls agree%s", result.calls, left_out);
+        return text_format("%d calls agree%s%s", result.calls, left_out, vague_share(result.tally));
     return result.too_long ? "not checked: every input would take the evaluator too long"
                            : "not checked: no small input that was drawn meets the facts";
 }
@@ -40,8 +57,10 @@ static void check_kernels(const driver *d, void *context)
     const job *j = context;
     int count = 0, failed = 0;
     for (const driver_code *code = j->code; code; code = code->next) {
-        comparison result = compare_kernel(d, code->kernel, count++, j->seed);
-        failed += result.difference || !result.calls;
+        comparison result = j->arguments ? compare_given(d, code->kernel, j->arguments)
+                                         : compare_kernel(d, code->kernel, count, j->seed);
+        count++;
+        failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));
     }
     if (failed)
@@ -49,25 +68,40 @@ static void check_kernels(const driver *d, void *context)
                   count == 1 ? "" : "s");
 }
 
-void command_check(const char *program, char **words)
+static const driver_code *every_kernel(generator *g)
 {
-    generate_request request = {0};
-    const char *seed = NULL;
-    text_vector operands =
-        options_read(words, (command_option[]){{"--seed", .value = &seed}, {0}}, &request);
-    if (operands.count > 2)
-        options_fail("expected a spec and a platform, but %s follows them", operands.items[2]);
-    request.platform = operands.count == 2 ? operands.items[1] : NULL;
-    job j = {.seed = read_seed(seed)};
-    options_complete(&request, program, operands.items[0]);
-
-    generator *g = generator_new(&request);
     int count = generator_kernel_count(g);
     driver_code *codes = NEW_ARRAY(driver_code, count);
     for (int k = 0; k < count; k++) {
         codes[k] = driver_code_of(g, k);
         codes[k].next = k + 1 < count ? &codes[k + 1] : NULL;
     }
-    j.code = codes;
-    driver_with(codes, check_kernels, &j);
+    return codes;
+}
+
+void command_check(const char *program, char **words)
+{
+    call c = {0};
+    const char *seed = NULL;
+    const command_option options[] = {
+        {"--seed", .value = &seed}, {"--kernel", .value = &c.kernel_name}, {0}};
+    call_read_command_line(&c, program, words, options);
+    job j = {.seed = read_seed(seed)};
+    if (!c.kernel_name && !c.assignments.count) {
+        j.code = every_kernel(generator_new(&c.request));
+        driver_with(j.code, check_kernels, &j);
+        return;
+    }
+    if (seed && c.assignments.count)
+        options_fail("--seed draws inputs, so it cannot go with NAME=VALUE");
+    call_load_kernel(&c);
+    if (c.assignments.count) {
+        call_refuse_outputs(&c);
+        call_read_inputs(&c);
+        bind_arguments(c.kernel, c.arguments);
+        j.arguments = c.arguments;
+    }
+    driver_code code = driver_code_of(c.generator, c.kernel_index);
+    j.code = &code;
+    driver_with(j.code, check_kernels, &j);
 }

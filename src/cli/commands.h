@@ -8,7 +8,7 @@ void command_generate(const char *program, char **words);
 /* dslgen run SPEC [PLATFORM] NAME=VALUE... */
 void command_run(const char *program, char **words);
 
-/* dslgen check SPEC [PLATFORM] */
+/* dslgen check SPEC [PLATFORM] [NAME=VALUE...] */
 void command_check(const char *program, char **words);
 
 #endif

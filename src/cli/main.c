@@ -8,7 +8,7 @@
 static const char help[] =
     "Usage: dslgen SPEC [PLATFORM] [OPTION...]\n"
     "       dslgen run SPEC [PLATFORM] NAME=VALUE... [OPTION...]\n"
-    "       dslgen check SPEC [PLATFORM] [OPTION...]\n"
+    "       dslgen check SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]\n"
     "\n"
     "Turns a spec, which says what to compute, into C for a platform. PLATFORM is a\n"
     "file, or the name of a shipped one such as c or avx2-threads. The default is\n"
@@ -30,6 +30,8 @@ static const char help[] =
     "dslgen check compares the compiled C with the reference evaluator on awkward\n"
     "sizes, strides and values, and prints the smallest input that differs.\n"
     "  --seed N         draw other inputs; the default is 0\n"
+    "  NAME=VALUE       compare on these inputs instead, given as for run\n"
+    "  --kernel NAME    check only one of several kernels\n"
     "\n"
     "For all:\n"
     "  -I DIR           look for packs in DIR too\n"

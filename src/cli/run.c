@@ -1,174 +1,48 @@
 #include "cli/commands.h"
 
-#include "cli/options.h"
+#include "cli/call.h"
 #include "eval/evaluate.h"
 #include "run/bind.h"
 #include "run/driver.h"
 #include "run/fit.h"
 #include "run/literal.h"
 
-#include <string.h>
-
-typedef struct {
-    const char *name, *value;
-} assignment;
-
-typedef struct {
-    generate_request request;
-    const char *kernel_name;
-    bool use_reference;
-    VECTOR(assignment) assignments;
-
-    generator *generator;
-    int kernel_index;
-    const signature *kernel;
-    array **arguments;
-} job;
-
-/* The command line */
-
-static const char *value_given(const job *j, const char *name)
-{
-    for (int i = 0; i < j->assignments.count; i++)
-        if (text_equal(j->assignments.items[i].name, name))
-            return j->assignments.items[i].value;
-    return NULL;
-}
-
-static void add_assignment(job *j, const char *text)
-{
-    const char *equals = strchr(text, '=');
-    if (!equals || equals == text || !equals[1])
-        options_fail("expected NAME=VALUE, but found %s", text);
-    assignment given = {text_copy(text, (size_t)(equals - text)), equals + 1};
-    if (value_given(j, given.name))
-        options_fail("%s is given twice", given.name);
-    PUSH(j->assignments, given);
-}
-
-static void read_command_line(job *j, const char *program, char **words)
-{
-    const command_option options[] = {
-        {"--kernel", .value = &j->kernel_name}, {"--reference", .flag = &j->use_reference}, {0}};
-    text_vector operands = options_read(words, options, &j->request);
-    int next = 1;
-    if (next < operands.count && !strchr(operands.items[next], '='))
-        j->request.platform = operands.items[next++];
-    while (next < operands.count)
-        add_assignment(j, operands.items[next++]);
-    options_complete(&j->request, program, operands.items[0]);
-}
-
-/* The kernel */
-
-static int choose_kernel(const job *j)
-{
-    int count = generator_kernel_count(j->generator);
-    if (count == 1 && !j->kernel_name)
-        return 0;
-    text_buffer names = {0};
-    for (int i = 0; i < count; i++) {
-        const char *name = generator_signature(j->generator, i)->name;
-        if (j->kernel_name && text_equal(name, j->kernel_name))
-            return i;
-        text_add_format(&names, "%s%s", i ? ", " : "", name);
-    }
-    const char *spec = j->request.spec->path;
-    if (j->kernel_name)
-        diag_fail(NULL, "%s has no kernel %s; it has %s", spec, j->kernel_name, text_of(&names));
-    diag_fail(NULL, "%s has the kernels %s; pick one with --kernel", spec, text_of(&names));
-}
-
 static void load_kernel(void *context)
 {
-    job *j = context;
-    j->generator = generator_new(&j->request);
-    j->kernel_index = choose_kernel(j);
-    j->kernel = generator_signature(j->generator, j->kernel_index);
-}
-
-static text_speller nearest_parameter(const signature *kernel, const char *name)
-{
-    text_speller speller = {.wanted = name};
-    for (int i = 0; i < kernel->parameters.count; i++)
-        text_offer(&speller, kernel->parameters.items[i].name);
-    return speller;
-}
-
-static _Noreturn void refuse_name(const signature *kernel, const char *name)
-{
-    text_buffer names = {0};
-    for (int i = 0; i < kernel->parameters.count; i++)
-        text_add_format(&names, "%s%s", i ? ", " : "", kernel->parameters.items[i].name);
-    text_speller speller = nearest_parameter(kernel, name);
-    diag_fail(NULL, "%s is not among the parameters of %s (%s)%s", name, kernel->name,
-              text_of(&names), text_hint(&speller));
+    call_load_kernel(context);
 }
 
 /* Only the generator knows the intermediates, so it is asked again, with one more to keep. */
-static void keep_intermediate(job *j, const assignment *given)
+static void keep_intermediate(call *c, const assignment *given)
 {
-    const signature *before = j->kernel;
+    const signature *before = c->kernel;
     if (!format_names_file(given->value))
-        refuse_name(before, given->name);
-    PUSH(j->request.kept, given->name);
-    const char *error = diag_catch(load_kernel, j);
-    if (error && !nearest_parameter(before, given->name).best)
+        call_refuse_name(before, given->name);
+    PUSH(c->request.kept, given->name);
+    const char *error = diag_catch(load_kernel, c);
+    if (error && !call_nearest_parameter(before, given->name).best)
         diag_rethrow(error);
-    if (error || bind_find(j->kernel, given->name) < 0)
-        refuse_name(before, given->name);
-}
-
-/* Inputs */
-
-static void warn_of_changes(const parameter *p, array_file file, const text_buffer *changes)
-{
-    if (changes->length)
-        diag_warn(NULL, "%s=%s: %s", p->name, file.path, text_of(changes));
-}
-
-static array *read_input(const parameter *p, const char *value)
-{
-    if (p->role == PARAMETER_SIZE)
-        return literal_read(p, value);
-    bool looks_inline = p->rank == 0 || value[strspn(value, " \t\n")] == '[';
-    if (looks_inline && !format_names_file(value))
-        return literal_read(p, value);
-    array_file file = format_file(value);
-    text_buffer changes = {0};
-    array *fitted = fit_input(format_read(file), file, p, &changes);
-    warn_of_changes(p, file, &changes);
-    return fitted;
-}
-
-static void read_inputs(job *j)
-{
-    j->arguments = NEW_ARRAY(array *, j->kernel->parameters.count);
-    for (int i = 0; i < j->kernel->parameters.count; i++) {
-        const parameter *p = &j->kernel->parameters.items[i];
-        const char *value = value_given(j, p->name);
-        if (value && p->role != PARAMETER_OUTPUT)
-            j->arguments[i] = read_input(p, value);
-    }
+    if (error || bind_find(c->kernel, given->name) < 0)
+        call_refuse_name(before, given->name);
 }
 
 /* Outputs */
 
 /* Done before the run, which may be long. A run must leave something: a file or a printed line. */
-static void check_outputs(const job *j)
+static void check_outputs(const call *c)
 {
     const char *first_unsaved = NULL;
     bool has_result = false;
-    for (int i = 0; i < j->kernel->parameters.count; i++) {
-        const parameter *p = &j->kernel->parameters.items[i];
-        const char *value = value_given(j, p->name);
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        const char *value = call_value_given(c, p->name);
         if (p->role != PARAMETER_OUTPUT)
             continue;
         has_result |= value || p->rank == 0;
         if (value) {
             array_file file = format_file(value);
-            options_check_output(&j->request, file.path);
-            fit_check_output(j->arguments[i], file, p);
+            options_check_output(&c->request, file.path);
+            fit_check_output(c->arguments[i], file, p);
         } else if (!first_unsaved) {
             first_unsaved = p->name;
         }
@@ -182,21 +56,21 @@ static void add_file(file_outputs *files, const parameter *p, array *result, arr
 {
     text_buffer changes = {0};
     const array *fitted = fit_output(result, file, p, &changes);
-    warn_of_changes(p, file, &changes);
+    call_warn_of_changes(p, file, &changes);
     files_add(files, file.path, file.format->encode(file.path, fitted));
 }
 
-static void write_outputs(const job *j)
+static void write_outputs(const call *c)
 {
     file_outputs files = {0};
     text_buffer lines = {0};
-    for (int i = 0; i < j->kernel->parameters.count; i++) {
-        const parameter *p = &j->kernel->parameters.items[i];
-        const char *value = value_given(j, p->name);
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        const char *value = call_value_given(c, p->name);
         if (p->role == PARAMETER_OUTPUT && value)
-            add_file(&files, p, j->arguments[i], format_file(value));
+            add_file(&files, p, c->arguments[i], format_file(value));
         else if (p->role == PARAMETER_OUTPUT && p->rank == 0)
-            text_add_format(&lines, "%s=%s\n", p->name, literal_of_element(j->arguments[i], 0));
+            text_add_format(&lines, "%s=%s\n", p->name, literal_of_element(c->arguments[i], 0));
     }
     if (lines.length)
         files_add(&files, NULL, files_text(text_of(&lines)));
@@ -205,21 +79,24 @@ static void write_outputs(const job *j)
 
 void command_run(const char *program, char **words)
 {
-    job j = {0};
-    read_command_line(&j, program, words);
-    load_kernel(&j);
-    for (int i = 0; i < j.assignments.count; i++)
-        if (bind_find(j.kernel, j.assignments.items[i].name) < 0)
-            keep_intermediate(&j, &j.assignments.items[i]);
+    call c = {0};
+    bool use_reference = false;
+    const command_option options[] = {
+        {"--kernel", .value = &c.kernel_name}, {"--reference", .flag = &use_reference}, {0}};
+    call_read_command_line(&c, program, words, options);
+    call_load_kernel(&c);
+    for (int i = 0; i < c.assignments.count; i++)
+        if (bind_find(c.kernel, c.assignments.items[i].name) < 0)
+            keep_intermediate(&c, &c.assignments.items[i]);
 
-    read_inputs(&j);
-    bind_arguments(j.kernel, j.arguments);
-    check_outputs(&j);
-    if (j.use_reference) {
-        evaluate_kernel(j.kernel, j.arguments);
+    call_read_inputs(&c);
+    bind_arguments(c.kernel, c.arguments);
+    check_outputs(&c);
+    if (use_reference) {
+        evaluate_kernel(c.kernel, c.arguments);
     } else {
-        driver_code code = driver_code_of(j.generator, j.kernel_index);
-        driver_call_once(&code, j.arguments);
+        driver_code code = driver_code_of(c.generator, c.kernel_index);
+        driver_call_once(&code, c.arguments);
     }
-    write_outputs(&j);
+    write_outputs(&c);
 }

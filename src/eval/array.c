@@ -51,3 +51,10 @@ void array_set(array *a, int64_t position, scalar value)
     default: ((uint8_t *)a->data)[position] = (uint8_t)value.integer; break;
     }
 }
+
+void array_set_doubt(array *a, int64_t position, const doubt *d)
+{
+    if (!a->doubts)
+        a->doubts = memory_allocate_bytes((size_t)a->count * sizeof(doubt));
+    a->doubts[position] = d ? *d : (doubt){0};
+}

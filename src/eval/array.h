@@ -2,7 +2,7 @@
 #ifndef DSLGEN_EVAL_ARRAY_H
 #define DSLGEN_EVAL_ARRAY_H
 
-#include "infer/element.h"
+#include "eval/doubt.h"
 
 typedef struct {
     word type;
@@ -10,6 +10,7 @@ typedef struct {
     int64_t extents[HIGHEST_RANK];
     int64_t count; /* of elements */
     void *data;    /* in the C type of `type` */
+    doubt *doubts; /* for each element, where it matters; NULL if it does for none */
 } array;
 
 /* A new array of zeros. Fails if it is too large for memory. */
@@ -20,5 +21,13 @@ scalar array_get(const array *a, int64_t position);
 
 /* `value` must be one that the array's type can hold. */
 void array_set(array *a, int64_t position, scalar value);
+
+/* NULL stands for a doubt that does not matter. */
+static inline const doubt *array_doubt(const array *a, int64_t position)
+{
+    return a->doubts && doubt_matters(&a->doubts[position]) ? &a->doubts[position] : NULL;
+}
+
+void array_set_doubt(array *a, int64_t position, const doubt *d);
 
 #endif

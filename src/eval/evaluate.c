@@ -1,11 +1,11 @@
 #include "eval/evaluate.h"
 
 #include "eval/machine.h"
+#include "infer/backchain.h"
 #include "infer/waist.h"
 
-static machine *machine_with(const signature *kernel, array *const *arguments)
+static machine *given_arguments(machine *m, const signature *kernel, array *const *arguments)
 {
-    machine *m = machine_new(kernel->engine);
     for (int i = 0; i < kernel->parameters.count; i++) {
         const parameter *p = &kernel->parameters.items[i];
         if (!arguments[i] || p->role == PARAMETER_OUTPUT)
@@ -16,6 +16,11 @@ static machine *machine_with(const signature *kernel, array *const *arguments)
         machine_set(m, p->variable, given);
     }
     return m;
+}
+
+static machine *machine_with(const signature *kernel, array *const *arguments)
+{
+    return given_arguments(machine_new(kernel->engine), kernel, arguments);
 }
 
 int64_t evaluate_extent(const signature *kernel, array *const *arguments, term *extent)
@@ -51,7 +56,7 @@ static void run_statements(void *context)
         for (int i = 0; i < kernel->parameters.count; i++)
             for (int64_t at = 0;
                  kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
-                array_set(arguments[i], at, array_get(result.array, at));
+                value_store(arguments[i], at, value_at(result.array, at));
     }
 }
 
@@ -60,9 +65,13 @@ void evaluate_kernel(const signature *kernel, array *const *arguments)
     run_statements(&(evaluation){machine_with(kernel, arguments), kernel, arguments});
 }
 
-bool evaluate_kernel_within(const signature *kernel, array *const *arguments, int64_t steps)
+bool evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps)
 {
-    evaluation e = {machine_with(kernel, arguments), kernel, arguments};
+    machine *m = machine_new(kernel->engine);
+    term *strict = LIST(term_symbol("float"), term_symbol("strict"));
+    if (!backchain_holds(kernel->engine, QUESTION("platform", strict)))
+        machine_carry_doubts(m);
+    evaluation e = {given_arguments(m, kernel, arguments), kernel, arguments};
     machine_limit(e.machine, steps);
     const char *error = diag_catch(run_statements, &e);
     if (error && !machine_is_spent(e.machine))

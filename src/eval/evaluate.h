@@ -19,7 +19,8 @@ const char *evaluate_broken_fact(const signature *kernel, array *const *argument
 /* Fills the outputs, which must have their declared types and shapes. The facts must hold. */
 void evaluate_kernel(const signature *kernel, array *const *arguments);
 
-/* The same, unless that takes more than `steps` operations: then it returns false. */
-bool evaluate_kernel_within(const signature *kernel, array *const *arguments, int64_t steps);
+/* The same, for judging generated code. Unless the platform has (Float Strict), each output also
+   gets its doubts. Returns false if it would take more than `steps` operations. */
+bool evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps);
 
 #endif

@@ -1,6 +1,7 @@
 #include "eval/machine.h"
 
-#include "infer/formula.h"
+#include "eval/regroup.h"
+#include "infer/backchain.h"
 #include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -8,20 +9,21 @@
 
 #include <math.h>
 
-enum { MOST_KEPT_ELEMENTS = 1 << 26, LEAST_KEPT_ARRAY = 64 };
+enum { MOST_KEPT_ELEMENTS = 1 << 26, LEAST_KEPT_ARRAY = 64, MOST_BINS_IN_DOUBT = 16 };
 
 /* A term with its latest value, which stands until one of its free variables changes. */
 typedef struct node {
     term *term;
     struct node **items;
     VECTOR(struct node *) variables;
-    word operand_type; /* of a primitive */
-    formula *formula;  /* of a %math */
-    int width;         /* the number of its elements' fields; 0 unless they are tuples */
-    bool is_kept;      /* an array that depends on the index of a loop around it */
-    term_table *kept;  /* its results, by setting_of */
+    operation operation; /* of a primitive */
+    bool starts_doubt;
+    int width;        /* the number of its elements' fields; 0 unless they are tuples */
+    bool is_kept;     /* an array that depends on the index of a loop around it */
+    term_table *kept; /* its results, by setting_of */
     value value;
     uint64_t time; /* of the last change or evaluation; 0 before the first */
+    doubt doubt;   /* holds that of the value */
 } node;
 
 struct machine {
@@ -30,6 +32,8 @@ struct machine {
     uint64_t clock;
     int64_t kept_elements;
     double steps_left; /* a float, because the size of an array may pass 64 bits */
+    bool carries_doubts;
+    int detours; /* evaluations under way that the evaluator's own numbers do not call for */
 };
 
 machine *machine_new(engine *e)
@@ -46,6 +50,11 @@ void machine_limit(machine *m, int64_t steps)
     m->steps_left = (double)steps;
 }
 
+void machine_carry_doubts(machine *m)
+{
+    m->carries_doubts = true;
+}
+
 bool machine_is_spent(const machine *m)
 {
     return m->steps_left < 0;
@@ -56,6 +65,18 @@ static void spend(machine *m, double steps)
     m->steps_left -= steps;
     if (machine_is_spent(m))
         diag_fail(NULL, "the evaluation takes too long");
+}
+
+static operation operation_of(const machine *m, term *t)
+{
+    operation op = {.primitive = t, .operand_type = type_number(term_last(t))};
+    op.formula = t->head == W_MATH ? formula_called(m->engine, t) : NULL;
+    if (m->carries_doubts) {
+        op.result_type = type_number(t);
+        op.is_monotone =
+            op.formula && backchain_holds(m->engine, QUESTION("monotone", t->items[1]));
+    }
+    return op;
 }
 
 static node *node_of(machine *m, term *t)
@@ -70,10 +91,10 @@ static node *node_of(machine *m, term *t)
         n->items[i] = node_of(m, t->items[i]);
     if (term_is_number(t))
         n->value.number = scalar_of(t);
-    if (waist_is_primitive(t))
-        n->operand_type = type_number(term_last(t));
-    if (t->head == W_MATH)
-        n->formula = formula_called(m->engine, t);
+    if (waist_is_primitive(t)) {
+        n->operation = operation_of(m, t);
+        n->starts_doubt = m->carries_doubts && regroup_starts_at(&n->operation);
+    }
     if (waist_is_loop(t) || t->head == W_GET) {
         const term *element = type_element(type_of(t));
         n->width = element->count ? element->count - 1 : 0;
@@ -89,7 +110,7 @@ static node *node_of(machine *m, term *t)
 
 static void set(machine *m, node *variable, value v)
 {
-    variable->value = v;
+    variable->value = value_held(v, &variable->doubt);
     variable->time = ++m->clock;
 }
 
@@ -98,6 +119,14 @@ static value evaluate(machine *m, node *n);
 static int64_t integer(machine *m, node *n)
 {
     return evaluate(m, n).number.integer;
+}
+
+/* The same, for an integer that decides what is read or done. Notes whether it is in doubt. */
+static int64_t deciding(machine *m, node *n, bool *is_in_doubt)
+{
+    value v = evaluate(m, n);
+    *is_in_doubt |= value_is_in_doubt(v);
+    return v.number.integer;
 }
 
 static value combine(machine *m, const node *function, value x, value y)
@@ -128,19 +157,19 @@ static value new_elements(const node *n, int rank, const int64_t *extents)
 static value element_at(const node *n, value elements, int64_t position)
 {
     if (!n->width)
-        return (value){.number = array_get(elements.array, position)};
+        return value_at(elements.array, position);
     value tuple = {.fields = NEW_ARRAY(value, n->width)};
     for (int k = 0; k < n->width; k++)
-        tuple.fields[k].number = array_get(elements.fields[k].array, position);
+        tuple.fields[k] = value_kept(value_at(elements.fields[k].array, position));
     return tuple;
 }
 
 static void set_element(const node *n, value elements, int64_t position, value v)
 {
     if (!n->width)
-        array_set(elements.array, position, v.number);
+        value_store(elements.array, position, v);
     for (int k = 0; k < n->width; k++)
-        array_set(elements.fields[k].array, position, v.fields[k].number);
+        value_store(elements.fields[k].array, position, v.fields[k]);
 }
 
 static value get(machine *m, node *n)
@@ -148,13 +177,20 @@ static value get(machine *m, node *n)
     value elements = evaluate(m, n->items[1]);
     const array *layout = layout_of(n, elements);
     int64_t position = 0;
+    bool is_in_doubt = false;
     for (int axis = 0; axis < layout->rank; axis++) {
-        int64_t index = integer(m, n->items[axis + 2]);
-        if (index < 0 || index >= layout->extents[axis])
+        int64_t index = deciding(m, n->items[axis + 2], &is_in_doubt);
+        bool is_outside = index < 0 || index >= layout->extents[axis];
+        if (is_outside && m->detours && !n->width)
+            return value_unknown((value){0}, type_of(n->term));
+        if (is_outside)
             diag_fail(n->term->origin, "a pack reads outside an array, in %s", print_term(n->term));
         position = position * layout->extents[axis] + index;
     }
-    return element_at(n, elements, position);
+    value element = element_at(n, elements, position);
+    if (!is_in_doubt)
+        return element;
+    return value_unknown(element, n->width ? type_of(n->term) : term_word(layout->type));
 }
 
 static value literal_array(machine *m, node *n)
@@ -168,7 +204,7 @@ static value literal_array(machine *m, node *n)
     for (int i = 1; i < n->term->count; i++) {
         value part = evaluate(m, n->items[i]);
         for (int64_t at = 0; at < (rank > 1 ? part.array->count : 1); at++)
-            array_set(made.array, position++, rank > 1 ? array_get(part.array, at) : part.number);
+            value_store(made.array, position++, rank > 1 ? value_at(part.array, at) : part);
     }
     return made;
 }
@@ -179,7 +215,25 @@ typedef struct {
     node *loop;
     value result;
     int64_t position; /* of the next element */
+    bool is_in_doubt; /* which steps it takes, so that nothing is known of the result */
+    doubt doubt;      /* holds that of a reduction's result */
 } progress;
+
+static void reduce_step(machine *m, progress *p)
+{
+    node *const *items = p->loop->items;
+    bool is_in_doubt = false;
+    bool passes = deciding(m, items[REDUCE_TEST], &is_in_doubt);
+    if (!passes && !is_in_doubt)
+        return;
+    m->detours += !passes;
+    value next = combine(m, items[REDUCE_COMBINE], p->result, evaluate(m, items[REDUCE_VALUE]));
+    m->detours -= !passes;
+    if (is_in_doubt)
+        next = value_either(passes ? next : p->result, passes ? p->result : next,
+                            type_of(p->loop->term));
+    p->result = value_held(next, &p->doubt);
+}
 
 static void scan_step(machine *m, progress *p)
 {
@@ -196,21 +250,43 @@ static void scan_step(machine *m, progress *p)
     set_element(p->loop, p->result, p->position++, v);
 }
 
-static void scatter_step(machine *m, const progress *p)
+/* Where the index is in doubt, each bin that it may name may or may not take the value. */
+static void scatter_step(machine *m, progress *p)
 {
     node *const *items = p->loop->items;
-    int64_t index = integer(m, items[SCATTER_INDEX]);
     const array *result = p->result.array;
-    if (index < 0 || index >= result->extents[result->rank - 1])
-        return;
-    int64_t position = 0;
+    value index = evaluate(m, items[SCATTER_INDEX]);
+    int64_t first = index.number.integer, last = first, bins = result->extents[result->rank - 1];
+    bool is_in_doubt = value_is_in_doubt(index) && !p->is_in_doubt;
+    if (is_in_doubt) {
+        first = index.doubt->low.integer;
+        last = index.doubt->high.integer;
+        p->is_in_doubt = (double)last - (double)first >= MOST_BINS_IN_DOUBT;
+    }
+    int64_t row = 0;
     for (int axis = 0; axis + 1 < result->rank; axis++)
-        position = (position + integer(m, items[LOOP_OVER]->items[axis + 1]->items[BINDER_INDEX])) *
-                   result->extents[axis + 1];
-    position += index;
-    set_element(p->loop, p->result, position,
-                combine(m, items[SCATTER_COMBINE], element_at(p->loop, p->result, position),
-                        evaluate(m, items[SCATTER_VALUE])));
+        row = (row + integer(m, items[LOOP_OVER]->items[axis + 1]->items[BINDER_INDEX])) *
+              result->extents[axis + 1];
+    for (int64_t bin = first < 0 ? 0 : first; bin <= last && bin < bins; bin++) {
+        bool is_own = bin == index.number.integer;
+        m->detours += !is_own;
+        value old = element_at(p->loop, p->result, row + bin);
+        value next = combine(m, items[SCATTER_COMBINE], old, evaluate(m, items[SCATTER_VALUE]));
+        m->detours -= !is_own;
+        if (is_in_doubt)
+            next = value_either(is_own ? next : old, is_own ? old : next,
+                                type_element(type_of(p->loop->term)));
+        set_element(p->loop, p->result, row + bin, next);
+    }
+}
+
+static void recur_step(machine *m, progress *p)
+{
+    node *body = p->loop->items[RECUR_VALUE];
+    set(m, p->loop->items[RECUR_SELF]->items[1], p->result);
+    value v = evaluate(m, body);
+    set_element(p->loop, p->result, p->position++,
+                v.doubt ? value_settled(v, type_of(body->term)) : v);
 }
 
 static void step(machine *m, progress *p)
@@ -218,21 +294,15 @@ static void step(machine *m, progress *p)
     node *loop = p->loop;
     node *const *items = loop->items;
     switch (loop->term->head) {
-    case W_REDUCE:
-        if (integer(m, items[REDUCE_TEST]))
-            p->result =
-                combine(m, items[REDUCE_COMBINE], p->result, evaluate(m, items[REDUCE_VALUE]));
-        break;
+    case W_REDUCE: reduce_step(m, p); break;
     case W_SCAN: scan_step(m, p); break;
     case W_SCATTER: scatter_step(m, p); break;
     case W_FILTER:
-        if (integer(m, items[FILTER_TEST]) && p->position < layout_of(loop, p->result)->count)
+        if (deciding(m, items[FILTER_TEST], &p->is_in_doubt) &&
+            p->position < layout_of(loop, p->result)->count)
             set_element(loop, p->result, p->position++, evaluate(m, items[FILTER_VALUE]));
         break;
-    case W_RECUR:
-        set(m, items[RECUR_SELF]->items[1], p->result);
-        set_element(loop, p->result, p->position++, evaluate(m, items[RECUR_VALUE]));
-        break;
+    case W_RECUR: recur_step(m, p); break;
     default: set_element(loop, p->result, p->position++, evaluate(m, items[COLLECT_VALUE])); break;
     }
 }
@@ -245,24 +315,26 @@ static void sweep(machine *m, progress *p, int axis)
         return;
     }
     node *const *binder = over->items[axis + 1]->items;
-    int64_t end = integer(m, binder[BINDER_END]);
-    for (int64_t index = integer(m, binder[BINDER_FIRST]); index < end; index++) {
+    int64_t end = deciding(m, binder[BINDER_END], &p->is_in_doubt);
+    int64_t first = deciding(m, binder[BINDER_FIRST], &p->is_in_doubt);
+    for (int64_t index = first; index < end; index++) {
         spend(m, 1);
         set(m, binder[BINDER_INDEX], (value){.number.integer = index});
         sweep(m, p, axis + 1);
     }
 }
 
-static value first_result(machine *m, node *loop)
+static value first_result(machine *m, progress *p)
 {
+    node *loop = p->loop;
     if (loop->term->head == W_REDUCE)
-        return evaluate(m, loop->items[REDUCE_ZERO]);
+        return value_held(evaluate(m, loop->items[REDUCE_ZERO]), &p->doubt);
     int64_t extents[HIGHEST_RANK];
     int rank = 0;
     if (loop->term->head != W_SCATTER) {
         double count = 1;
         FOR_ITEMS (extent, type_shape(loop->term)) {
-            extents[rank] = integer(m, node_of(m, extent));
+            extents[rank] = deciding(m, node_of(m, extent), &p->is_in_doubt);
             count *= (double)extents[rank++];
         }
         spend(m, fabs(count));
@@ -271,15 +343,25 @@ static value first_result(machine *m, node *loop)
     const array *start = evaluate(m, loop->items[SCATTER_START]).array;
     value copy = new_elements(loop, start->rank, start->extents);
     for (int64_t at = 0; at < start->count; at++)
-        array_set(copy.array, at, array_get(start, at));
+        value_store(copy.array, at, value_at(start, at));
     return copy;
+}
+
+static value run_loop(machine *m, node *n)
+{
+    progress p = {.loop = n};
+    p.result = first_result(m, &p);
+    if (n->term->head == W_REDUCE || layout_of(n, p.result)->count > 0)
+        sweep(m, &p, 0);
+    return p.is_in_doubt ? value_unknown(p.result, type_of(n->term))
+                         : value_held(p.result, &n->doubt);
 }
 
 static value tuple(machine *m, const node *n)
 {
     value made = {.fields = NEW_ARRAY(value, n->term->count - 1)};
     for (int i = 1; i < n->term->count; i++)
-        made.fields[i - 1] = evaluate(m, n->items[i]);
+        made.fields[i - 1] = value_kept(evaluate(m, n->items[i]));
     return made;
 }
 
@@ -298,12 +380,15 @@ static value repeat(machine *m, const node *loop)
     const node *states = loop->items[WHILE_STATES];
     const node *body = loop->items[WHILE_BODY];
     value current = tuple(m, loop->items[WHILE_STARTS]);
+    bool is_in_doubt = false;
     for (;;) {
         spend(m, 1);
+        if (m->carries_doubts)
+            current = value_settled(current, type_of(loop->term));
         for (int i = 1; i < states->term->count; i++)
             set(m, states->items[i], current.fields[i - 1]);
-        if (!integer(m, loop->items[WHILE_TEST]))
-            return current;
+        if (!deciding(m, loop->items[WHILE_TEST], &is_in_doubt))
+            return is_in_doubt ? value_unknown(current, type_of(loop->term)) : current;
         for (int i = 1; i < body->term->count - 1; i++)
             define(m, body->items[i]);
         current = tuple(m, body->items[body->term->count - 1]);
@@ -312,22 +397,43 @@ static value repeat(machine *m, const node *loop)
 
 /* Any term */
 
+static value choose(machine *m, const node *n)
+{
+    bool is_in_doubt = false;
+    bool passes = deciding(m, n->items[1], &is_in_doubt);
+    value taken = evaluate(m, n->items[passes ? 2 : 3]);
+    if (!is_in_doubt)
+        return taken;
+    m->detours++;
+    value other = evaluate(m, n->items[passes ? 3 : 2]);
+    m->detours--;
+    return value_either(taken, other, type_of(n->term));
+}
+
+static value with_doubt(node *n, scalar result, value x, value y, bool is_one_term)
+{
+    doubt first = value_doubt(x), second = value_doubt(y);
+    n->doubt = regroup_apply(&n->operation, result, &first, is_one_term ? &first : &second);
+    return value_of(&n->doubt);
+}
+
 static value primitive(machine *m, node *n)
 {
-    if (n->term->head == W_IF)
-        return evaluate(m, n->items[integer(m, n->items[1]) ? 2 : 3]);
-    scalar operands[2];
-    int first = waist_first_operand(n->term);
-    for (int i = first; i < n->term->count; i++)
-        operands[i - first] = evaluate(m, n->items[i]).number;
-    if (n->formula)
-        return (value){.number = formula_apply(n->formula, operands)};
-    return (value){.number = scalar_apply(n->term, n->operand_type, operands)};
+    const operation *op = &n->operation;
+    node *first = n->items[waist_first_operand(n->term)], *last = n->items[n->term->count - 1];
+    value x = evaluate(m, first), y = first == last ? x : evaluate(m, last);
+    scalar operands[] = {x.number, y.number};
+    scalar result = op->formula ? formula_apply(op->formula, operands)
+                                : scalar_apply(n->term, op->operand_type, operands);
+    if (x.doubt || y.doubt || n->starts_doubt)
+        return with_doubt(n, result, x, y, first == last);
+    return (value){.number = result};
 }
 
 static value compute(machine *m, node *n)
 {
     switch (n->term->head) {
+    case W_IF: return choose(m, n);
     case W_GET: return get(m, n);
     case W_ARRAY: return literal_array(m, n);
     case W_TUPLE: return tuple(m, n);
@@ -339,10 +445,7 @@ static value compute(machine *m, node *n)
         return primitive(m, n);
     if (!waist_is_loop(n->term))
         diag_bug("the evaluator met %s", print_term(n->term));
-    progress p = {.loop = n, .result = first_result(m, n)};
-    if (n->term->head == W_REDUCE || layout_of(n, p.result)->count > 0)
-        sweep(m, &p, 0);
-    return p.result;
+    return run_loop(m, n);
 }
 
 /* What a term's value depends on: the value of each index, and the time of any other variable. */
@@ -381,7 +484,7 @@ static value evaluate(machine *m, node *n)
         is_stale = n->variables.items[i]->time > n->time;
     if (is_stale) {
         spend(m, 1);
-        n->value = n->is_kept ? compute_array(m, n) : compute(m, n);
+        n->value = value_held(n->is_kept ? compute_array(m, n) : compute(m, n), &n->doubt);
         n->time = m->clock;
     }
     return n->value;

@@ -2,15 +2,8 @@
 #ifndef DSLGEN_EVAL_MACHINE_H
 #define DSLGEN_EVAL_MACHINE_H
 
-#include "eval/array.h"
+#include "eval/value.h"
 #include "transform/engine.h"
-
-/* An array of tuples is held as a tuple of arrays. */
-typedef union value {
-    scalar number;
-    array *array;
-    union value *fields;
-} value;
 
 typedef struct machine machine;
 
@@ -20,6 +13,9 @@ machine *machine_new(engine *e);
    step is one operation, or one element of a new array. */
 void machine_limit(machine *m, int64_t steps);
 bool machine_is_spent(const machine *m);
+
+/* Before any evaluation: makes the machine work out the doubt of each number. */
+void machine_carry_doubts(machine *m);
 
 void machine_set(machine *m, term *variable, value v);
 value machine_evaluate(machine *m, term *t);

@@ -1,5 +1,6 @@
 #include "run/compare.h"
 
+#include "eval/evaluate.h"
 #include "run/trial.h"
 #include "run/values.h"
 
@@ -10,6 +11,7 @@ enum { OTHER_SIZES_BELOW = 6, DRAWS_TO_MEET_FACTS = 200, MOST_SHRINKING_CALLS = 
 typedef struct {
     trial best; /* the last that was drawn, or the smallest that differs */
     values_source source;
+    int kinds;         /* of values to draw from */
     int width, height; /* positions among the parameters, or -1 */
     comparison result;
     int shrinking_calls;
@@ -46,7 +48,7 @@ static array *size_array(int64_t size)
 
 static void fill(search *s, array *a, const parameter *p, bool is_small)
 {
-    values_kind kind = (values_kind)values_below(&s->source, VALUES_KIND_COUNT);
+    values_kind kind = (values_kind)values_below(&s->source, s->kinds);
     values_fill(&s->source, a, is_small ? VALUES_SMALL : kind, p->variable->notes->promise);
 }
 
@@ -79,18 +81,36 @@ static bool draw_arguments(search *s, int64_t width, int64_t height, int draw)
     return true;
 }
 
-static void try_size(search *s, int64_t width, int64_t height)
+/* Returns whether the code agreed with the evaluator. */
+static bool try_values(search *s, int64_t width, int64_t height, int kinds)
 {
+    s->kinds = kinds;
     for (int draw = 0; draw < DRAWS_TO_MEET_FACTS && !s->result.difference; draw++) {
         if (!draw_arguments(s, width, height, draw))
             continue;
-        s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
-        trial_result outcome = trial_run(&s->best);
-        s->result.difference = outcome.difference;
-        s->result.calls += outcome.was_made && !outcome.difference;
-        s->result.too_long += !outcome.was_made;
-        return;
+        if (!trial_evaluate(&s->best)) {
+            s->result.too_long++;
+            return false;
+        }
+        s->result.difference = trial_call(&s->best);
+        s->result.calls += !s->result.difference;
+        return !s->result.difference;
     }
+    return false;
+}
+
+/* Floats near the limits leave much unknown, so moderate ones then take their place. */
+static void try_size(search *s, int64_t width, int64_t height)
+{
+    if (!s->result.difference)
+        s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
+    if (!try_values(s, width, height, VALUES_KIND_COUNT))
+        return;
+    judge_tally tally = judge_count(s->best.kernel, s->best.arguments);
+    if (judge_has_many_vague(tally) && try_values(s, width, height, VALUES_MODERATE_COUNT))
+        tally = judge_count(s->best.kernel, s->best.arguments);
+    s->result.tally.elements += tally.elements;
+    s->result.tally.vague += tally.vague;
 }
 
 /* The widths lie around those of vectors. The last height leaves a centre under a 9 x 9 template,
@@ -115,7 +135,7 @@ static bool keep_if_it_differs(search *s, const trial *candidate)
 {
     if (s->shrinking_calls++ >= MOST_SHRINKING_CALLS)
         return false;
-    const char *difference = trial_run(candidate).difference;
+    const char *difference = trial_evaluate(candidate) ? trial_call(candidate) : NULL;
     if (difference) {
         s->best = *candidate;
         s->result.difference = difference;
@@ -225,7 +245,23 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
     try_sizes(&s);
     if (s.result.difference) {
         shrink(&s);
-        s.result.difference = text_format("%s\n%s", s.result.difference, trial_describe(&s.best));
+        s.result.difference =
+            text_format("%s\n%s\n%s", s.result.difference, trial_describe_layout(&s.best),
+                        trial_describe_inputs(&s.best));
     }
     return s.result;
+}
+
+comparison compare_given(const driver *d, const signature *kernel, array **arguments)
+{
+    evaluate_to_judge(kernel, arguments, INT64_MAX);
+    comparison result = {.tally = judge_count(kernel, arguments)};
+    trial t = {.driver = d, .kernel = kernel, .arguments = arguments};
+    for (; t.layout < TRIAL_LAYOUT_COUNT && !result.difference; t.layout++) {
+        const char *difference = trial_call(&t);
+        if (difference)
+            result.difference = text_format("%s\n%s", difference, trial_describe_layout(&t));
+        result.calls += !difference;
+    }
+    return result;
 }

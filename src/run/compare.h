@@ -3,10 +3,12 @@
 #define DSLGEN_RUN_COMPARE_H
 
 #include "run/driver.h"
+#include "run/judge.h"
 
 typedef struct {
     int calls;              /* that agreed */
     int too_long;           /* inputs left out because the evaluator would take too long */
+    judge_tally tally;      /* over the calls that agreed */
     const char *difference; /* and the input that shows it, on several lines; or NULL */
 } comparison;
 
@@ -14,5 +16,8 @@ typedef struct {
    for the same seed. It stops at the first difference, and shrinks that input until no one size
    can be less and no one element can be 0. `number` is the kernel's place in the driver. */
 comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed);
+
+/* Tries these arguments, as bind_arguments leaves them, in each layout, however long it takes. */
+comparison compare_given(const driver *d, const signature *kernel, array **arguments);
 
 #endif

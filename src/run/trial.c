@@ -1,7 +1,7 @@
 #include "run/trial.h"
 
 #include "eval/evaluate.h"
-#include "infer/types.h"
+#include "run/judge.h"
 #include "run/literal.h"
 #include "run/process.h"
 
@@ -135,56 +135,20 @@ static bool find_in_place(const trial *t, int *output, int *input)
 
 /* Differences */
 
-static bool picks_among_floats(term *t, term_table *seen)
-{
-    if (table_get(seen, t))
-        return false;
-    table_put(seen, t, t);
-    if ((t->head == W_MIN || t->head == W_MAX) && element_is_float(type_number(t)))
-        return true;
-    FOR_ITEMS (item, t)
-        if (picks_among_floats(item, seen))
-            return true;
-    return false;
-}
-
-static bool agree(const array *found, const array *wanted, int64_t position, bool zeros_agree)
-{
-    scalar x = array_get(found, position), y = array_get(wanted, position);
-    if (!element_is_float(wanted->type))
-        return x.integer == y.integer;
-    if (isnan(x.real) || isnan(y.real))
-        return isnan(x.real) && isnan(y.real);
-    return x.real == y.real && (zeros_agree || !signbit(x.real) == !signbit(y.real));
-}
-
-static const char *indices_text(const array *a, int64_t position)
-{
-    const char *text = "";
-    for (int axis = a->rank - 1; axis >= 0; axis--) {
-        text = text_format("[%" PRId64 "]%s", position % a->extents[axis], text);
-        position /= a->extents[axis];
-    }
-    return text;
-}
-
-static const char *difference_in(const trial *t, int index, const driver_block *block)
+/* Leaves the elements in `found`. */
+static const char *difference_in(const trial *t, int index, const driver_block *block,
+                                 array **found)
 {
     const parameter *p = &t->kernel->parameters.items[index];
-    const array *wanted = t->arguments[index], *found = take_elements(wanted, block);
+    const array *wanted = t->arguments[index];
+    *found = take_elements(wanted, block);
     for (size_t k = 0; k < block->size; k++)
         if (block->bytes[k] != GAP)
             return text_format("a gap between the rows of %s was written", p->name);
-    if (memcmp(found->data, wanted->data, array_bytes(wanted)) == 0)
-        return NULL;
-    if (p->role != PARAMETER_OUTPUT)
+    if (p->role == PARAMETER_OUTPUT)
+        return judge_difference(t->kernel, index, *found, wanted, "the evaluator");
+    if (memcmp((*found)->data, wanted->data, array_bytes(wanted)) != 0)
         return text_format("the input %s was written", p->name);
-    bool zeros_agree = picks_among_floats(t->kernel->kernel, &(term_table){0});
-    for (int64_t at = 0; at < wanted->count; at++)
-        if (!agree(found, wanted, at, zeros_agree))
-            return text_format("%s%s is %s, but the evaluator gives %s", p->name,
-                               indices_text(wanted, at), literal_of_element(found, at),
-                               literal_of_element(wanted, at));
     return NULL;
 }
 
@@ -210,10 +174,13 @@ static const char *message_of(const char *error)
     return text_copy(error, strlen(error) - text_ends_with(error, "\n"));
 }
 
-trial_result trial_run(const trial *t)
+bool trial_evaluate(const trial *t)
 {
-    if (!evaluate_kernel_within(t->kernel, t->arguments, MOST_STEPS))
-        return (trial_result){.was_made = false};
+    return evaluate_to_judge(t->kernel, t->arguments, MOST_STEPS);
+}
+
+static const char *call_and_judge(const trial *t, array **found)
+{
     int count = t->kernel->parameters.count;
     placed_trial placed = {t, NEW_ARRAY(driver_block, count)};
     for (int i = 0; i < count; i++)
@@ -226,11 +193,37 @@ trial_result trial_run(const trial *t)
     if (is_in_place)
         placed.blocks[output].bytes = placed.blocks[input].bytes;
     process_stop_if_interrupted();
-    trial_result result = {true, error ? message_of(error) : NULL};
-    for (int i = 0; i < count && !result.difference; i++)
+    const char *difference = error ? message_of(error) : NULL;
+    for (int i = 0; i < count && !difference; i++)
         if (!is_in_place || i != input)
-            result.difference = difference_in(t, i, &placed.blocks[i]);
-    return result;
+            difference = difference_in(t, i, &placed.blocks[i], &found[i]);
+    return difference;
+}
+
+static bool has_own_bits(const trial *t, array *const *found)
+{
+    for (int i = 0; i < t->kernel->parameters.count; i++)
+        if (t->arguments[i]->doubts &&
+            memcmp(found[i]->data, t->arguments[i]->data, array_bytes(found[i])) != 0)
+            return true;
+    return false;
+}
+
+const char *trial_call(const trial *t)
+{
+    int count = t->kernel->parameters.count;
+    array **found = NEW_ARRAY(array *, count), **plain_found = NEW_ARRAY(array *, count);
+    const char *difference = call_and_judge(t, found);
+    if (difference || t->layout == 0 || !has_own_bits(t, found))
+        return difference;
+    trial plain = *t;
+    plain.layout = 0;
+    difference = call_and_judge(&plain, plain_found);
+    for (int i = 0; i < count && !difference; i++)
+        if (t->arguments[i]->doubts)
+            difference = judge_difference(t->kernel, i, found[i], plain_found[i],
+                                          "the same code with dense strides and no options");
+    return difference;
 }
 
 /* Descriptions */
@@ -251,7 +244,7 @@ static int64_t add_elements(text_buffer *text, const array *a, int axis, int64_t
     return position;
 }
 
-const char *trial_describe(const trial *t)
+const char *trial_describe_layout(const trial *t)
 {
     static const char *const strides[] = {"dense", "padded", "negative", "mixed"};
     static const char *const guards[] = {"no guard pages", "a guard page before each array",
@@ -270,7 +263,13 @@ const char *trial_describe(const trial *t)
         text_add_format(&text, "\n  with %s in the memory of %s",
                         t->kernel->parameters.items[output].name,
                         t->kernel->parameters.items[input].name);
-    text_add(&text, "\n  on");
+    return text_of(&text);
+}
+
+const char *trial_describe_inputs(const trial *t)
+{
+    text_buffer text = {0};
+    text_add(&text, "  on");
     for (int i = 0; i < t->kernel->parameters.count; i++) {
         const parameter *p = &t->kernel->parameters.items[i];
         if (p->role == PARAMETER_OUTPUT)

@@ -19,16 +19,16 @@ typedef struct {
    false if a fact is false, or if an extent is negative or an array too large to try. */
 bool trial_complete(trial *t);
 
-typedef struct {
-    bool was_made;          /* false if the evaluator would have taken too long */
-    const char *difference; /* in words, or NULL if there is none */
-} trial_result;
+/* Fills the outputs with what the evaluator gives. Returns false if that would take too long. */
+bool trial_evaluate(const trial *t);
 
-/* Outputs must have the evaluator's bits, except that one NaN is as good as another, and so are
-   the two zeros in a kernel with a float minimum or maximum. No other byte may change. */
-trial_result trial_run(const trial *t);
+/* Calls the code, and gives the first difference from those outputs in words, or NULL. Outputs are
+   judged as in judge.h, and no other byte may change. Bits that are right but not the evaluator's
+   must be the same in the plainest layout. */
+const char *trial_call(const trial *t);
 
-/* The layout in words, and then the inputs as `dslgen run` takes them. */
-const char *trial_describe(const trial *t);
+/* Indented lines. The inputs are as `dslgen run` takes them. */
+const char *trial_describe_layout(const trial *t);
+const char *trial_describe_inputs(const trial *t);
 
 #endif

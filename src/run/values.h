@@ -11,7 +11,8 @@ typedef enum {
     VALUES_SPREAD,   /* over the whole of an integer type; moderate fractions in a float one */
     VALUES_EXTREMES, /* the type's two ends, which are what overflows a lane that is too narrow */
     VALUES_AWKWARD,  /* ends of the other types, halves, NaN, infinities and any bits at all */
-    VALUES_KIND_COUNT
+    VALUES_KIND_COUNT,
+    VALUES_MODERATE_COUNT = VALUES_EXTREMES /* the kinds in which no float is near a limit */
 } values_kind;
 
 typedef struct {

@@ -2,7 +2,10 @@
    the recorded bits. One NaN is as good as another. Each array has a heap block of exactly its
    span, so that AddressSanitizer sees any access beyond it, and the gaps are poisoned too.
 
-       play RECORDING
+       play RECORDING strict|default
+
+   By default the first layout may give anything in an element's recorded range, and the others
+   must then give the same.
 
    Link with -Wl,--wrap=pthread_create: it prints how many threads the generated code started. */
 #include "recording.h"
@@ -43,6 +46,7 @@ static const variant variants[] = {
 typedef struct {
     recorded_array head;
     unsigned char *recorded, *block;
+    recorded_range *ranges; /* or NULL */
     size_t block_size, run_size;
     int64_t runs;
 } placed_array;
@@ -50,6 +54,7 @@ typedef struct {
 typedef struct {
     recorded_call head;
     const variant *variant;
+    int is_strict;
     placed_array arrays[MOST_PARAMETERS];
     sweep_argument arguments[MOST_PARAMETERS];
 } call;
@@ -168,16 +173,46 @@ static int is_nan(const recorded_array *head, const void *bytes)
            (head->element_size == 4 ? isnan(*(const float *)bytes) : isnan(*(const double *)bytes));
 }
 
+static int64_t integer_at(const recorded_array *head, const void *bytes)
+{
+    switch (head->element_size) {
+    case 1: return head->is_signed ? *(const int8_t *)bytes : *(const uint8_t *)bytes;
+    case 2: return head->is_signed ? *(const int16_t *)bytes : *(const uint16_t *)bytes;
+    case 4: return head->is_signed ? (int64_t)(*(const int32_t *)bytes) : *(const uint32_t *)bytes;
+    default: return *(const int64_t *)bytes;
+    }
+}
+
+static int is_in_order(double x, double y)
+{
+    return x < y || (x == y && (signbit(x) || !signbit(y)));
+}
+
+static int is_in_range(const recorded_array *head, const void *bytes, recorded_range range)
+{
+    if (!head->is_float)
+        return range.low.integer <= integer_at(head, bytes) &&
+               integer_at(head, bytes) <= range.high.integer;
+    double found = head->element_size == 4 ? *(const float *)bytes : *(const double *)bytes;
+    return (range.low.real == -INFINITY && range.high.real == INFINITY) ||
+           (is_in_order(range.low.real, found) && is_in_order(found, range.high.real));
+}
+
 static void check_run(const call *c, const placed_array *a, const unsigned char *found, int64_t run)
 {
     size_t size = (size_t)a->head.element_size, before = (size_t)run * a->run_size;
-    const unsigned char *wanted = a->recorded + before;
+    unsigned char *wanted = a->recorded + before;
+    int may_choose = a->ranges && !c->is_strict && c->variant == variants;
     if (memcmp(found, wanted, a->run_size) == 0)
         return;
     for (size_t at = 0; at < a->run_size; at += size) {
         if (memcmp(found + at, wanted + at, size) == 0 ||
             (is_nan(&a->head, found + at) && is_nan(&a->head, wanted + at)))
             continue;
+        if (may_choose && is_in_range(&a->head, found + at, a->ranges[(before + at) / size])) {
+            memcpy(wanted + at, found + at, size);
+            continue;
+        }
         fprintf(stderr, "%s[%zu] is ", a->head.name, (before + at) / size);
         print_element(&a->head, found + at);
         fputs(", not ", stderr);
@@ -230,13 +265,18 @@ static void read_array(FILE *recording, placed_array *a)
     size_t size = (size_t)(a->head.count * a->head.element_size);
     a->recorded = malloc(size + 1);
     require(a->recorded && fread(a->recorded, 1, size, recording) == size, "read an array");
+    size = (size_t)a->head.count * sizeof *a->ranges;
+    a->ranges = a->head.has_ranges ? malloc(size + 1) : NULL;
+    require(!a->head.has_ranges || (a->ranges && fread(a->ranges, 1, size, recording) == size),
+            "read an array's ranges");
 }
 
 int main(int count, char **words)
 {
     static call c;
-    FILE *recording = count == 2 ? fopen(words[1], "rb") : NULL;
+    FILE *recording = count == 3 ? fopen(words[1], "rb") : NULL;
     require(recording != NULL, "open the recording");
+    c.is_strict = strcmp(words[2], "strict") == 0;
     int calls = 0, refused = 0;
     for (; fread(&c.head, sizeof c.head, 1, recording) == 1; calls++) {
         const int parameter_count = c.head.parameter_count;
@@ -247,8 +287,10 @@ int main(int count, char **words)
             c.variant = &variants[k];
             play(&c, calls);
         }
-        for (int i = 0; i < parameter_count; i++)
+        for (int i = 0; i < parameter_count; i++) {
             free(c.arrays[i].recorded);
+            free(c.arrays[i].ranges);
+        }
         refused += c.head.breaks_a_fact;
     }
     fclose(recording);

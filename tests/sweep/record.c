@@ -7,9 +7,11 @@
    The width and the height are the last and the first size in the shape of the first array that
    has any. Other sizes are small and random. */
 #include "eval/evaluate.h"
+#include "eval/value.h"
 #include "frameworks/generate.h"
 #include "recording.h"
 #include "run/files.h"
+#include "run/judge.h"
 #include "run/values.h"
 
 #include <stdio.h>
@@ -29,8 +31,9 @@ typedef struct {
     int number;
     int width, height; /* positions among the parameters, or -1 */
     values_source source;
+    int kinds; /* of values to draw from */
     text_buffer *recording;
-    int64_t elements; /* of the outputs, over all calls so far */
+    int64_t elements; /* of the outputs, over all calls so far, that can be judged */
 } recorder;
 
 /* Arguments */
@@ -47,8 +50,8 @@ static array **draw_scalars(recorder *r, int64_t width, int64_t height)
                       (scalar){i == r->width ? width : (i == r->height ? height : other)});
         } else if (p->role == PARAMETER_INPUT && p->rank == 0) {
             arguments[i] = array_new(p->type, 0, NULL);
-            values_fill(&r->source, arguments[i],
-                        (values_kind)values_below(&r->source, VALUES_KIND_COUNT), NULL);
+            values_fill(&r->source, arguments[i], (values_kind)values_below(&r->source, r->kinds),
+                        NULL);
         }
     }
     return arguments;
@@ -68,8 +71,7 @@ static bool draw_arrays(recorder *r, array **arguments)
                 return false;
         }
         arguments[i] = array_new(p->type, p->rank, extents);
-        values_fill(&r->source, arguments[i],
-                    (values_kind)values_below(&r->source, VALUES_KIND_COUNT),
+        values_fill(&r->source, arguments[i], (values_kind)values_below(&r->source, r->kinds),
                     p->variable->notes->promise);
     }
     return true;
@@ -81,6 +83,8 @@ static void write_array(recorder *r, const parameter *p, const array *a)
 {
     recorded_array head = {.is_output = p->role == PARAMETER_OUTPUT,
                            .is_float = element_is_float(a->type),
+                           .is_signed = element_is_signed(a->type),
+                           .has_ranges = a->doubts != NULL,
                            .element_size = element_bits(a->type) / 8,
                            .rank = a->rank,
                            .stride_count = p->stride_count,
@@ -90,23 +94,25 @@ static void write_array(recorder *r, const parameter *p, const array *a)
         head.extents[axis] = a->extents[axis];
     text_add_bytes(r->recording, (const char *)&head, sizeof head);
     text_add_bytes(r->recording, a->data, array_bytes(a));
+    for (int64_t at = 0; head.has_ranges && at < a->count; at++) {
+        doubt d = value_doubt(value_at(a, at));
+        recorded_range range = {{d.low.integer}, {d.high.integer}};
+        text_add_bytes(r->recording, (const char *)&range, sizeof range);
+    }
 }
 
 static void write_call(recorder *r, array *const *arguments, bool breaks_a_fact)
 {
     recorded_call head = {r->number, r->kernel->parameters.count, breaks_a_fact};
     text_add_bytes(r->recording, (const char *)&head, sizeof head);
-    for (int i = 0; i < head.parameter_count; i++) {
-        const parameter *p = &r->kernel->parameters.items[i];
-        write_array(r, p, arguments[i]);
-        if (p->role == PARAMETER_OUTPUT && !breaks_a_fact)
-            r->elements += arguments[i]->count;
-    }
+    for (int i = 0; i < head.parameter_count; i++)
+        write_array(r, &r->kernel->parameters.items[i], arguments[i]);
 }
 
 /* Records a call that meets the facts if it can find one, and before it at most one that fails. */
-static void record_size(recorder *r, int64_t width, int64_t height)
+static judge_tally record_values(recorder *r, int64_t width, int64_t height, int kinds)
 {
+    r->kinds = kinds;
     bool has_broken = false;
     for (int draw = 0; draw < DRAWS_TO_MEET_FACTS; draw++) {
         array **arguments = draw_scalars(r, width, height);
@@ -114,12 +120,22 @@ static void record_size(recorder *r, int64_t width, int64_t height)
         if ((breaks_a_fact && has_broken) || !draw_arrays(r, arguments))
             continue;
         if (!breaks_a_fact)
-            evaluate_kernel(r->kernel, arguments);
+            evaluate_to_judge(r->kernel, arguments, INT64_MAX);
         write_call(r, arguments, breaks_a_fact);
         if (!breaks_a_fact)
-            return;
+            return judge_count(r->kernel, arguments);
         has_broken = true;
     }
+    return (judge_tally){0};
+}
+
+/* Floats near the limits leave much unknown, so moderate ones then follow them. */
+static void record_size(recorder *r, int64_t width, int64_t height)
+{
+    judge_tally tally = record_values(r, width, height, VALUES_KIND_COUNT);
+    if (judge_has_many_vague(tally))
+        tally = record_values(r, width, height, VALUES_MODERATE_COUNT);
+    r->elements += tally.elements - tally.vague;
 }
 
 /* The last height at each width leaves a centre under a 9 x 9 template. */
@@ -138,7 +154,8 @@ static void record_kernel(recorder *r)
     record_width(r, WIDE);
     record_size(r, WIDE, TALL);
     if (r->elements < WIDEST_IN_TURN)
-        diag_fail(NULL, "too few of the calls drawn for %s meet its facts", r->kernel->name);
+        diag_fail(NULL, "too few of the calls drawn for %s meet its facts and can be judged",
+                  r->kernel->name);
 }
 
 /* The call */

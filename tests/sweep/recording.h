@@ -1,5 +1,6 @@
 /* What record.c writes and play.c reads: for each call, a recorded_call and then, for each of the
-   kernel's parameters, a recorded_array and its elements, dense and in row-major order. */
+   kernel's parameters, a recorded_array and its elements, dense and in row-major order.
+   A recorded_range for each element follows if it has_ranges. */
 #ifndef DSLGEN_TESTS_RECORDING_H
 #define DSLGEN_TESTS_RECORDING_H
 
@@ -15,9 +16,17 @@ typedef struct {
 
 typedef struct {
     char name[48];
-    int32_t is_output, is_float, element_size, rank, stride_count;
+    int32_t is_output, is_float, is_signed, has_ranges, element_size, rank, stride_count;
     int64_t extents[RECORDED_RANK], count;
 } recorded_array;
+
+/* What regrouped floats may give, as in src/eval/doubt.h. */
+typedef struct {
+    union {
+        int64_t integer;
+        double real;
+    } low, high;
+} recorded_range;
 
 typedef struct {
     void *data;

@@ -1,0 +1,129 @@
+#include "cli/call.h"
+
+#include "run/bind.h"
+#include "run/fit.h"
+#include "run/literal.h"
+
+#include <string.h>
+
+/* The command line */
+
+const char *call_value_given(const call *c, const char *name)
+{
+    for (int i = 0; i < c->assignments.count; i++)
+        if (text_equal(c->assignments.items[i].name, name))
+            return c->assignments.items[i].value;
+    return NULL;
+}
+
+static void add_assignment(call *c, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1])
+        options_fail("expected NAME=VALUE, but found %s", text);
+    assignment given = {text_copy(text, (size_t)(equals - text)), equals + 1};
+    if (call_value_given(c, given.name))
+        options_fail("%s is given twice", given.name);
+    PUSH(c->assignments, given);
+}
+
+void call_read_command_line(call *c, const char *program, char **words, const command_option *own)
+{
+    text_vector operands = options_read(words, own, &c->request);
+    int next = 1;
+    if (next < operands.count && !strchr(operands.items[next], '='))
+        c->request.platform = operands.items[next++];
+    while (next < operands.count)
+        add_assignment(c, operands.items[next++]);
+    options_complete(&c->request, program, operands.items[0]);
+}
+
+/* The kernel */
+
+static int choose_kernel(const call *c)
+{
+    int count = generator_kernel_count(c->generator);
+    if (count == 1 && !c->kernel_name)
+        return 0;
+    text_buffer names = {0};
+    for (int i = 0; i < count; i++) {
+        const char *name = generator_signature(c->generator, i)->name;
+        if (c->kernel_name && text_equal(name, c->kernel_name))
+            return i;
+        text_add_format(&names, "%s%s", i ? ", " : "", name);
+    }
+    const char *spec = c->request.spec->path;
+    if (c->kernel_name)
+        diag_fail(NULL, "%s has no kernel %s; it has %s", spec, c->kernel_name, text_of(&names));
+    diag_fail(NULL, "%s has the kernels %s; pick one with --kernel", spec, text_of(&names));
+}
+
+void call_load_kernel(call *c)
+{
+    c->generator = generator_new(&c->request);
+    c->kernel_index = choose_kernel(c);
+    c->kernel = generator_signature(c->generator, c->kernel_index);
+}
+
+text_speller call_nearest_parameter(const signature *kernel, const char *name)
+{
+    text_speller speller = {.wanted = name};
+    for (int i = 0; i < kernel->parameters.count; i++)
+        text_offer(&speller, kernel->parameters.items[i].name);
+    return speller;
+}
+
+_Noreturn void call_refuse_name(const signature *kernel, const char *name)
+{
+    text_buffer names = {0};
+    for (int i = 0; i < kernel->parameters.count; i++)
+        text_add_format(&names, "%s%s", i ? ", " : "", kernel->parameters.items[i].name);
+    text_speller speller = call_nearest_parameter(kernel, name);
+    diag_fail(NULL, "%s is not among the parameters of %s (%s)%s", name, kernel->name,
+              text_of(&names), text_hint(&speller));
+}
+
+void call_refuse_outputs(const call *c)
+{
+    for (int i = 0; i < c->assignments.count; i++) {
+        const char *name = c->assignments.items[i].name;
+        int index = bind_find(c->kernel, name);
+        if (index < 0)
+            call_refuse_name(c->kernel, name);
+        if (c->kernel->parameters.items[index].role == PARAMETER_OUTPUT)
+            diag_fail(NULL, "%s is an output, and only dslgen run saves those", name);
+    }
+}
+
+/* Inputs */
+
+void call_warn_of_changes(const parameter *p, array_file file, const text_buffer *changes)
+{
+    if (changes->length)
+        diag_warn(NULL, "%s=%s: %s", p->name, file.path, text_of(changes));
+}
+
+static array *read_input(const parameter *p, const char *value)
+{
+    if (p->role == PARAMETER_SIZE)
+        return literal_read(p, value);
+    bool looks_inline = p->rank == 0 || value[strspn(value, " \t\n")] == '[';
+    if (looks_inline && !format_names_file(value))
+        return literal_read(p, value);
+    array_file file = format_file(value);
+    text_buffer changes = {0};
+    array *fitted = fit_input(format_read(file), file, p, &changes);
+    call_warn_of_changes(p, file, &changes);
+    return fitted;
+}
+
+void call_read_inputs(call *c)
+{
+    c->arguments = NEW_ARRAY(array *, c->kernel->parameters.count);
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        const char *value = call_value_given(c, p->name);
+        if (value && p->role != PARAMETER_OUTPUT)
+            c->arguments[i] = read_input(p, value);
+    }
+}

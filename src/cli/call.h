@@ -1,0 +1,42 @@
+/* What the commands that call a kernel share: SPEC [PLATFORM] NAME=VALUE... [--kernel NAME]. */
+#ifndef DSLGEN_CLI_CALL_H
+#define DSLGEN_CLI_CALL_H
+
+#include "cli/options.h"
+#include "run/formats.h"
+
+typedef struct {
+    const char *name, *value;
+} assignment;
+
+typedef struct {
+    generate_request request;
+    const char *kernel_name; /* the command's --kernel option goes here */
+    VECTOR(assignment) assignments;
+
+    generator *generator;
+    int kernel_index;
+    const signature *kernel;
+    array **arguments;
+} call;
+
+void call_read_command_line(call *c, const char *program, char **words, const command_option *own);
+
+/* What the command line gives for this name, or NULL. */
+const char *call_value_given(const call *c, const char *name);
+
+/* Sets the generator and the kernel. */
+void call_load_kernel(call *c);
+
+text_speller call_nearest_parameter(const signature *kernel, const char *name);
+_Noreturn void call_refuse_name(const signature *kernel, const char *name);
+
+/* For a command that saves no arrays: fails unless each assignment is to an input or a size. */
+void call_refuse_outputs(const call *c);
+
+/* Sets the arguments that the command line gives, and leaves the others NULL. */
+void call_read_inputs(call *c);
+
+void call_warn_of_changes(const parameter *p, array_file file, const text_buffer *changes);
+
+#endif
