@@ -32,8 +32,12 @@ libdslgen_a_SOURCES = \
 	src/apc/weights.c \
 	src/apc/window.c \
 	src/eval/array.c \
+	src/eval/doubt.c \
 	src/eval/evaluate.c \
+	src/eval/interval.c \
 	src/eval/machine.c \
+	src/eval/regroup.c \
+	src/eval/value.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
 	src/frameworks/emit_skeleton.c \
@@ -75,6 +79,7 @@ libdslgen_a_SOURCES = \
 	src/run/files.c \
 	src/run/fit.c \
 	src/run/formats.c \
+	src/run/judge.c \
 	src/run/literal.c \
 	src/run/npy.c \
 	src/run/png.c \
@@ -111,6 +116,7 @@ libdslgen_a_SOURCES = \
 	src/transform/rule.c
 
 dslgen_SOURCES = \
+	src/cli/call.c \
 	src/cli/check.c \
 	src/cli/generate.c \
 	src/cli/home.c \
@@ -122,6 +128,7 @@ dslgen_SOURCES = \
 check_PROGRAMS = \
 	tests/unit/test_apc \
 	tests/unit/test_eval \
+	tests/unit/test_eval_doubts \
 	tests/unit/test_frameworks \
 	tests/unit/test_infer \
 	tests/unit/test_infer_ranges \
@@ -149,6 +156,7 @@ shell_tests = \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/photograph.sh \
+	tests/regrouping.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-strict.sh \
