@@ -12,12 +12,14 @@ libdslgen_a_SOURCES = \
 	src/apc/groups.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
+	src/apc/lanes_pairs.c \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
 	src/apc/networks.c \
 	src/apc/order.c \
 	src/apc/outputs.c \
+	src/apc/pairs.c \
 	src/apc/partition.c \
 	src/apc/registers.c \
 	src/apc/rings.c \

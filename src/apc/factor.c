@@ -287,16 +287,21 @@ static int count_totals(const window *w, term *t, term_table *seen)
     return count;
 }
 
+static term *count_taps(const window *w)
+{
+    int64_t taps = 0;
+    for (int64_t k = 0; k < window_length(&w->lines[0]) * window_length(&w->lines[1]); k++)
+        taps += w->table[k] != 0;
+    return term_integer(taps);
+}
+
 static bool goes_by_columns(const site *s, const weight_patterns *columns)
 {
     const window *w = s->window;
-    int64_t taps = 0;
-    for (int k = 0; k < columns->count * columns->length; k++)
-        taps += w->table[k] != 0;
     term *any_sample = FORM(W_GET, s->over->items[w->lines[0].axis + 1]->items[BINDER_INDEX]);
     int64_t down =
         count_totals(w, pattern_totals(s, &w->lines[0], columns, any_sample), &(term_table){0});
-    return backchain_holds(s->known->engine, QUESTION("by-columns", term_integer(taps),
+    return backchain_holds(s->known->engine, QUESTION("by-columns", count_taps(w),
                                                       term_integer(down + 1 + columns->count),
                                                       term_integer(columns->patterns.count)));
 }
@@ -321,20 +326,20 @@ static term *known_total(const site *s)
     weight_patterns columns = weights_patterns(w, true);
     if (!columns.patterns.count)
         return w->zero;
-    if (goes_by_columns(s, &columns) && columns.patterns.count == 1) {
+    bool is_by_columns = goes_by_columns(s, &columns);
+ if (is_by_columns && columns.patterns.count == 1) {
         window_line lines[] = {with_weights(down, columns.patterns.items[0]),
                                with_weights(across, columns.scales)};
         return separated(s, &lines[0], &lines[1]);
     }
-    if (goes_by_columns(s, &columns)) {
+    if (is_by_columns) {
         term *sample = w->sample;
         site wider = widened(s, across->axis, across->first, across->end, &sample);
         term *totals = stored(&wider, "columns", pattern_totals(&wider, down, &columns, sample));
         return from_patterns(s, across, &columns,
                              narrowed(s, &wider, across->axis, across->first, totals));
     }
-    if (!backchain_holds(s->known->engine, QUESTION("by-rows", term_integer((int64_t)columns.count *
-                                                                            columns.length))))
+    if (!backchain_holds(s->known->engine, QUESTION("by-rows", count_taps(w))))
         return NULL;
     weight_patterns rows = weights_patterns(w, false);
     const term *totals = pattern_totals(s, across, &rows, bordered(s));
@@ -353,12 +358,18 @@ static term *looped_total(const site *s)
     term *value =
         shifted(s, shifted(s, bordered(s), down->axis, down->tap), across->axis, across->tap);
     term *test = w->test ? w->test : term_integer(1);
+    term *weight = w->weight;
+    if (w->table) {
+        term *entry = weights_at_tap(w);
+        test = CALL(s->known->engine, "truth", entry);
+        weight = w->combiner == W_ADD ? entry : NULL;
+    }
     if (across->test)
         test = FORM(W_AND, test, across->test);
     if (across->weight)
         value = FORM(W_MUL, across->weight, value);
     return looped(s, LIST(binder_of(down)), down->test, down->weight,
-                  looped(s, LIST(binder_of(across)), test, w->weight, value));
+                  looped(s, LIST(binder_of(across)), test, weight, value));
 }
 
 static term *window_total(const site *s)
@@ -373,7 +384,7 @@ static term *window_total(const site *s)
     term *total = w->table ? known_total(s) : NULL;
     if (total)
         return total;
-    return w->test || w->weight ? looped_total(s) : separated(s, line, line + 1);
+    return w->table || w->test || w->weight ? looped_total(s) : separated(s, line, line + 1);
 }
 
 /* The walk */

@@ -419,6 +419,9 @@ static vector by_instructions(vectoriser *v, term *t)
         return in_lanes(v, t,
                         type_number(t) == W_I64 ? lane_for(v, LIST(t), range_of(v->known, t))
                                                 : type_number(t));
+    vector paired = lanes_pairs(v, t);
+    if (paired.registers)
+        return paired;
     if (is_low_bits(v, t))
         return low_bits(v, t);
     if (is_index_arithmetic(v, t))

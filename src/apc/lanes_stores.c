@@ -1,6 +1,8 @@
 #include "apc/lanes.h"
 #include "apc/vectoriser.h"
+#include "infer/backchain.h"
 #include "infer/types.h"
+#include "infer/waist.h"
 
 static vector stored_value(vectoriser *v, const term *statement)
 {
@@ -31,17 +33,20 @@ static term *store_run(vectoriser *v, const term *stores, int first, int64_t cou
             return NULL;
         parts[k] = stored_value(v, statement);
     }
+    term *paired = lanes_store_pairs(v, parts, (int)count, stores->items[first]);
+    if (paired)
+        return paired;
     word stored = lanes_stored_type(start[1]);
     return count == 1
                ? registers_store(v->file, parts[0], stored, start[1], start[2])
                : registers_store_woven(v->file, parts, (int)count, stored, start[1], start[2]);
 }
 
-static term *all_stores(register_file *file, facts *known, term *index, const term *stores,
-                        bool is_final)
+static term *all_stores(register_file *file, facts *known, term *index, term *stores, bool is_final)
 {
     vectoriser v = {
         .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
+    v.paired_loads = lanes_paired_loads(&v, stores);
     term_vector statements = {0};
     for (int at = 1; at < stores->count; at += (int)lanes_stride_of(&v, stores->items[at])) {
         const term *made = store_run(&v, stores, at, lanes_stride_of(&v, stores->items[at]));
@@ -55,6 +60,16 @@ static term *all_stores(register_file *file, facts *known, term *index, const te
 static term *array_of(term *pointer)
 {
     return pointer->head == W_ROW ? array_of(pointer->items[1]) : pointer;
+}
+
+static bool has_loop(term *t, const term *index, term_table *seen)
+{
+    if (!t->count || !waist_mentions(t, index) || !table_visit(seen, t))
+        return false;
+    FOR_ITEMS (item, t)
+        if (has_loop(item, index, seen))
+            return true;
+    return t->head == W_REDUCE;
 }
 
 /* A first attempt, with a register of bytes as the strip, shows the narrowest lanes that anything
@@ -76,8 +91,13 @@ term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *sto
         return NULL;
     int floor =
         file.narrowest == 64 || narrowest_stored > 16 ? narrowest_stored : 2 * narrowest_stored;
+    floor = floor < file.narrowest ? floor : file.narrowest;
+    if (has_loop(stores, index, &(term_table){0}))
+        while (floor > 8 &&
+               file.narrowest / floor < backchain_number(known->engine, "registers-in-a-loop"))
+            floor /= 2;
     term *body = NULL;
-    for (file.floor = floor < file.narrowest ? floor : file.narrowest; !body; file.floor /= 2) {
+    for (file.floor = floor; !body; file.floor /= 2) {
         body = all_stores(&file, known, index, stores, true);
         *width = registers_width(&file);
     }

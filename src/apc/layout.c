@@ -32,9 +32,11 @@ term *layout_dense_stride(facts *known, term *array, int axis)
     return pe_simplify(known, stride);
 }
 
-/* "above", "below2" and so on for an index plus a constant; NULL for any other. */
+/* "above", "below2" and so on for an index plus a constant, clamped or not; NULL for any other. */
 static const char *displacement(facts *known, term *index, const char *before, const char *after)
 {
+    while (index->head == W_MIN || index->head == W_MAX)
+        index = index->items[1];
     linear form = linear_of(known, index);
     if (form.count != 1 || form.atoms[0]->kind != TERM_VARIABLE ||
         form.atoms[0]->notes->role != VARIABLE_INDEX || form.constant.small == 0)

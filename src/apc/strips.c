@@ -1,7 +1,9 @@
 #include "apc/strips.h"
 
+#include "apc/fuse.h"
 #include "apc/lanes.h"
 #include "apc/networks.h"
+#include "apc/pairs.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
@@ -23,7 +25,8 @@ static term *with_last(const term *over, int replaced, term *binder)
 {
     term_vector binders = {0};
     terms_add_all(&binders, term_list(over->items, over->count - replaced), 1);
-    terms_add(&binders, binder);
+    if (binder)
+        terms_add(&binders, binder);
     return terms_form(W_OVER, &binders);
 }
 
@@ -72,19 +75,128 @@ static void join_last_axes(facts *known, term **over, term **stores)
                            pe_simplify(known, FORM(W_MUL, length, outer[BINDER_END]))));
 }
 
-/* All but the first and the last strip start on a multiple of the width, as aligned rows do. */
-static term *along_row(facts *known, const term *binder, term *last, int width, term *body)
+/* One way of doing a row */
+
+typedef struct {
+    term *row; /* NULL if it cannot be done this way */
+    term *is_wide_enough;
+    int width;
+    int64_t cost; /* of a strip */
+} design;
+
+static int64_t cost_of(engine *e, term *t, term_table *seen)
+{
+    if (!t->count || t->head == W_ROW || !table_visit(seen, t))
+        return 0;
+    int64_t cost = t->head == W_LANES
+                       ? 2 * t->items[LANES_OVER]->items[1]->items[BINDER_END]->integer
+                   : t->head == W_NONE ? fuse_primitive_cost(e, t)
+                                       : 0;
+    FOR_ITEMS (item, t)
+        cost += cost_of(e, item, seen);
+    return cost;
+}
+
+static term *vectorised(facts *inside, instruction_set *set, term *index, term *stores, design *d)
+{
+    engine *e = inside->engine;
+    e->facts = inside;
+    stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
+    term *body = lanes_vectorise(inside, set, index, networks_open(stores), &d->width);
+    d->cost = body ? cost_of(e, body, &(term_table){0}) : 0;
+    return body;
+}
+
+/* The loop that does `body` at every `width` trips of a binder. All but the first and the last
+   strip start on a multiple of the width, as aligned rows do. */
+static void step_along(facts *known, const term *binder, int width, term *body, design *d)
 {
     term *first = binder->items[BINDER_FIRST];
+    term *last = pe_simplify(known, FORM(W_SUB, binder->items[BINDER_END], term_integer(width)));
     term *next = new_index("next");
     term *start = first->kind == TERM_INTEGER && first->integer > 0
                       ? term_integer(first->integer / width * width)
                       : first;
     term *place = FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last);
-    (void)known;
-    return FORM(W_FOR, FORM(W_OVER, LIST(next, start, binder->items[BINDER_END])),
-                term_integer(width),
-                FORM(W_DO, FORM(W_DEFINE, binder->items[BINDER_INDEX], place), body));
+    d->is_wide_enough = pe_simplify(known, FORM(W_LE, first, last));
+    d->row =
+        FORM(W_FOR, FORM(W_OVER, LIST(next, start, binder->items[BINDER_END])), term_integer(width),
+             FORM(W_DO, FORM(W_DEFINE, binder->items[BINDER_INDEX], place), body));
+}
+
+static design in_order(facts *known, instruction_set *set, const term *over, term *stores)
+{
+    design d = {0};
+    term *body =
+        vectorised(facts_enter(known, over), set, term_last(over)->items[BINDER_INDEX], stores, &d);
+    if (body)
+        step_along(known, term_last(over), d.width, body, &d);
+    return d;
+}
+
+/* Lane x has the columns 2 x and 2 x + 1, counted from the strip's own first. */
+static design in_pairs(facts *known, instruction_set *set, const term *over, term *stores)
+{
+    design d = {0};
+    term *index = term_last(over)->items[BINDER_INDEX];
+    term *x = new_index("pair");
+    x->notes->bounds = LIST(term_integer(0), term_integer(set->bits));
+    facts *inside = facts_enter(known, over);
+    term *even = FORM(W_ADD, index, FORM(W_MUL, term_integer(2), x));
+    term *body = vectorised(inside, set, x, pairs_stores(inside, index, stores, even), &d);
+    d.width *= 2;
+    if (body)
+        step_along(known, term_last(over), d.width,
+                   pe_simplify(inside, waist_substitute(body, LIST(x), LIST(term_integer(0)))), &d);
+    return d;
+}
+
+/* The strips count whole pairs, and a column at either end that has no partner is done alone. */
+static design in_even_pairs(facts *known, instruction_set *set, const term *over, term *stores)
+{
+    design d = {0};
+    term *const *binder = term_last(over)->items;
+    term *one = term_integer(1);
+    term *two = term_integer(2);
+    term *x = new_index("pair");
+    term *pairs =
+        LIST(x, pe_simplify(known, FORM(W_DIV, FORM(W_ADD, binder[BINDER_FIRST], one), two)),
+             pe_simplify(known, FORM(W_DIV, binder[BINDER_END], two)));
+    facts *inside = facts_enter(known, with_last(over, 1, pairs));
+    term *body =
+        vectorised(inside, set, x,
+                   pairs_stores(inside, binder[BINDER_INDEX], stores, FORM(W_MUL, two, x)), &d);
+    if (!body)
+        return d;
+    step_along(known, pairs, d.width, body, &d);
+    d.width *= 2;
+    facts *in_row = facts_enter(facts_assume(known, d.is_wide_enough), with_last(over, 1, NULL));
+    term_vector parts = {0};
+    terms_add(&parts, d.row);
+    for (int end = BINDER_FIRST; end <= BINDER_END; end++) {
+        term *column = end == BINDER_END ? FORM(W_SUB, binder[end], one) : binder[end];
+        term *is_odd = pe_simplify(in_row, FORM(W_EQ, FORM(W_BIT_AND, binder[end], one), one));
+        term *alone = waist_substitute(stores, LIST(binder[BINDER_INDEX]), LIST(column));
+        terms_add(&parts, routine_when(is_odd, pe_simplify(in_row, alone)));
+    }
+    d.row = terms_form(W_DO, &parts);
+    return d;
+}
+
+static design cheapest(facts *known, instruction_set *set, const term *over, term *stores)
+{
+    design plain = in_order(known, set, over, stores);
+    pairs_kind kind =
+        pairs_kind_of(facts_enter(known, over), term_last(over)->items[BINDER_INDEX], stores);
+    if (!plain.row || kind == PAIRS_USELESS)
+        return plain;
+    design paired = (kind == PAIRS_FROM_EVEN ? in_even_pairs : in_pairs)(known, set, over, stores);
+    bool is_better =
+        paired.row && !term_is_integer(paired.is_wide_enough, 0) &&
+        backchain_holds(known->engine,
+                        QUESTION("worth-pairs", term_integer(plain.cost * paired.width),
+                                 term_integer(paired.cost * plain.width)));
+    return is_better ? paired : plain;
 }
 
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
@@ -93,20 +205,13 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     int row_axis = rows_axis(e, over);
     while (over->count > 2 && partition_is_short(e, term_last(over)))
         join_last_axes(known, &over, &stores);
-    if (over->count < 2)
+    design d =
+        over->count < 2 ? (design){0} : cheapest(known, instructions_of(e, set_name), over, stores);
+    if (!d.row)
         return false;
-    term *const *binder = term_last(over)->items;
-    term *index = binder[BINDER_INDEX];
-    e->facts = facts_enter(known, over);
-    stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
-    stores = networks_open(stores);
-    term *body = lanes_vectorise(facts_enter(known, over), instructions_of(e, set_name), index,
-                                 stores, &result->width);
-    if (!body)
-        return false;
-    term *last = pe_simplify(known, FORM(W_SUB, binder[BINDER_END], term_integer(result->width)));
-    result->is_wide_enough = pe_simplify(known, FORM(W_LE, binder[BINDER_FIRST], last));
-    result->loops = along_row(known, term_last(over), last, result->width, body);
+    result->width = d.width;
+    result->is_wide_enough = d.is_wide_enough;
+    result->loops = d.row;
     for (int axis = over->count - 2; axis > 0; axis--)
         result->loops = FORM(W_FOR, FORM(W_OVER, over->items[axis]),
                              term_integer(axis == row_axis + 1 ? result->rows : 1), result->loops);

@@ -10,8 +10,9 @@ typedef struct {
     register_file *file;
     facts *known;
     term *index;
-    term *varying; /* the index, and the totals of the reductions around the term in hand */
-    bool is_final; /* not a trial, so its registers get their names */
+    term *varying;      /* the index, and the totals of the reductions around the term in hand */
+    bool is_final;      /* not a trial, so its registers get their names */
+    term *paired_loads; /* the strip's loads of bytes two apart, or NULL */
     term_table vectors, masks;
 } vectoriser;
 
@@ -26,5 +27,15 @@ word lanes_stored_type(term *pointer);
 /* How far the element of a %load or %store moves as the index moves by one; 0 if that is not a
    constant. */
 int64_t lanes_stride_of(const vectoriser *v, const term *access);
+
+/* lanes_pairs.c */
+
+term *lanes_paired_loads(const vectoriser *v, term *stores);
+
+/* A weighted sum of such loads from one row, or one alone. It fails for anything else. */
+vector lanes_pairs(vectoriser *v, term *t);
+
+/* The statements that store bytes from an even number of wider vectors by turns; or NULL. */
+term *lanes_store_pairs(vectoriser *v, const vector *parts, int count, const term *first_store);
 
 #endif

@@ -13,6 +13,27 @@ bool weights_are_equal(const double *weights, int64_t count)
     return weights[0] != 0;
 }
 
+static term *as_term(const window *w, double weight)
+{
+    return w->zero->kind == TERM_FLOAT && w->combiner == W_ADD
+               ? term_float(weight, type_number(w->zero))
+               : term_integer((int64_t)weight);
+}
+
+term *weights_at_tap(const window *w)
+{
+    int64_t width = window_length(&w->lines[1]);
+    term_vector rows = {0};
+    for (int64_t row = 0; row < window_length(&w->lines[0]); row++) {
+        term_vector weights = {0};
+        for (int64_t column = 0; column < width; column++)
+            terms_add(&weights, as_term(w, w->table[row * width + column]));
+        terms_add(&rows, terms_form(W_ARRAY, &weights));
+    }
+    return FORM(W_GET, terms_form(W_ARRAY, &rows), FORM(W_SUB, w->lines[0].tap, w->lines[0].first),
+                FORM(W_SUB, w->lines[1].tap, w->lines[1].first));
+}
+
 /* Totals */
 
 static int from_middle(int nth, int count)
@@ -57,10 +78,7 @@ term *weights_total(const window *w, const double *weights, term *const *values,
         int sign;
         term *group = group_total(w, weights, values, count, size, &sign);
         if (size != 1)
-            group = FORM(W_MUL,
-                         w->zero->kind == TERM_FLOAT ? term_float(size, type_number(w->zero))
-                                                     : term_integer((int64_t)size),
-                         group);
+            group = FORM(W_MUL, as_term(w, size), group);
         term **total = &totals[sign < 0];
         *total = *total ? FORM(W_ADD, *total, group) : group;
     }

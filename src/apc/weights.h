@@ -18,6 +18,9 @@ typedef struct {
 
 weight_patterns weights_patterns(const window *w, bool of_columns);
 
+/* The table's entry for the lines' taps, for a loop over them. */
+term *weights_at_tap(const window *w);
+
 /* Whether every weight is the same, and not 0. */
 bool weights_are_equal(const double *weights, int64_t count);
 

@@ -55,6 +55,47 @@ static term *tidy_comparison(facts *known, term *t)
     return term_inherit(FORM(t->head, a, b), t);
 }
 
+/* What an operation divides by, or takes the remainder of; 0 if it is none of those. */
+static int64_t divisor_of(const term *t)
+{
+    enum { LARGEST_DIVISOR = 1 << 16, LONGEST_SHIFT = 16 };
+    int64_t k = t->count == 3 && t->items[2]->kind == TERM_INTEGER ? t->items[2]->integer : 0;
+    if (k < 1 || k > LARGEST_DIVISOR)
+        return 0;
+    switch (t->head) {
+    case W_DIV:
+    case W_MOD: return k;
+    case W_SHR: return k <= LONGEST_SHIFT ? (int64_t)1 << k : 0;
+    case W_BIT_AND: return k & (k + 1) ? 0 : k + 1;
+    default: return 0;
+    }
+}
+
+/* (2 x + i + 3) div 2 is x + (i + 1) div 2 + 1, and its remainder that of i + 1. */
+static term *tidy_division(facts *known, term *t, int64_t divisor)
+{
+    linear rest = linear_of(known, t->items[1]);
+    linear whole = {.constant = exact_floor_divide(rest.constant, exact_of(divisor))};
+    for (int k = 0; k < rest.count; k++)
+        if (!rest.weights[k].big && rest.weights[k].small % divisor == 0)
+            whole = linear_add(whole, exact_of(rest.weights[k].small / divisor),
+                               linear_atom(rest.atoms[k]));
+    if (!whole.count || !has_only_indices(&rest))
+        return NULL;
+    rest = linear_add(rest, exact_of(-divisor), whole);
+    term *dividend = linear_term(&rest);
+    term *quotient = linear_term(&whole);
+    if (!dividend || !quotient || range_of(known, dividend).may_wrap)
+        return NULL;
+    term *smaller = term_with(t, 1, dividend);
+    return t->head == W_MOD || t->head == W_BIT_AND ? smaller : FORM(W_ADD, quotient, smaller);
+}
+
+term *indices_divide(facts *known, term *t)
+{
+    return divisor_of(t) ? tidy_division(known, t, divisor_of(t)) : NULL;
+}
+
 term *indices_tidy(facts *known, term *t)
 {
     bool is_sum = t->head >= W_ADD && t->head <= W_NEG;

@@ -8,4 +8,8 @@
    data keep their shape, since their parts may be shared. */
 term *indices_tidy(facts *known, term *t);
 
+/* A quotient or remainder of indices, with the multiples of its constant divisor taken out; or
+ * NULL. */
+term *indices_divide(facts *known, term *t);
+
 #endif

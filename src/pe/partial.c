@@ -104,6 +104,8 @@ static term *built_in_step(facts *known, term *t)
         result = only_value(known, t);
     if (!result && waist_is_primitive(t))
         result = decide(known, t);
+    if (!result && waist_is_primitive(t))
+        result = indices_divide(known, t);
     if (!result && t->head == W_GET)
         result = read_through(t);
     return result == t ? NULL : result;

@@ -149,7 +149,7 @@ END_TEST
 
 /* Rewrites whose proofs rest on a range, at the values where they would first go wrong */
 
-static int64_t value_at(machine *m, term *t, term *x, int64_t at)
+static int64_t integer_at(machine *m, term *t, term *x, int64_t at)
 {
     machine_set(m, x, (value){.number.integer = at});
     return machine_evaluate(m, t).number.integer;
@@ -172,9 +172,9 @@ START_TEST(division_by_a_constant_needs_no_divide)
                       "%s still divides", print_term(after));
         for (int step = 0; step <= divisor; step++)
             FOR_ITEMS (at, LIST(term_integer(low + step), term_integer(high - step)))
-                REQUIRE(value_at(m, after, x, at->integer) == value_at(m, before, x, at->integer),
-                        "%s is not %s at %s", print_term(after), print_term(before),
-                        print_term(at));
+                REQUIRE(
+                    integer_at(m, after, x, at->integer) == integer_at(m, before, x, at->integer),
+                    "%s is not %s at %s", print_term(after), print_term(before), print_term(at));
     }
 }
 END_TEST
@@ -189,10 +189,10 @@ START_TEST(integer_roots_through_floats_are_exact)
     term *x = waist("x");
     term *after = apply_rules(assuming("1"), "clone", waist("(%isqrt x)"));
     machine *m = machine_new(core_engine());
-    ck_assert_int_eq(value_at(m, after, x, -5), 0);
+    ck_assert_int_eq(integer_at(m, after, x, -5), 0);
     for (int64_t root = roots[_i]; root > roots[_i] - 1400; root--)
-        REQUIRE(value_at(m, after, x, root * root) == root &&
-                    value_at(m, after, x, root * root - 1) == root - 1,
+        REQUIRE(integer_at(m, after, x, root * root) == root &&
+                    integer_at(m, after, x, root * root - 1) == root - 1,
                 "%s is wrong beside the square of %s", print_term(after),
                 print_term(term_integer(root)));
     if (roots[_i] == roots[0])
