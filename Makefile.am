@@ -25,6 +25,7 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tiles.c \
 	src/eval/array.c \
 	src/eval/evaluate.c \
 	src/eval/machine.c \

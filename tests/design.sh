@@ -118,3 +118,12 @@ echo '(input a u8 (n)) (output b u8 (n)) (= b (if (and (< 9 a) (not (== a 99))) 
 "$DSLGEN" band.ins avx512 > design.c
 expect_text design.c _kand_mask64
 ! grep -E 'movm|movepi' design.c || fail 'a condition leaves the mask registers'
+
+# Reads across rows are transposed in registers: into place for a copy, otherwise into a tile.
+for set in avx2 avx512; do
+    "$DSLGEN" "$SRCDIR/tests/specs/transposes.ins" $set > design.c
+    ! grep '_lanes\[' design.c || fail "$set gathers a transposed array lane by lane"
+    for wanted in '(bytes_row' '(clockwise_row' '(turned_row' '(other_tile' '(w_tile'; do
+        grep -q "transpose_._byte_pixels_[0-9]*$wanted" design.c || fail "$set: no block for $wanted"
+    done
+done

@@ -8,6 +8,7 @@
 #include "apc/partition.h"
 #include "apc/routine.h"
 #include "apc/strips.h"
+#include "apc/tiles.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -97,6 +98,27 @@ static term *general_call(cloner *c, const term *over)
     return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
 }
 
+/* The vector routine for a loop that plain strips would serve badly, or else `scalar`; NULL for
+   any other loop. `stores` are those of one element. */
+static term *special_call(const cloner *c, facts *known, term *set, term *loops, term *stores,
+                          term *scalar, const char *name, const char *comment)
+{
+    strips s = {0};
+    const char *how =
+        waist_mentions_any(c->nest->items[NEST_VALUE], waist_fields(c->nest->items[NEST_TARGET]))
+            ? NULL
+            : tiles_design(known, set, loops, stores, &s);
+    if (!how)
+        return NULL;
+    term *vector =
+        routine_call(facts_assume(known, s.is_wide_enough), text_format("%s %s", name, set->text),
+                     text_format("%s\n%s", comment, how), set, s.loops);
+    term *test = instructions_available(known->engine, set);
+    return FORM(W_WHEN,
+                term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
+                vector, scalar);
+}
+
 /* The scalar routine, and where the partition has strips a vector one that is preferred. */
 static term *clone_call(const cloner *c, facts *known, const term *partition, const term *over)
 {
@@ -111,6 +133,11 @@ static term *clone_call(const cloner *c, facts *known, const term *partition, co
         strips_separate_channels(known, &loops, &stores);
     term *scalar = routine_call(known, name, comment, NULL, routine_loops(loops, stores));
     const term *constraint = clone_constraint(partition, W_STRIPS);
+    term *special = constraint ? special_call(c, known, constraint->items[1], loops, stores, scalar,
+                                              name, comment)
+                               : NULL;
+    if (special)
+        return special;
     strips s;
     term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);
     if (!constraint || !order_frees_rows(known, c->nest->items[NEST_TARGET], over, value) ||

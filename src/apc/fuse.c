@@ -2,6 +2,7 @@
 
 #include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -141,6 +142,8 @@ static void survey(fuser *f, const term *block)
         s->cost = s->loop->head == W_COLLECT
                       ? fuse_cost(f->known->engine, s->loop->items[COLLECT_VALUE])
                       : 0;
+        if (tiles_are_wanted(f->known->engine, s->loop))
+            s->cost += backchain_number(f->known->engine, "cost-across");
         read_vector reads = reads_of(s->loop);
         for (int i = 0; i < reads.count; i++) {
             const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);

@@ -2,6 +2,7 @@
 
 #include "apc/footprint.h"
 #include "apc/partition.h"
+#include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/waist.h"
 
@@ -10,13 +11,13 @@ typedef struct {
     int64_t behind, ahead, rows;
 } member;
 
-/* Whether the statement fills arrays of rows: two long axes, or more. */
+/* Whether the statement fills arrays of rows: two long axes or more, and no tiles. */
 static bool fills_rows(engine *e, const term *statement)
 {
     const term *loop = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
     const term *over = loop->head == W_COLLECT ? loop->items[LOOP_OVER] : loop;
     return over->head == W_OVER && over->count > 2 && !partition_is_short(e, over->items[1]) &&
-           !partition_is_short(e, over->items[2]);
+           !partition_is_short(e, over->items[2]) && !tiles_are_wanted(e, loop);
 }
 
 static term *height_of(const term *statement)
