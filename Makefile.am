@@ -31,6 +31,7 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tiles.c \
 	src/apc/weights.c \
 	src/apc/window.c \
 	src/eval/array.c \

@@ -10,6 +10,7 @@
 #include "apc/rows.h"
 #include "apc/slices.h"
 #include "apc/strips.h"
+#include "apc/tiles.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -148,6 +149,26 @@ static int rows_at_a_time(const cloner *c, facts *known, const term *partition, 
     return rows < c->most_rows ? rows : (int)c->most_rows;
 }
 
+/* Fills `s` by the first design that suits, and gives a sentence on it; NULL if none does. */
+static const char *vector_loops(const cloner *c, facts *known, const term *partition,
+                                const term *over, const body *b, strips *s)
+{
+    term *set = clone_constraint(partition, W_STRIPS)->items[1];
+    term *target = c->nest->items[NEST_TARGET];
+    term *loops;
+    term *stores = stores_of(c, known, b, 1, &loops);
+    const char *how = waist_mentions_any(b->value, waist_fields(target))
+                          ? NULL
+                          : tiles_design(known, set, loops, stores, s);
+    if (how || !order_frees_rows(known, target, over,
+                                 pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE])))
+        return how;
+    s->rows = rows_at_a_time(c, known, partition, b);
+    if (s->rows > 1)
+        stores = stores_of(c, known, b, s->rows, &loops);
+    return strips_design(known, set, loops, stores, s) ? describe_strips(s->width, s->rows) : NULL;
+}
+
 /* The scalar routine, and where the partition has strips a vector one that is preferred. */
 static term *clone_call(cloner *c, facts *known, const term *partition, const term *over)
 {
@@ -163,19 +184,14 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
     term *scalar = is_general
                        ? general_call(c, over)
                        : routine_call(known, name, comment, NULL, scalar_loops(c, known, &b));
-    if (!constraint ||
-        !order_frees_rows(known, c->nest->items[NEST_TARGET], over,
-                          pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE])))
+    strips s = {0};
+    const char *how = constraint ? vector_loops(c, known, partition, over, &b, &s) : NULL;
+    if (!how)
         return scalar;
     term *set = constraint->items[1];
-    strips s = {.rows = rows_at_a_time(c, known, partition, &b)};
-    term *loops;
-    term *stores = stores_of(c, known, &b, s.rows, &loops);
-    if (!strips_design(known, set, loops, stores, &s))
-        return scalar;
     term *vector =
         routine_call(facts_assume(known, s.is_wide_enough), text_format("%s %s", name, set->text),
-                     describe_strips(comment, s.width, s.rows), set, s.loops);
+                     text_format("%s\n%s", comment, how), set, s.loops);
     term *test = instructions_available(known->engine, set);
     return FORM(W_WHEN,
                 term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
