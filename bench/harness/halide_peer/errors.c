@@ -1,0 +1,8 @@
+/* Replaces the weak function of Halide's runtime, which aborts. The pipeline then returns a code. */
+#include <stdio.h>
+
+void halide_error(void *context, const char *message)
+{
+    (void)context;
+    fprintf(stderr, "Halide: %s\n", message);
+}

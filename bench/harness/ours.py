@@ -1,0 +1,64 @@
+"""dslgen's generated code as a contender."""
+
+import ctypes
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import pictures
+from .common import OURS, WORK, Contender
+from .native import Function, output_of
+from .workloads import Case, Workload
+
+
+class Options(ctypes.Structure):
+    """The layout of dslgen_options."""
+
+    _fields_ = (
+        ("threads", ctypes.c_int),
+        ("slice_size", ctypes.c_ssize_t),
+        ("parallel_for", ctypes.c_void_p),
+        ("pool", ctypes.c_void_p),
+        ("scratch", ctypes.c_void_p),
+        ("scratch_size", ctypes.c_size_t),
+        ("reserved", ctypes.c_void_p * 8),
+    )
+
+
+@dataclass(frozen=True)
+class Generator:
+    binary: str
+    platform: str
+    flags: tuple[str, ...]
+
+    def command(self, spec: Path) -> list[str]:
+        return [self.binary, str(spec), self.platform, *self.flags]
+
+
+class Kernel:
+    """A workload, generated and compiled. Its C is left in build/bench/generated, to be read."""
+
+    def __init__(self, generator: Generator, workload: Workload) -> None:
+        kept = WORK / "generated"
+        kept.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=kept) as folder:
+            source = Path(folder, f"{workload.name}.c")
+            output_of([*generator.command(workload.spec), "-o", source])
+            self.function = Function(source.with_suffix(".h").read_text(), workload.function)
+            try:
+                self.library = self.function.compile([source], "-O2")
+            finally:
+                for file in (source, source.with_suffix(".h")):
+                    file.replace(kept / file.name)
+
+    def contender(self, case: Case, threads: int) -> Contender:
+        options = Options(threads=threads)
+        arguments = {**case.arguments, "options": options}
+
+        sizer = Function(self.function.header, f"{self.function.name}_scratch_size")
+        scratch_size = ctypes.CDLL(str(self.library))[sizer.name]
+        scratch_size.restype = ctypes.c_size_t
+        options.scratch_size = scratch_size(*sizer.convert(arguments))
+        options.memory = pictures.allocate((options.scratch_size,), "uint8", pictures.PAGE // 4)
+        options.scratch = options.memory.ctypes.data
+        return Contender(OURS, self.function.bind(self.library, arguments), threads)

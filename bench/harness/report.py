@@ -1,0 +1,142 @@
+"""The results as Markdown."""
+
+import math
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from statistics import geometric_mean
+
+from . import agreement, cores
+from .common import COPY, OPENCV, OURS, PEERS, PLAIN, Tolerance
+from .generation import Generation
+from .native import compiler_version
+from .races import Result
+from .scaling import TINY, Scaling
+
+
+def processor() -> str:
+    facts = dict(re.findall(r"^(.*?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    flags = facts.get("flags", "").split()
+    details = [f"family {facts['cpu family']}"] if "cpu family" in facts else []
+    details += ["AVX-512"] if "avx512bw" in flags else ["AVX2"] if "avx2" in flags else []
+    details += ["virtual"] if "hypervisor" in flags else []
+    details.append(counted(len(cores.ALLOWED), "core"))
+    return f"{facts.get('model name', platform.machine())} ({', '.join(details)})"
+
+
+def setting() -> str:
+    peers = f"Halide {version('halide')}; OpenCV {version('opencv-python-headless')}"
+    return f"{processor()}; {compiler_version()}; {peers}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def figure(value: float | None) -> str:
+    """To three significant digits, without an exponent."""
+    return "–" if value is None else f"{value:,.{max(2 - math.floor(math.log10(value)), 0)}f}"
+
+
+def ratio(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}" if value >= 0.1 else f"{value:.2g}"
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The first column is set left and the others right, in the text too."""
+    lines = [heads, *rows]
+    widths = [max(3, *(len(line[k]) for line in lines)) for k in range(len(heads))]
+    lines.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+
+    def text(line: Sequence[str]) -> str:
+        cells = [line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]
+        return f"| {' | '.join(cells)} |"
+
+    return "\n".join(map(text, lines))
+
+
+def mean_ratio(results: Iterable[Result]) -> float | None:
+    ratios = [result.ratio for result in results if result.ratio]
+    return geometric_mean(ratios) if ratios else None
+
+
+def race_table(results: Sequence[Result], variants: bool) -> str:
+    columns = [c for c in (OURS, *PEERS, PLAIN, COPY) if any(c in r.seconds for r in results)]
+
+    def cell(result: Result, column: str) -> str:
+        if column not in result.seconds:
+            return figure(None)
+        variant = result.variants[column] if variants else ""
+        return f"({variant}) " * bool(variant) + figure(1000 * result.seconds[column])
+
+    def mean(column: str) -> str:
+        have = [r for r in results if column in r.seconds]
+        return ratio(geometric_mean(r.seconds[column] / r.seconds[OURS] for r in have)) + "x"
+
+    rows = [
+        [r.workload.name, str(r.size), *(cell(r, c) for c in columns), ratio(r.ratio)]
+        for r in results
+    ]
+    if len(rows) > 1:
+        overall = f"**{ratio(mean_ratio(results))}**"
+        rows.append(["Geometric mean", "", *map(mean, columns), overall])
+    alone = [c for c in columns if c in PEERS] == [OPENCV]
+    return table(
+        ["Workload", "Size", *columns, "OpenCV / dslgen" if alone else "Best / dslgen"], rows
+    )
+
+
+def verdict(results: Sequence[Result]) -> str:
+    rated = [result for result in results if result.ratio]
+    if len(rated) < 2:
+        return ""
+    worst = min(rated, key=lambda result: result.ratio or 0)
+    return (
+        f"Over all {len(rated)} rows the geometric mean is **{ratio(mean_ratio(rated))}** times "
+        f"the best peer's speed.\nThe lowest is {ratio(worst.ratio)}: {worst.workload.name} at "
+        f"{worst.size} on {counted(worst.threads, 'thread')}."
+    )
+
+
+def tolerances(results: Sequence[Result]) -> str:
+    names: dict[Tolerance, dict[str, None]] = {}
+    for result in results:
+        name = result.workload.name
+        if result.workload.tolerance != Tolerance():
+            names.setdefault(result.workload.tolerance, {})[name] = None
+        for contender, tolerance in result.tolerances.items():
+            names.setdefault(tolerance, {})[f"{name} by {contender}"] = None
+    if not names:
+        return "The outputs agree exactly."
+    lines = (f"- {agreement.describe(t)}: {'; '.join(each)}" for t, each in names.items())
+    return "\n".join(["The outputs agree exactly, except that these agree", "", *lines])
+
+
+def races(results: Sequence[Result], variants: bool) -> str:
+    parts = []
+    for threads in sorted({result.threads for result in results}):
+        parts.append(f"On {counted(threads, 'thread')}, in milliseconds:")
+        parts.append(race_table([r for r in results if r.threads == threads], variants))
+    return "\n\n".join(filter(None, [*parts, verdict(results), tolerances(results)]))
+
+
+def scalings(results: Sequence[Scaling]) -> str:
+    values = [(r.gain, r.cost, r.growth, r.copy_growth) for r in results]
+    rows = [
+        [r.workload.name, str(r.size), *map(ratio, v)] for r, v in zip(results, values, strict=True)
+    ]
+    if len(rows) > 1:
+        means = (ratio(geometric_mean(column)) for column in zip(*values, strict=True))
+        rows.append(["Geometric mean", "", *means])
+    heads = ["Workload", "Size", "Gain", f"Cost at {TINY}", "Growth", "Growth of a copy"]
+    return (
+        "The gain is the speed of two threads over one's, and the cost their time over one's. The\n"
+        "growth is one thread's time for each pixel, over that on a tenth of the pixels.\n\n"
+    ) + table(heads, rows)
+
+
+def generations(results: Iterable[Generation]) -> str:
+    rows = [[r.title, f"{1000 * r.seconds:,.0f} ms", f"{r.lines:,}"] for r in results]
+    return table(["Spec", "Time", "Lines of C"], rows)

@@ -1,0 +1,72 @@
+"""Times contenders by turns, so that a change in the machine's speed falls on all of them."""
+
+import math
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import cores
+from .common import Contender
+
+# Seconds. A sample is a batch of calls at least this long.
+BATCH = 0.001
+# A call longer than this gains nothing from warm caches or a waking pool.
+LONG = 0.02
+
+
+@dataclass(frozen=True)
+class Effort:
+    rounds: int
+    # The seconds for each contender. A slow one takes fewer turns, spread over the rounds.
+    budget: float
+    median: bool = False
+
+    def summary(self, samples: Sequence[float]) -> float:
+        return statistics.median(samples) if self.median else min(samples)
+
+    def __str__(self) -> str:
+        return f"the {'median' if self.median else 'least'} of up to {self.rounds} rounds"
+
+
+def seconds_each(contender: Contender, calls: int = 1) -> float:
+    start = time.perf_counter()
+    contender.repeat(calls)
+    return (time.perf_counter() - start) / calls
+
+
+def start(contender: Contender) -> float:
+    """Makes a first call, which starts any pool, and returns a rough time for a call."""
+    cores.pin(contender.threads)
+    first = seconds_each(contender)
+    cores.pin(contender.threads)
+    rough = first if first > 5 * LONG else min(first, seconds_each(contender))
+    if rough < BATCH / 10:
+        rough = seconds_each(contender, 10)
+    cores.settle()
+    return rough
+
+
+def turn(contender: Contender, rough: float) -> float:
+    calls = math.ceil(BATCH / rough)
+    cores.pin(contender.threads)
+    if rough < LONG:
+        contender.repeat(calls)
+    sample = seconds_each(contender, calls)
+    if contender.threads > 1:
+        cores.settle()
+    return sample
+
+
+def measure(contenders: Sequence[Contender], effort: Effort) -> list[float]:
+    """The seconds that a call of each takes."""
+    rough = [start(contender) for contender in contenders]
+    samples: list[list[float]] = [[] for _ in contenders]
+    for done in range(effort.rounds):
+        for contender, guess, taken in zip(contenders, rough, samples, strict=True):
+            guess = min([guess, *taken])
+            turns = max(effort.budget / guess, 3 if guess < effort.budget else 1)
+            if len(taken) <= done * turns / effort.rounds:
+                taken.append(turn(contender, guess))
+    cores.unpin()
+    return [effort.summary(taken) for taken in samples]
