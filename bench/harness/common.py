@@ -49,7 +49,7 @@ class Tolerance:
     rim: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contender:
     column: str
     repeat: Repeat

@@ -1,6 +1,7 @@
 """OpenCV's ways to compute each workload, with every array preallocated.
 
-Which way wins depends on the build and the thread count, so all are timed.
+Which way wins depends on the build and the thread count, so all are timed, each both with
+Intel's IPP and without.
 """
 
 import math
@@ -273,12 +274,14 @@ def contenders(case: Case, threads: int) -> list[Contender]:
     """OpenCV's thread count is global: these hold until the next call."""
     cv2.setNumThreads(threads)
 
-    def contender(way: Way) -> Contender:
+    def contender(way: Way, ipp: bool) -> Contender:
         def repeat(calls: int) -> None:
+            cv2.ipp.setUseIPP(ipp)
             for _ in range(calls):
                 way.call()
 
-        return Contender(OPENCV, repeat, threads, way.name, way.tolerance, way.result)
+        name = way.name if ipp else f"{way.name}, no IPP"
+        return Contender(OPENCV, repeat, threads, name, way.tolerance, way.result)
 
     ways = WAYS[case.workload.name](case.a, case.b, **case.workload.inputs)
-    return [contender(way) for way in ways]
+    return [contender(way, ipp) for way in ways for ipp in (True, False)]

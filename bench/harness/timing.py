@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from . import cores
@@ -58,15 +58,24 @@ def turn(contender: Contender, rough: float) -> float:
     return sample
 
 
+def is_beaten(contender: Contender, least: Mapping[Contender, float]) -> bool:
+    """Whether another variant in its column is so much faster that this one cannot count."""
+    rivals = (time for other, time in least.items() if other.column == contender.column)
+    return bool(contender.variant) and least[contender] > 1.5 * min(rivals)
+
+
 def measure(contenders: Sequence[Contender], effort: Effort) -> list[float]:
     """The seconds that a call of each takes."""
-    rough = [start(contender) for contender in contenders]
-    samples: list[list[float]] = [[] for _ in contenders]
+    least = {contender: start(contender) for contender in contenders}
+    samples: dict[Contender, list[float]] = {contender: [] for contender in contenders}
     for done in range(effort.rounds):
-        for contender, guess, taken in zip(contenders, rough, samples, strict=True):
-            guess = min([guess, *taken])
-            turns = max(effort.budget / guess, 3 if guess < effort.budget else 1)
+        for contender, taken in samples.items():
+            if len(taken) >= 3 and is_beaten(contender, least):
+                continue
+            rough = least[contender]
+            turns = max(effort.budget / rough, 3 if rough < effort.budget else 1)
             if len(taken) <= done * turns / effort.rounds:
-                taken.append(turn(contender, guess))
+                taken.append(turn(contender, rough))
+                least[contender] = min(rough, taken[-1])
     cores.unpin()
-    return [effort.summary(taken) for taken in samples]
+    return [effort.summary(taken) for taken in samples.values()]

@@ -1,1 +1,1 @@
-"""Halide as a peer. Only algorithms.py and compiler.py import it, in a process of their own."""
+"""Halide as a peer. The process that times the tables never imports it."""

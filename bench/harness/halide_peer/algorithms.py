@@ -28,6 +28,8 @@ class Graph:
         return f
 
     def cx(self, dx: int = 0) -> hl.Expr:
+        if self.schedule.sides == "split":
+            return x + dx
         return hl.clamp(hl.likely(x + dx), 0, self.w - 1)
 
     def cy(self, dy: int = 0) -> hl.Expr:
@@ -36,11 +38,11 @@ class Graph:
     def padded(self, name: str, values: Callable[[hl.Expr], list[hl.Expr]], radius: int) -> hl.Func:
         """A stage holding values(column), extended sideways by clamping.
 
-        With `fill`, the edge pixels are copied outwards by update steps. That
+        With "fill", the edge pixels are copied outwards by update steps. That
         avoids the whole-vector gathers that a clamped index costs at each end.
         Without it, the unclamped values are the stage called name + "0".
         """
-        if not self.schedule.fill:
+        if self.schedule.sides != "fill":
             parts = [self.stage(name + "0", v) for v in values(x)]
             return self.stage(name, one_or_tuple([f[self.cx(), y] for f in parts]))
         row, side = hl.RDom([(0, self.w)]), hl.RDom([(1, radius)])
@@ -53,7 +55,7 @@ class Graph:
         return f
 
     def padded_input(self, radius: int) -> hl.Func:
-        if not self.schedule.fill:
+        if self.schedule.sides != "fill":
             return self.stage("pad", self.src[self.cx(), y])
         return self.padded("pad", lambda i: [self.src[i, y]], radius)
 
@@ -80,13 +82,14 @@ def separable_sum(g: Graph, taps: Sequence[int]) -> hl.Expr:
     r = len(taps) // 2
 
     def across(term: Callable[[int], hl.Expr]) -> hl.Expr:
-        return add(k * hl.u16(term(i - r)) for i, k in enumerate(taps))
+        pairs = (k * (hl.u16(term(i - r)) + hl.u16(term(r - i))) for i, k in enumerate(taps[:r]))
+        return add(pairs) + taps[r] * hl.u16(term(0))
 
     if g.schedule.form == "hv":
         a = g.padded_input(r)
         h = g.stage("h", across(lambda d: a[x + d, g.cy()]))
         return across(lambda d: h[x, y + d])
-    if g.schedule.fill:
+    if g.schedule.sides == "fill":
         v = g.padded("v", lambda i: [across(lambda d: g.src[i, g.cy(d)])], r)
     else:
         a = g.padded_input(r)
@@ -176,18 +179,26 @@ def box31(g: Graph) -> hl.Expr:
 
 
 def histeq(g: Graph) -> hl.Expr:
-    n, ways = g.schedule.strip, 4
+    """`form` copies of the counts, so that equal neighbours do not stall."""
+    n, ways = g.schedule.strip, int(g.schedule.form)
     part, hist, cdf, table = (hl.Func(s) for s in ("part", "hist", "cdf", "table"))
-    part[x, y, yo] = 0  # per strip, and `ways` copies so that equal neighbours do not stall
-    r = hl.RDom([(0, ways), (0, g.w / ways), (0, n)])
-    r.where(yo * n + r.z < g.h)
-    row = hl.min(yo * n + r.z, g.h - 1)
-    part[hl.i32(g.src[r.y * ways + r.x, row]), r.x, yo] += 1
     hist[x] = 0
-    s = hl.RDom([(0, ways), (0, (g.h + n - 1) / n)])
-    hist[x] += part[x, s.x, s.y]
-    t = hl.RDom([(0, g.w % ways), (0, g.h)])
-    hist[hl.i32(g.src[hl.max(g.w - 1 - t.x, 0), t.y])] += 1
+    if g.schedule.auto:  # Adams2019 aborts on the other form
+        r = hl.RDom([(0, g.w), (0, g.h)])
+        hist[hl.i32(g.src[r.x, r.y])] += 1
+    else:
+        part[x, y, yo] = 0  # for each strip
+        r = hl.RDom([(0, ways), (0, g.w / ways), (0, n)])
+        r.where(yo * n + r.z < g.h)
+        row = hl.min(yo * n + r.z, g.h - 1)
+        part[hl.i32(g.src[r.y * ways + r.x, row]), r.x, yo] += 1
+        part.vectorize(x, 16).update(0).unroll(r.x).parallel(yo)
+        s = hl.RDom([(0, ways), (0, (g.h + n - 1) / n)])
+        hist[x] += part[x, s.x, s.y]
+        hist.update(0).vectorize(x, 16)
+        t = hl.RDom([(0, g.w % ways), (0, g.h)])
+        hist[hl.i32(g.src[hl.max(g.w - 1 - t.x, 0), t.y])] += 1
+        hist.update(1).unscheduled()
     b = hl.RDom([(1, 255)])
     cdf[x] = hist[x]
     cdf[b.x] += cdf[b.x - 1]
@@ -198,8 +209,6 @@ def histeq(g: Graph) -> hl.Expr:
     level = hl.round(hl.f32(cdf[x] - first[0]) * scale)
     table[x] = hl.select(first[0] == size, hl.u8(x), hl.u8(hl.clamp(level, 0, 255)))
     g.stages += [("table", f) for f in (part, hist, cdf, first, table)]
-    if not g.schedule.auto:
-        part.update(0).unroll(r.x).parallel(yo)
     return table[hl.i32(g.src[x, y])]
 
 
@@ -209,7 +218,7 @@ def jacobi(g: Graph) -> hl.Expr:
     def sweep(f: hl.Func, i: hl.Expr, left: hl.Expr, right: hl.Expr) -> hl.Expr:
         return 0.25 * ((f[i, g.cy(-1)] + f[i, g.cy(1)]) + (f[left, y] + f[right, y]))
 
-    if not g.schedule.fill:
+    if g.schedule.sides != "fill":
         f = g.src
         for _ in range(int(g.schedule.form) - 1):
             f = g.stage("sweep", sweep(f, x, g.cx(-1), g.cx(1)))

@@ -14,14 +14,20 @@ from .algorithms import ALGORITHMS, Graph, x, y, yi, yo
 from .layout import channels, windows
 from .schedules import Schedule
 
+xo = hl.Var("xo")
 GUARD = hl.TailStrategy.GuardWithIf
 
 
 def store(g: Graph, f: hl.Func, out: hl.Func, where: str) -> None:
-    f.compute_at(out, yo if where == "strip" else yi)
-    f.store_at(out, yi if where == "row" else yo)
+    strip = xo if g.schedule.tile else yo
+    f.compute_at(out, strip if where == "strip" else yi)
+    f.store_at(out, yi if where == "row" else strip)
     if where == "row":
         f.store_in(hl.MemoryType.Stack)
+    if g.schedule.align:
+        f.align_storage(x, g.schedule.lanes)
+        if f.name() in g.filled:
+            f.align_bounds(x, g.schedule.lanes)
     if f.name() not in g.filled:
         f.vectorize(x, g.schedule.lanes)
         return
@@ -33,12 +39,14 @@ def store(g: Graph, f: hl.Func, out: hl.Func, where: str) -> None:
 
 def schedule_by_hand(g: Graph, out: hl.Func) -> None:
     s = g.schedule
-    out.split(y, yo, yi, s.strip, GUARD).parallel(yo)
     if s.rows > 1:
         xi, row = hl.Var("xi"), hl.Var("row")
-        out.tile(x, yi, xi, row, s.lanes, s.rows).vectorize(xi).unroll(row)
+        out.tile(x, y, xi, row, s.lanes, s.rows).vectorize(xi).unroll(row)
     else:
         out.vectorize(x, s.lanes)
+    out.split(y, yo, yi, s.strip // s.rows, GUARD).parallel(yo)
+    if s.tile:
+        out.split(x, xo, x, s.tile // s.lanes, hl.TailStrategy.ShiftInwards).reorder(x, yi, xo)
     place = dict(item.split(":") for item in s.place.split())
     for name, f in g.stages:
         if name == "table":
@@ -51,6 +59,18 @@ def schedule_by_hand(g: Graph, out: hl.Func) -> None:
             store(g, f, out, place[name])
 
 
+def define_side(side: hl.Func, name: str, source: hl.ImageParam, schedule: Schedule) -> None:
+    """A few columns, in scalar code that clamps."""
+    g = Graph(source, schedule._replace(sides="clamp"), 1)
+    side[x, y] = ALGORITHMS[name](g)
+    side.split(y, yo, yi, 128, GUARD).parallel(yo)
+    for stage, f in g.stages:
+        if stage == "table":
+            f.compute_root()
+        elif stage in ("v0", "eroded", "grad", "sweep"):
+            f.compute_at(side, yo)
+
+
 def autoschedule(pipeline: hl.Pipeline, name: str, target: hl.Target, threads: int) -> None:
     plugin = next(Path(hl.__file__).parent.glob(f"lib*/libautoschedule_{name.lower()}.*"))
     hl.load_plugin(str(plugin))
@@ -61,11 +81,14 @@ def autoschedule(pipeline: hl.Pipeline, name: str, target: hl.Target, threads: i
 def compile_pipeline(path: str, name: str, schedule: Schedule, size: Size, threads: int) -> None:
     source = hl.ImageParam(hl.Float(32) if name in ("harris", "jacobi") else hl.UInt(8), 2, "a")
     g = Graph(source, schedule, channels(name))
-    whole, *parts = windows(name, size)
+    whole, *parts = windows(name, schedule, size)
     out, *edges = outputs = [hl.Func(f"b{k}") for k in range(len(parts))]
     out[x, y] = ALGORITHMS[name](g)
     for edge in edges:
-        edge[x, y] = hl.u8(0)
+        if schedule.sides == "split":
+            define_side(edge, name, source, schedule)
+        else:
+            edge[x, y] = hl.u8(0)
     for axis, extent in enumerate((g.w, g.h)):
         source.dim(axis).set_min(0)
         if not edges:
@@ -79,8 +102,9 @@ def compile_pipeline(path: str, name: str, schedule: Schedule, size: Size, threa
         autoschedule(pipeline, schedule.auto, target, threads)
     else:
         schedule_by_hand(g, out)
-        for edge in edges[:2]:
-            edge.vectorize(x, 32, GUARD)
+        if name.startswith("sobel"):
+            for edge in edges[:2]:
+                edge.vectorize(x, 32, GUARD)
     pipeline.compile_to_object(path, [source], "pipeline", target)
 
 

@@ -4,6 +4,18 @@ import ctypes
 from typing import NamedTuple
 
 from ..common import Array, Size
+from .schedules import Schedule
+
+# How many columns to each side a pixel of the result depends on, where the sides can be split off.
+REACH = {
+    "average3": 1,
+    "gauss5": 2,
+    "unsharp": 2,
+    "wallis": 1,
+    "median3": 1,
+    "open5": 4,
+    "harris": 2,
+}
 
 
 class Window(NamedTuple):
@@ -17,11 +29,14 @@ def channels(name: str) -> int:
     return 3 if name == "sobel-rgb" else 1
 
 
-def windows(name: str, size: Size) -> list[Window]:
-    """The input, and then each output. Sobel's are the interior and the four zero edges."""
+def windows(name: str, schedule: Schedule, size: Size) -> list[Window]:
+    """The input, and then each output: the interior, and any sides or Sobel's four zero edges."""
     c = channels(name)
     w, h = size.width * c, size.height
     whole = Window(0, 0, w, h)
+    if schedule.sides == "split":
+        r = int(schedule.form) if name == "jacobi" else REACH[name]
+        return [whole, Window(r, 0, w - 2 * r, h), Window(0, 0, r, h), Window(w - r, 0, r, h)]
     if not name.startswith("sobel"):
         return [whole, whole]
     edges = [(0, 0, w, 1), (0, h - 1, w, 1), (0, 0, c, h), (w - c, 0, c, h)]

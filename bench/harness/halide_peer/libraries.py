@@ -73,10 +73,11 @@ class Pipeline(NamedTuple):
             raise
 
     def contender(self, column: str, case: Case, threads: int) -> Contender:
-        whole, *outputs = windows(self.name, case.size)
+        whole, *outputs = windows(self.name, self.schedule, case.size)
         names = [f"b{k}" for k in range(len(outputs))]
         function = Function(f"int pipeline(void *a, void *{', void *'.join(names)});", "pipeline")
         objects = [self.compile(), runtime(), HERE / "errors.c"]
+        # The definition does nothing but give each thread count a library of its own.
         library = function.compile(objects, "-O2", f"-DTHREADS={threads}")
         ctypes.CDLL(str(library)).halide_set_num_threads(threads)
 
@@ -100,8 +101,10 @@ class Pipeline(NamedTuple):
 def pipelines(column: str, name: str, size: Size, threads: int) -> list[Pipeline]:
     if column == ADAMS:
         return [Pipeline(name, automatic(name), size, threads)]
-    # A row must hold a vector.
-    return [Pipeline(name, s) for s in EXPERT_SCHEDULES[name] if s.lanes + 2 <= size.width]
+    # A row must hold a vector, and a tile.
+    return [
+        Pipeline(name, s) for s in EXPERT_SCHEDULES[name] if max(s.lanes, s.tile) + 8 <= size.width
+    ]
 
 
 def prepare(
