@@ -1,0 +1,1 @@
+"""Halide as a peer. The process that times the tables never imports it."""
