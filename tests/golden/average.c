@@ -238,9 +238,10 @@ static void average_b_top_left_corner(const uint8_t *a, ptrdiff_t a_stride, uint
 {
     const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
     const ptrdiff_t t1 = min_i64(1, n - 1);
+    const int32_t across = a[0] + (n > 1 ? a[t1] : 0);
     const int32_t t2 = m > 1 && n > 1;
-    const int32_t t3 = a[0] + (n > 1 ? a[t1] : 0) + (m > 1 ? a_row[0] : 0) + (t2 ? a_row[t1] : 0);
-    b[0] = round_to_u8((float)t3 / (float)(1 + (n > 1) + (m > 1) + t2));
+    const int32_t across_2 = (m > 1 ? a_row[0] : 0) + (t2 ? a_row[t1] : 0);
+    b[0] = round_to_u8((float)(across + across_2) / (float)(1 + (n > 1) + (m > 1) + t2));
 }
 
 /* b: the top edge, where i == 0 and 1 <= j < n - 1. */
@@ -248,11 +249,13 @@ static void average_b_top_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
                                ptrdiff_t n)
 {
     const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
-    const float t2 = (float)(3 + (m > 1) + (m > 1) + (m > 1));
+    const float t1 = (float)(3 + (m > 1) + (m > 1) + (m > 1));
     for (ptrdiff_t j = 1; j < n - 1; j++) {
-        const int32_t t1 = a[j - 1] + a[j] + a[j + 1] + (m > 1 ? a_row[j - 1] : 0) +
-                           (m > 1 ? a_row[j] : 0) + (m > 1 ? a_row[j + 1] : 0);
-        b[j] = round_to_u8((float)t1 / t2);
+        const int32_t across = a[j] + a[j - 1];
+        const int32_t across_2 = across + a[j + 1];
+        const int32_t across_3 = (m > 1 ? a_row[j] : 0) + (m > 1 ? a_row[j - 1] : 0);
+        const int32_t across_4 = across_3 + (m > 1 ? a_row[j + 1] : 0);
+        b[j] = round_to_u8((float)(across_2 + across_4) / t1);
     }
 }
 
@@ -261,9 +264,9 @@ static void average_b_top_right_corner(const uint8_t *a, ptrdiff_t a_stride, uin
                                        ptrdiff_t m, ptrdiff_t n)
 {
     const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
-    const int32_t t1 = a[n - 2] + a[n - 1] + (m > 1 ? a_row[n - 2] : 0) +
-                       (m > 1 ? a_row[n - 1] : 0);
-    b[n - 1] = round_to_u8((float)t1 / (float)(2 + (m > 1) + (m > 1)));
+    const int32_t across = a[n - 1] + a[n - 2];
+    const int32_t across_2 = (m > 1 ? a_row[n - 1] : 0) + (m > 1 ? a_row[n - 2] : 0);
+    b[n - 1] = round_to_u8((float)(across + across_2) / (float)(2 + (m > 1) + (m > 1)));
 }
 
 /* b: the left edge, where 1 <= i < m - 1 and j == 0. */
@@ -271,15 +274,16 @@ static void average_b_left_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b
                                 ptrdiff_t b_stride, ptrdiff_t m, ptrdiff_t n)
 {
     const ptrdiff_t t1 = min_i64(1, n - 1);
-    const float t3 = (float)(1 + (n > 1) + 1 + (n > 1) + 1 + (n > 1));
+    const float t2 = (float)(1 + (n > 1) + 1 + (n > 1) + 1 + (n > 1));
     for (ptrdiff_t i = 1; i < m - 1; i++) {
         const uint8_t *a_above = a + (i - 1) * a_stride;
         const uint8_t *a_row = a + i * a_stride;
         const uint8_t *a_below = a + (i + 1) * a_stride;
         uint8_t *b_row = b + i * b_stride;
-        const int32_t t2 = a_above[0] + (n > 1 ? a_above[t1] : 0) + a_row[0] +
-                           (n > 1 ? a_row[t1] : 0) + a_below[0] + (n > 1 ? a_below[t1] : 0);
-        b_row[0] = round_to_u8((float)t2 / t3);
+        const int32_t across = a_row[0] + (n > 1 ? a_row[t1] : 0);
+        const int32_t across_2 = a_above[0] + (n > 1 ? a_above[t1] : 0);
+        const int32_t across_3 = a_below[0] + (n > 1 ? a_below[t1] : 0);
+        b_row[0] = round_to_u8((float)(across + across_2 + across_3) / t2);
     }
 }
 
@@ -293,10 +297,13 @@ static void average_b_centre(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, p
         const uint8_t *a_below = a + (i + 1) * a_stride;
         uint8_t *b_row = b + i * b_stride;
         for (ptrdiff_t j = 1; j < n - 1; j++) {
-            const int32_t t1 = a_above[j - 1] + a_above[j] + a_above[j + 1] + a_row[j - 1] +
-                               a_row[j] + a_row[j + 1] + a_below[j - 1] + a_below[j] +
-                               a_below[j + 1];
-            b_row[j] = (uint8_t)rintf((float)t1 / 9.0f);
+            const int32_t across = a_row[j] + a_row[j - 1];
+            const int32_t across_2 = across + a_row[j + 1];
+            const int32_t across_3 = a_above[j] + a_above[j - 1];
+            const int32_t across_4 = across_3 + a_above[j + 1];
+            const int32_t across_5 = a_below[j] + a_below[j - 1];
+            const int32_t across_6 = across_5 + a_below[j + 1];
+            b_row[j] = (uint8_t)rintf((float)(across_2 + across_4 + across_6) / 9.0f);
         }
     }
 }
@@ -310,9 +317,10 @@ static void average_b_right_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *
         const uint8_t *a_row = a + i * a_stride;
         const uint8_t *a_below = a + (i + 1) * a_stride;
         uint8_t *b_row = b + i * b_stride;
-        const int32_t t1 = a_above[n - 2] + a_above[n - 1] + a_row[n - 2] + a_row[n - 1] +
-                           a_below[n - 2] + a_below[n - 1];
-        b_row[n - 1] = (uint8_t)rintf((float)t1 / 6.0f);
+        const int32_t across = a_row[n - 1] + a_row[n - 2];
+        const int32_t across_2 = a_above[n - 1] + a_above[n - 2];
+        const int32_t across_3 = a_below[n - 1] + a_below[n - 2];
+        b_row[n - 1] = (uint8_t)rintf((float)(across + across_2 + across_3) / 6.0f);
     }
 }
 
@@ -324,8 +332,9 @@ static void average_b_bottom_left_corner(const uint8_t *a, ptrdiff_t a_stride, u
     const uint8_t *a_row_2 = a + (m - 1) * a_stride;
     uint8_t *b_row = b + (m - 1) * b_stride;
     const ptrdiff_t t1 = min_i64(1, n - 1);
-    const int32_t t2 = a_row[0] + (n > 1 ? a_row[t1] : 0) + a_row_2[0] + (n > 1 ? a_row_2[t1] : 0);
-    b_row[0] = round_to_u8((float)t2 / (float)(1 + (n > 1) + 1 + (n > 1)));
+    const int32_t across = a_row_2[0] + (n > 1 ? a_row_2[t1] : 0);
+    const int32_t across_2 = a_row[0] + (n > 1 ? a_row[t1] : 0);
+    b_row[0] = round_to_u8((float)(across + across_2) / (float)(1 + (n > 1) + 1 + (n > 1)));
 }
 
 /* b: the bottom edge, where i == m - 1 and 1 <= j < n - 1. */
@@ -336,9 +345,9 @@ static void average_b_bottom_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t 
     const uint8_t *a_row_2 = a + (m - 1) * a_stride;
     uint8_t *b_row = b + (m - 1) * b_stride;
     for (ptrdiff_t j = 1; j < n - 1; j++) {
-        const int32_t t1 = a_row[j - 1] + a_row[j] + a_row[j + 1] + a_row_2[j - 1] + a_row_2[j] +
-                           a_row_2[j + 1];
-        b_row[j] = (uint8_t)rintf((float)t1 / 6.0f);
+        const int32_t across = a_row_2[j] + a_row_2[j - 1] + a_row_2[j + 1];
+        const int32_t across_2 = a_row[j] + a_row[j - 1] + a_row[j + 1];
+        b_row[j] = (uint8_t)rintf((float)(across + across_2) / 6.0f);
     }
 }
 
@@ -349,8 +358,9 @@ static void average_b_bottom_right_corner(const uint8_t *a, ptrdiff_t a_stride, 
     const uint8_t *a_row = a + (m - 2) * a_stride;
     const uint8_t *a_row_2 = a + (m - 1) * a_stride;
     uint8_t *b_row = b + (m - 1) * b_stride;
-    const float t1 = (float)(a_row[n - 2] + a_row[n - 1] + a_row_2[n - 2] + a_row_2[n - 1]);
-    b_row[n - 1] = (uint8_t)rintf(t1 * 0.25f);
+    const int32_t across = a_row_2[n - 1] + a_row_2[n - 2];
+    const int32_t across_2 = a_row[n - 1] + a_row[n - 2];
+    b_row[n - 1] = (uint8_t)rintf((float)(across + across_2) * 0.25f);
 }
 
 int average(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
