@@ -196,6 +196,37 @@ term *clone_row(cloner *c, term *row, term *columns)
         terms_form(W_DO, &calls));
 }
 
+static term *in_middle(const term *over, term *t)
+{
+    for (int axis = over->count - 1; axis > 0; axis--) {
+        term *const *binder = over->items[axis]->items;
+        term *middle =
+            FORM(W_SHR, FORM(W_ADD, binder[BINDER_FIRST], binder[BINDER_END]), term_integer(1));
+        t = waist_substitute(t, LIST(binder[BINDER_INDEX]), LIST(middle));
+    }
+    return t;
+}
+
+/* How many steps a reduction in `t` takes, with those inside it. NULL if there is none. */
+static term *reduction_steps(term *t, term_table *seen)
+{
+    term *steps = NULL;
+    for (int i = t->count - 1; i > 0 && !steps && t->head != W_GET; i--)
+        if (table_visit(seen, t->items[i]))
+            steps = reduction_steps(t->items[i], seen);
+    if (t->head != W_REDUCE)
+        return steps;
+    const term *over = t->items[LOOP_OVER];
+    steps = steps ? steps : term_float(1, W_F64);
+    FOR_OPERANDS (binder, over) {
+        term *trips = FORM(W_SUB, binder->items[BINDER_END], binder->items[BINDER_FIRST]);
+        if (!waist_reads_array(trips))
+            steps = FORM(W_MUL, steps,
+                         FORM(W_CONVERT, term_word(W_F64), FORM(W_MAX, trips, term_integer(1))));
+    }
+    return in_middle(over, steps);
+}
+
 term *clone_cost(const cloner *c, int axis)
 {
     const term *over = c->nest->items[NEST_OVER];
@@ -205,6 +236,9 @@ term *clone_cost(const cloner *c, int axis)
             value = pe_simplify(facts_enter(c->known, c->nest->items[at]->items[PARTITION_OVER]),
                                 c->nest->items[NEST_VALUE]);
     term *cost = term_float((double)fuse_cost(c->known->engine, value) + 1, W_F64);
+    term *steps = reduction_steps(value, &(term_table){0});
+    if (steps && waist_is_closed(in_middle(over, steps)))
+        cost = FORM(W_ADD, cost, FORM(W_MUL, term_float(2, W_F64), in_middle(over, steps)));
     for (int other = 1; other < over->count; other++)
         if (other != axis + 1)
             cost = FORM(W_MUL, cost,
