@@ -4,6 +4,7 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/carry.c \
 	src/apc/clone.c \
 	src/apc/describe.c \
 	src/apc/footprint.c \

@@ -1,5 +1,6 @@
 #include "apc/specialise.h"
 
+#include "apc/carry.h"
 #include "apc/clone.h"
 #include "apc/fuse.h"
 #include "apc/layout.h"
@@ -259,6 +260,8 @@ static term *specialise_statement(void *context, term *statement)
     facts *known = context;
     if (statement->head == W_NEST)
         return specialise_nest(known, statement);
+    if (statement->head == W_CARRY)
+        return carry_design(known, statement);
     if (statement->head == W_GROUP)
         return specialise_group(known, statement);
     if (statement->head == W_REPEAT)
@@ -291,6 +294,7 @@ KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
+KERNEL_PASS(carry, carry_scans)
 KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
@@ -298,7 +302,8 @@ const pass apc_passes[] = {
     {"arrange-stages", arrange_stages}, {"merge-siblings", merge_siblings},
     {"fuse-producers", fuse},           {"fill-outputs-directly", fill_outputs},
     {"find-rings", find_rings},         {"partition", partition},
-    {"specialise", specialise},         {0},
+    {"carry-scans", carry},             {"specialise", specialise},
+    {0},
 };
 
 /* {captured TERM EXCEPTION...} */

@@ -272,6 +272,12 @@ static term *extent(engine *e, term *arguments)
     return is_data ? FORM(W_TAGGED, term_symbol("extent"), length) : length;
 }
 
+/* {opened X}: X in the waist's loops and primitives. */
+static term *opened(engine *e, term *arguments)
+{
+    return meaning_open(e, checked(e, arguments->items[0]));
+}
+
 /* {constant-value X LIMIT}: see pe_tabulate. */
 static term *constant_value(engine *e, term *arguments)
 {
@@ -334,6 +340,7 @@ const helper meaning_helpers[] = {
     {"same-shape?", 2, 2, same_shape},
     {"show-shape", 1, 1, show_shape},
     {"extent", 1, 1, extent},
+    {"opened", 1, 1, opened},
     {"constant-value", 2, 2, constant_value},
     {"stage", 1, 1, stage},
     {"variable", 2, 2, variable},

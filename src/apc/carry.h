@@ -1,0 +1,23 @@
+/* Scans in blocks, which are never stored. There are three loops:
+
+       BLOCKS   a scan within each block of S elements
+       ENDS     a scan, along the blocks, of the last element of each
+       a %collect whose element i reads BLOCKS at (i div S, i mod S), and ENDS before block i div S
+
+   If nothing else reads the scans, the %collect goes through each block in order and carries the
+   running total in a variable. One thread fills ENDS as it goes. Several fill it first, in a pass
+   of its own, and then the blocks are independent. */
+#ifndef DSLGEN_APC_CARRY_H
+#define DSLGEN_APC_CARRY_H
+
+#include "infer/facts.h"
+
+/* The pass `carry-scans`. If the domain logic agrees, by (carried COST SCANS), such loops become
+   (%carry TARGET OVER VALUE AXIS (BLOCKS SCAN ENDS OFFSET)...). OFFSET is the part of VALUE that
+   reads ENDS. */
+term *carry_scans(facts *known, term *block);
+
+/* The %design for a %carry. */
+term *carry_design(facts *known, const term *carry);
+
+#endif
