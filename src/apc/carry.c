@@ -159,6 +159,8 @@ static term *with_scans(facts *known, const term *block, int reader, term_table 
 {
     term *statement = block->items[reader];
     term *loop = statement->items[DEFINE_VALUE];
+    term *value = loop->items[COLLECT_VALUE];
+    int64_t cost = fuse_cost(known->engine, value);
     term_vector scans = {0};
     for (int at = 1; at + 1 < reader; at++) {
         const term *first = block->items[at];
@@ -166,14 +168,13 @@ static term *with_scans(facts *known, const term *block, int reader, term_table 
         term *found = is_private_scan(block, first, 2) && is_private_scan(block, second, 1)
                           ? carried(known, loop, first, second)
                           : NULL;
-        if (found && has_same_blocks(&scans, found->items[CARRIED_SCAN]))
-            terms_add(&scans, found);
+        if (!found || !has_same_blocks(&scans, found->items[CARRIED_SCAN]))
+            continue;
+        terms_add(&scans, found);
+        cost -= fuse_cost(known->engine, LIST(found->items[CARRIED_SCAN]->items[SCAN_COMBINE],
+                                              found->items[CARRIED_OFFSET]));
     }
-    term *value = loop->items[COLLECT_VALUE];
-    if (!scans.count ||
-        !backchain_holds(known->engine,
-                         QUESTION("carried", term_integer(fuse_cost(known->engine, value)),
-                                  term_integer(scans.count))))
+    if (!scans.count || !backchain_holds(known->engine, QUESTION("carried", term_integer(cost))))
         return statement;
     term_vector items = {0};
     terms_add_all(&items,
@@ -310,6 +311,22 @@ static void add_channels(carrier *c, term *place, int axis)
         add_channels(c, term_with(place, axis, term_integer(k)), axis + 1);
 }
 
+/* The first block, which has nothing before it, gets a loop of its own if that saves a test. */
+static term *later_loops(const carrier *c, const term *rest)
+{
+    term *steps = terms_form(W_DO, &c->later);
+    term *is_later = FORM(W_LT, term_integer(0), c->block);
+    term_table later = {0};
+    term_table first = {0};
+    table_put(&later, is_later, term_integer(1));
+    table_put(&first, is_later, term_integer(0));
+    if (replaced(&later, steps) == steps)
+        return routine_loops(rest, steps);
+    return FORM(W_WHEN, is_later,
+                routine_loops(rest, pe_simplify(c->at_later, replaced(&later, steps))),
+                routine_loops(rest, pe_simplify(c->at_later, replaced(&first, steps))));
+}
+
 static term *block_routine(carrier c, facts *known, term *first, term *end)
 {
     static const char *const names[] = {"one pass", "totals", "offsets", "blocks"};
@@ -329,7 +346,7 @@ static term *block_routine(carrier c, facts *known, term *first, term *end)
     c.at_later = facts_enter(c.at_start, rest);
     add_channels(&c, waist_binders(over, BINDER_INDEX), c.axis + 1);
     if (c.later.count)
-        terms_add(&c.first, routine_loops(rest, terms_form(W_DO, &c.later)));
+        terms_add(&c.first, later_loops(&c, rest));
     terms_add(&c.first,
               routine_when(c.kind == ONE_PASS ? FORM(W_LT, c.block, c.last_block) : term_integer(1),
                            terms_form(W_DO, &c.after)));

@@ -12,9 +12,9 @@
 
 #include "infer/facts.h"
 
-/* The pass `carry-scans`. If the domain logic agrees, by (carried COST SCANS), such loops become
-   (%carry TARGET OVER VALUE AXIS (BLOCKS SCAN ENDS OFFSET)...). OFFSET is the part of VALUE that
-   reads ENDS. */
+/* The pass `carry-scans`. Such loops become (%carry TARGET OVER VALUE AXIS (BLOCKS SCAN ENDS
+   OFFSET)...), where OFFSET is the part of VALUE that reads ENDS. The domain logic must agree, by
+   (carried COST): COST is the work that the %collect does besides finishing the scans. */
 term *carry_scans(facts *known, term *block);
 
 /* The %design for a %carry. */

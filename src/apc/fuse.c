@@ -16,6 +16,8 @@ typedef struct {
     int64_t cost;       /* of one element, with the stages that it reads in step */
     term_vector places; /* the distinct places where its elements are wanted */
     bool is_reread;     /* some place wants the same element many times over */
+    bool is_displaced;  /* some place wants elements other than its own */
+    bool joins_blocks;  /* it reads a scan in blocks, which it can carry only if it goes in order */
     bool feeds_ordered_loop;
     bool is_inlined;
     const char *reader; /* the name of a stored stage that needs it */
@@ -143,6 +145,10 @@ static void survey(fuser *f, const term *block)
             const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);
             if (producer && is_in_step(&reads.items[i]) && s->cost < MANY)
                 s->cost += producer->cost;
+            if (producer && is_in_step(&reads.items[i]))
+                s->joins_blocks |= producer->joins_blocks && producer->loop->head == W_COLLECT;
+            else if (producer && producer->loop->head == W_SCAN)
+                s->joins_blocks |= reads.items[i].get->count - 2 > reads.items[i].indices->count;
         }
         FOR_ITEMS (target, waist_fields(s->fields)) {
             table_put(&f->stages, target, s);
@@ -168,6 +174,7 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
         producer->feeds_ordered_loop |=
             reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
+        producer->is_displaced |= !is_in_step(r) || (reader->is_inlined && reader->is_displaced);
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
@@ -195,7 +202,7 @@ static void decide_stage(fuser *f, term *statement)
     }
     if (!s->reader)
         return;
-    int64_t reads = s->is_reread ? MANY : s->places.count;
+    int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
     s->is_inlined =
         !target->notes->pinned && s->loop->head == W_COLLECT &&
         backchain_holds(f->known->engine,

@@ -70,6 +70,14 @@ static void join_last_axes(facts *known, term **over, term **stores)
                            pe_simplify(known, FORM(W_MUL, length, outer[BINDER_END]))));
 }
 
+/* Whether `t` ends by storing a reduction whose bounds differ between lanes. */
+static bool is_ragged(term *t, const term *index)
+{
+    if (t->head == W_DO || t->head == W_STORE || t->head == W_FIELD || t->head == W_CONVERT)
+        return is_ragged(term_last(t), index);
+    return t->head == W_REDUCE && waist_mentions(t->items[LOOP_OVER], index);
+}
+
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
 {
     engine *e = known->engine;
@@ -79,6 +87,8 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
         return false;
     term *const *binder = term_last(over)->items;
     term *index = binder[BINDER_INDEX];
+    if (is_ragged(stores, index))
+        return false;
     e->facts = facts_enter(known, over);
     stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
     term *body = lanes_vectorise(facts_enter(known, over), instructions_of(e, set_name), index,
