@@ -101,6 +101,32 @@ done
 ! grep -E 'f_(table|dither)_centre_avx2' design.c || fail 'a value carried along a row is in vectors'
 [ "$(grep -c 'while (dslgen_next_wave(' design.c)" -eq 3 ] || fail 'the three with no free axis are not wavefronts'
 
+# A scan along the only long axis is threaded in two passes, and keeps only its blocks' totals.
+"$DSLGEN" "$SRCDIR/tests/specs/long-scans.ins" avx2-threads > design.c
+for scan in integers_total integers_composed floats_single floats_soft channels_stereo \
+    channels_planar readers_drawdown readers_sizes readers_next_u; do
+    for wanted in one_pass totals_job job; do
+        expect_text design.c "${scan}_$wanted("
+    done
+done
+
+# reduces_with WANTED EXPRESSION: on avx2-threads, the reduction has that kind of routine.
+reduces_with() {
+    echo "(input a f32 (m n)) (input v i16 (n)) (output b f64)
+          (define (later x y) (if y y x)) (= b $2)" > reduction.ins
+    "$DSLGEN" reduction.ins avx2-threads > reduction.c
+    grep -q "reduction_b_stage.*_$1(" reduction.c || fail "$2 has no $1 routine"
+}
+for reduction in '(argmin a)' '(argmax v)' '(reduce bit-or 0 v)' '(reduce max 0 a)' \
+    '(sum ((i m) (j n)) (at a i j) :where (> (at v j) 0))' '(count ((j 1 n)) (at v j))'; do
+    reduces_with job "$reduction"
+    reduces_with avx2 "$reduction"
+done
+for reduction in '(reduce later 0 a)' '(reduce later 0 v)' '(sum ((i m) (j i)) (at a i j))' \
+    '(argmin ((i m) (j n)) (at a i j) :where (at v j))'; do
+    reduces_with job "$reduction"
+done
+
 # gcc 12 can vectorise a look-up by a condition wrongly, so the C must choose between elements.
 echo '(input a f32 (n)) (input t f32 (4)) (output b f32 (n)) (= b (at t (<= a 5)))' > look-up.ins
 "$DSLGEN" look-up.ins c > look-up.c

@@ -65,3 +65,44 @@
         (= b (at t (<= a limit))))
   (given (a [1 9 1 1 9 9 1 1 9]) (limit 5) (t [10 20 30 40]))
   (expect (b [20 10 20 20 10 10 20 20 10])))
+
+; A scan in blocks agrees with a recurrence, for a function that has no identity and does not
+; commute. One of f32 is as accurate as its f64 totals.
+(case scan-across-blocks
+  (spec (input n i32) (output wrong i64 (3)) (output last f32)
+        (define (then f g)
+          (+ (* 256 (bit-and (* (>> f 8) (>> g 8)) 255)) (bit-and (+ (* (>> g 8) f) g) 255)))
+        (define (former x y) x)
+        (= x (forall ((i n)) (bit-or (mod (* i i 7919) 65521) 256)))
+        (recurrence y i64 ((i n)) (if i (then (at y (- i 1)) (at x i)) (at x 0)))
+        (= wrong [(count (!= y (scan then x))) (count (!= (at x 0) (scan former x)))
+                  (count (!= y (channel (scan then (stack (flip x) x)) 1)))])
+        (= last (at (scan + (fill (n) 0.1)) n)))
+  (given (n 10000))
+  (expect (wrong [0 0 0]) (last 1000)))
+
+; The first best element wins in whichever block it lies, and the first NaN before it.
+(case best-across-blocks
+  (spec (input n i32) (output b i64 (9))
+        (define (marked p q x) (forall ((i n)) (if (or (== i p) (== i q)) x (+ 1.0 (mod i 7)))))
+        (= b [(argmin (marked 8191 8192 0)) (argmin (marked 16400 8500 0))
+              (argmax (marked 19999 19990 9)) (argmax (marked 19999 9000 9))
+              (argmin (+ (marked 5 6 -9) (marked 19999 17000 nan)))
+              (argmin (crop (reshape (marked 16400 8500 0) (n 1)) (0 0) (n 2)))
+              (argmax (forall ((c 3) (i 100) (j 50)) (and (> c 0) (> i 70) (> (+ i j) 90))))
+              (argmin ((i -7 n)) (mod i 9000) :where (> i 0))
+              (argmax ((i 400) (j i)) (min j 300))]))
+  (given (n 20000))
+  (expect (b [8191 8500 19990 9000 17000 17000 8570 9000 45450])))
+
+; Partial results cover each index once, and ZERO is used once.
+(case partial-results-over-binders
+  (spec (input n i32) (output b i64 (8))
+        (define (plus x y) (+ y x))
+        (define (later x y) (if y y x))
+        (= b [(sum ((i -2 n)) i) (sum ((i 3000) (c 2) (j 1 20)) (* i j) :where c)
+              (count ((i 700) (j i)) 1) (sum ((i n 5)) 1) (maximum ((i n) (j 0)) (u8 i) :where 0)
+              (reduce plus 7 (fill (n 3) 1)) (reduce plus 7 (fill (n (- n n)) 1))
+              (reduce later 0 (forall ((i n)) (* i (< i 9000))))]))
+  (given (n 10000))
+  (expect (b [50004997 944685000 244650 0 -9223372036854775808 30007 7 8999])))

@@ -9,6 +9,10 @@ for build in O0 plain fused clang-O0 clang clang-fused; do
 done
 "$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \
     "$SRCDIR/tests/specs/template-at-run-time.ins"
+for name in rings ordered triangles long-scans long-reductions; do
+    "$SRCDIR/tests/sweep/run" -b 'strict:fused strict-avx2-threads:fused
+        strict-avx2-threads:clang-fused' "$SRCDIR/tests/specs/$name.ins"
+done
 
 "$DSLGEN" "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/platforms/strict.exps" -o strict.c
 # shellcheck disable=SC2086 # CC may hold options.

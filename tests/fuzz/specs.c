@@ -538,11 +538,35 @@ static value rearrange(writer *w, value x)
 
 /* Loops that carry a value */
 
+/* Defines a function that is associative but does not commute, and gives its name. */
+static const char *ordered_function(writer *w)
+{
+    const char *f = fresh(w, "f");
+    text_add_format(&w->text, "\n  (define (%s x y) %s)", f,
+                    pick(w, "x|y|(if y y x)|(if (> (abs y) (abs x)) y x)"));
+    return f;
+}
+
+static value binder_total(writer *w, value x)
+{
+    value e = element_of(w, x, x.shape, NULL);
+    const char *name = reduction_name(w, &e);
+    const char *where = one_in(w, 3) ? text_format(" :where %s", place_test(w, x.shape)) : "";
+    const char *binders = binders_of(x.shape);
+    if (one_in(w, 3))
+        binders = text_format("%.*s (d %s))", (int)strlen(binders) - 1, binders,
+                              pick(w, "2|(mod i 3)|-1 i"));
+    e.text = text_format("(%s %s %s%s)", name, binders, e.text, where);
+    return one_in(w, 2) ? binary(w, x, e) : e;
+}
+
 static value reduce(writer *w, value x)
 {
     value whole = x;
     int axis = one_in(w, 3) ? -1 : below(w, x.shape.rank);
     const char *head = one_in(w, 6) ? pick(w, "reduce + 1|reduce max 3|reduce min 100") : NULL;
+    if (!head && one_in(w, 6))
+        head = text_format("reduce %s 0", ordered_function(w));
     head = head ? head : reduction_name(w, &x);
     x.text = text_format("(%s %s%s)", head, x.text, axis < 0 ? "" : text_format(" :axis %d", axis));
     x.shape = axis < 0 ? (shape){0} : without_axis(x.shape, axis);
@@ -552,6 +576,15 @@ static value reduce(writer *w, value x)
 static value scan(writer *w, value x)
 {
     const char *f = pick(w, x.is_integer ? "+|+|min|max|*|bit-xor" : "+|+|min|max|*");
+    f = one_in(w, 5) ? ordered_function(w) : f;
+    /* Drawn out to several blocks, and then thinned again. */
+    if (x.shape.rank == 1 && one_in(w, 2)) {
+        const char *n = x.shape.extents[0];
+        x.text = text_format("(at (scan %s (crop %s (0) ((* 37 %s)) :border wrap))"
+                             " (forall ((i %s)) (* 37 i)) :border clamp)",
+                             f, x.text, n, n);
+        return x;
+    }
     x.text = text_format("(scan %s %s :axis %d)", f, x.text, below(w, x.shape.rank));
     return x;
 }
@@ -679,10 +712,10 @@ typedef struct {
 } step;
 
 static const step steps[] = {
-    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},    {gather, 6},    {lookup, 1},
-    {displace, 2},   {take_rows, 1},      {resample, 1},    {rearrange, 4}, {reduce, 4},
-    {scan, 2},       {histogram, 1},      {recurrence, 2},  {iterate, 1},   {iterate_pair, 1},
-    {define, 1},     {pipeline, 5},       {under_binder, 2}};
+    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},     {gather, 6},      {lookup, 1},
+    {displace, 2},   {take_rows, 1},      {resample, 1},     {rearrange, 4},   {reduce, 4},
+    {scan, 2},       {histogram, 1},      {recurrence, 2},   {iterate, 1},     {iterate_pair, 1},
+    {define, 1},     {pipeline, 5},       {under_binder, 2}, {binder_total, 2}};
 
 static const step *any_step(writer *w)
 {
