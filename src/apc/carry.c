@@ -86,7 +86,8 @@ static bool is_private_scan(const term *block, const term *statement, int reader
     return readers == 0;
 }
 
-/* Whether `ends` scans the last element of each of `blocks` but the last, with the same function. */
+/* Whether `ends` scans the last element of each of `blocks` but the last, with the same function.
+ */
 static bool scans_ends(facts *known, const term *over, term *blocks, const term *scan,
                        const term *ends)
 {
@@ -238,10 +239,11 @@ static term *end_store(const carrier *c, const term *carried, term *place, term 
     term *alone = layout_stores(c->at_start, ends, place, total);
     if (c->kind == TOTALS)
         return alone;
-    term *before = waist_get(ends, term_with(place, c->axis, FORM(W_SUB, c->block, term_integer(1))));
-    term *joined =
-        layout_stores(c->at_start, ends, place,
-                      waist_apply(carried->items[CARRIED_SCAN]->items[SCAN_COMBINE], before, total));
+    term *before =
+        waist_get(ends, term_with(place, c->axis, FORM(W_SUB, c->block, term_integer(1))));
+    term *joined = layout_stores(
+        c->at_start, ends, place,
+        waist_apply(carried->items[CARRIED_SCAN]->items[SCAN_COMBINE], before, total));
     return c->kind == OFFSETS ? joined
                               : FORM(W_WHEN, FORM(W_LT, term_integer(0), c->block), joined, alone);
 }
@@ -291,7 +293,8 @@ static void add_steps(carrier *c, term *place)
     }
     if (c->kind == TOTALS || c->kind == OFFSETS)
         return;
-    term *value = waist_substitute(replaced(&meanings, c->carry->items[CARRY_VALUE]), indices, place);
+    term *value =
+        waist_substitute(replaced(&meanings, c->carry->items[CARRY_VALUE]), indices, place);
     term *target = c->carry->items[CARRY_TARGET];
     terms_add(&c->first,
               layout_stores(c->at_start, target, term_with(place, c->axis, c->start),
@@ -330,10 +333,10 @@ static term *later_loops(const carrier *c, const term *rest)
 static term *block_routine(carrier c, facts *known, term *first, term *end)
 {
     static const char *const names[] = {"one pass", "totals", "offsets", "blocks"};
-    static const char *const comments[] = {"the scan, a block after another.",
-                                           "the total of each block of the scan.",
-                                           "the running total of the blocks' totals.",
-                                           "the scan of each block, after the total of those before."};
+    static const char *const comments[] = {
+        "the scan, a block after another.", "the total of each block of the scan.",
+        "the running total of the blocks' totals.",
+        "the scan of each block, after the total of those before."};
     const term *over = c.carry->items[CARRY_OVER];
     term *const *along = over->items[c.axis + 1]->items;
     term *outer =

@@ -299,10 +299,14 @@ KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
-    {"arrange-stages", arrange_stages}, {"merge-siblings", merge_siblings},
-    {"fuse-producers", fuse},           {"fill-outputs-directly", fill_outputs},
-    {"find-rings", find_rings},         {"partition", partition},
-    {"carry-scans", carry},             {"specialise", specialise},
+    {"arrange-stages", arrange_stages},
+    {"merge-siblings", merge_siblings},
+    {"fuse-producers", fuse},
+    {"fill-outputs-directly", fill_outputs},
+    {"find-rings", find_rings},
+    {"partition", partition},
+    {"carry-scans", carry},
+    {"specialise", specialise},
     {0},
 };
 
