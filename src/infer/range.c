@@ -296,6 +296,18 @@ static range hull_from(facts *known, const term *t, int first)
     return r;
 }
 
+/* No loop from `first` to `end` has more trips. A run of 32 has 32, wherever it starts. */
+static int64_t most_trips(facts *known, term *first, term *end)
+{
+    if (end->head == W_MIN)
+        return least(most_trips(known, first, end->items[1]),
+                     most_trips(known, first, end->items[2]));
+    linear gap = linear_gap(known, end, first, 0);
+    int64_t most = exact_saturate(exact_subtract(exact_of(0), linear_least(known, &gap)));
+    range apart = corners(exact_subtract, range_of(known, end), range_of(known, first));
+    return greatest(least(most, apart.high), 0);
+}
+
 /* Every total along the way, of a loop whose last item is the value that it combines. */
 static range of_totals(facts *known, term *t, const term *function, term *start)
 {
@@ -309,10 +321,12 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     if (combiner != W_ADD || type_number(t) != W_I64)
         return range_of_type(type_number(t));
     range trips = integers(0, 1);
-    FOR_OPERANDS (binder, t->items[LOOP_OVER]) {
-        range length = corners(exact_subtract, range_of(inside, binder->items[BINDER_END]),
-                               range_of(inside, binder->items[BINDER_FIRST]));
-        trips = corners(exact_multiply, trips, integers(0, greatest(length.high, 0)));
+    const term *over = t->items[LOOP_OVER];
+    if (t->head == W_SCAN)
+        over = FORM(W_OVER, over->items[t->items[SCAN_AXIS]->integer + 1]);
+    FOR_OPERANDS (binder, over) {
+        int64_t most = most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
+        trips = corners(exact_multiply, trips, integers(0, most));
     }
     range added = corners(exact_multiply, trips, value);
     return added.may_wrap ? added : corners(exact_add, zero, added);
