@@ -90,6 +90,15 @@ expect_silence
 warnings_of '(= b (* a a))' -Woverflow
 expect_silence
 
+for harmless in '(= b (- (dilate a [1 0 1]) (erode a (box 3) :border skip)))' \
+    '(iterate ((u u8 a)) :until stable (= (next u) (div u 2))) (= b u)' \
+    '(= b (scan + (u8 a)))' '(= b (sum (u8 a)))' '(= b (sum ((i n)) (u8 (at a i))))'; do
+    warnings_of "$harmless" -Woverflow
+    expect_silence
+done
+warnings_of '(= b (+ 1 (erode a [0 0 1] :border skip)))' -Woverflow
+expect_text stderr '[-Woverflow]'
+
 warnings_of '(= b (+ 256 (abs a)))'
 expect_report warned.ins 3 6 warning 'always saturates'
 warnings_of '(= b (+ 255 (abs a)))'

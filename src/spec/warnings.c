@@ -9,6 +9,8 @@
 typedef struct {
     term_table visited;
     term_vector reported; /* places, as strings */
+    term_table summaries;
+    facts *outermost;
 } inspector;
 
 static bool is_new_place(inspector *in, const term *t)
@@ -28,6 +30,34 @@ static bool always_saturates(facts *known, const term *cast)
                              r.real_high < (double)element_least(type) - 0.5);
 }
 
+/* `t` with each stage replaced by a variable that has its range once it is simplified. That shows,
+   for instance, that a window has a tap, so its minimum is not the minimum of nothing. */
+static term *summarised(void *context, term *t)
+{
+    inspector *in = context;
+    term *result = t->count ? table_get(&in->summaries, t) : t;
+    if (result)
+        return result;
+    result = term_map(t, summarised, in);
+    if (t->head == W_COLLECT && waist_is_closed(t) && waist_reads_array(t) &&
+        waist_free_variables(t)->count && type_element(type_of(t))->word == W_I64) {
+        range r = range_of(in->outermost, pe_simplify(in->outermost, result));
+        result = term_variable("stage", VARIABLE_VALUE, type_of(t));
+        result->notes->bounds = range_as_bounds(r, W_I64);
+    }
+    return table_put(&in->summaries, t, result);
+}
+
+static bool may_wrap(inspector *in, facts *known, term *t)
+{
+    if (!range_of(known, t).may_wrap)
+        return false;
+    t = summarised(in, t);
+    for (int i = 1; i < t->count && waist_is_primitive(t); i++)
+        t = term_with(t, i, pe_simplify(known, t->items[i]));
+    return range_of(known, t).may_wrap;
+}
+
 static void inspect(inspector *in, facts *known, term *t)
 {
     /* The range of a loop covers what its combining function does. */
@@ -40,13 +70,14 @@ static void inspect(inspector *in, facts *known, term *t)
     if (t->head == W_CONVERT && always_saturates(known, t) && is_new_place(in, t))
         diag_warn(t->origin, "this value never fits %s, so it always saturates", t->items[1]->text);
     if (known->engine->warns_of_overflow && (waist_is_primitive(t) || t->head == W_REDUCE) &&
-        range_of(known, t).may_wrap && is_new_place(in, t))
+        may_wrap(in, known, t) && is_new_place(in, t))
         diag_warn(t->origin, "this may pass 64 bits and wrap [-Woverflow]");
 }
 
 static term *inspect_body(facts *known, term *body)
 {
-    inspect(NEW(inspector), facts_trusting_promises(known), meaning_open(known->engine, body));
+    inspector in = {.outermost = facts_trusting_promises(known)};
+    inspect(&in, in.outermost, meaning_open(known->engine, body));
     return body;
 }
 
