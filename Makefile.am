@@ -14,6 +14,7 @@ libdslgen_a_SOURCES = \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
+	src/apc/networks.c \
 	src/apc/order.c \
 	src/apc/outputs.c \
 	src/apc/partition.c \
@@ -25,6 +26,7 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tiles.c \
 	src/eval/array.c \
 	src/eval/evaluate.c \
 	src/eval/machine.c \
@@ -121,6 +123,7 @@ check_PROGRAMS = \
 	tests/unit/test_infer_ranges \
 	tests/unit/test_infer_types \
 	tests/unit/test_match \
+	tests/unit/test_networks \
 	tests/unit/test_pe \
 	tests/unit/test_run \
 	tests/unit/test_sexpr \

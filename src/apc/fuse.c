@@ -1,6 +1,8 @@
 #include "apc/fuse.h"
 
+#include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -48,6 +50,8 @@ static int64_t new_cost(engine *e, term_table *seen, term *t)
     if (!t->count || t->head == W_GET || !table_visit(seen, t))
         return 0;
     int64_t cost = waist_is_primitive(t) || waist_is_loop(t) ? primitive_cost(e, t) : 0;
+    if (t->head == W_NTH_LEAST)
+        cost = networks_cost(t);
     FOR_ITEMS (item, t)
         cost += new_cost(e, seen, item);
     return cost;
@@ -140,6 +144,8 @@ static void survey(fuser *f, const term *block)
         s->cost = s->loop->head == W_COLLECT
                       ? fuse_cost(f->known->engine, s->loop->items[COLLECT_VALUE])
                       : 0;
+        if (tiles_are_wanted(f->known->engine, s->loop))
+            s->cost += backchain_number(f->known->engine, "cost-across");
         read_vector reads = reads_of(s->loop);
         for (int i = 0; i < reads.count; i++) {
             const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);
