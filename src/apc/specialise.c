@@ -1,5 +1,6 @@
 #include "apc/specialise.h"
 
+#include "apc/carry.h"
 #include "apc/clone.h"
 #include "apc/factor.h"
 #include "apc/fuse.h"
@@ -147,6 +148,8 @@ static term *specialise_statement(void *context, term *statement)
     facts *known = context;
     if (statement->head == W_NEST)
         return specialise_nest(known, statement);
+    if (statement->head == W_CARRY)
+        return carry_design(known, statement);
     if (statement->head == W_GROUP)
         return groups_design(known, statement);
     if (statement->head == W_REPEAT)
@@ -180,6 +183,7 @@ KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
+KERNEL_PASS(carry, carry_scans)
 KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
@@ -191,6 +195,7 @@ const pass apc_passes[] = {
     {"fill-outputs-directly", fill_outputs},
     {"find-rings", find_rings},
     {"partition", partition},
+    {"carry-scans", carry},
     {"specialise", specialise},
     {0},
 };

@@ -183,6 +183,14 @@ static design in_even_pairs(facts *known, instruction_set *set, const term *over
     return d;
 }
 
+/* Whether `t` ends by storing a reduction whose bounds differ between lanes. */
+static bool is_ragged(term *t, const term *index)
+{
+    if (t->head == W_DO || t->head == W_STORE || t->head == W_FIELD || t->head == W_CONVERT)
+        return is_ragged(term_last(t), index);
+    return t->head == W_REDUCE && waist_mentions(t->items[LOOP_OVER], index);
+}
+
 static design cheapest(facts *known, instruction_set *set, const term *over, term *stores)
 {
     design plain = in_order(known, set, over, stores);
@@ -206,7 +214,7 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     while (over->count > 2 && partition_is_short(e, term_last(over)))
         join_last_axes(known, &over, &stores);
     design d =
-        over->count < 2 ? (design){0} : cheapest(known, instructions_of(e, set_name), over, stores);
+        over->count < 2 || is_ragged(stores, term_last(over)->items[BINDER_INDEX]) ? (design){0} : cheapest(known, instructions_of(e, set_name), over, stores);
     if (!d.row)
         return false;
     result->width = d.width;
