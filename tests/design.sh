@@ -37,6 +37,10 @@ done
 design median avx2
 expect_text design.c _mm256_min_epu8
 ! grep _epi64 design.c || fail 'the median of bytes uses 64-bit lanes'
+[ "$(routine b_centre_avx2 | grep -oE '_mm256_m(in|ax)_epu8' | wc -l)" -le 100 ] ||
+    fail 'the 3 x 3 median is not a selection network'
+"$DSLGEN" "$SRCDIR/tests/specs/ranks-small.ins" c --dump factor > ranks.dump
+! grep '(%reduce' ranks.dump || fail 'a small rank is found by counting'
 
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'
@@ -105,3 +109,12 @@ done
 echo '(input a f32 (n)) (input t f32 (4)) (output b f32 (n)) (= b (at t (<= a 5)))' > look-up.ins
 "$DSLGEN" look-up.ins c > look-up.c
 expect_text look-up.c '? t[1] : t[0]'
+
+# On AVX-512 the channels of a pixel share their loads, and a condition stays in a mask register.
+"$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx512 --name f > design.c
+routine grey_whole_avx512 > vector.c
+[ "$(grep -c load_channel_512 vector.c)" -eq 3 ] || fail 'the channels do not share their loads'
+echo '(input a u8 (n)) (output b u8 (n)) (= b (if (and (< 9 a) (not (== a 99))) a 7))' > band.ins
+"$DSLGEN" band.ins avx512 > design.c
+expect_text design.c _kand_mask64
+! grep -E 'movm|movepi' design.c || fail 'a condition leaves the mask registers'
