@@ -68,17 +68,22 @@ libdslgen_a_SOURCES = \
 	src/pe/partial.c \
 	src/pe/sums.c \
 	src/run/bind.c \
+	src/run/choices.c \
 	src/run/compare.c \
 	src/run/driver.c \
+	src/run/driver_text.c \
 	src/run/files.c \
 	src/run/fit.c \
 	src/run/formats.c \
+	src/run/invent.c \
 	src/run/judge.c \
 	src/run/literal.c \
 	src/run/npy.c \
 	src/run/png.c \
 	src/run/process.c \
+	src/run/timing.c \
 	src/run/trial.c \
+	src/run/tune.c \
 	src/run/values.c \
 	src/sexpr/diag.c \
 	src/sexpr/memory.c \
@@ -110,13 +115,16 @@ libdslgen_a_SOURCES = \
 	src/transform/rule.c
 
 dslgen_SOURCES = \
+	src/cli/bench.c \
 	src/cli/call.c \
 	src/cli/check.c \
 	src/cli/generate.c \
 	src/cli/home.c \
 	src/cli/main.c \
+	src/cli/measure.c \
 	src/cli/options.c \
-	src/cli/run.c
+	src/cli/run.c \
+	src/cli/tune.c
 
 # Each is built from the .c file of its name.
 check_PROGRAMS = \
@@ -137,6 +145,7 @@ check_PROGRAMS = \
 
 # `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
+	tests/bench-and-tune.sh \
 	tests/check.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \

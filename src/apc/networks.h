@@ -1,5 +1,6 @@
-/* Selection networks. (%nth-least K (%list X...)...) is the element K, from 0, of all its integers X
-   in order. It stays one node until a body has its final form, and then becomes minima and maxima.
+/* Selection networks. (%nth-least K (%list X...)...) is the element K, from 0, of all its integers
+   X in order. It stays one node until a body has its final form, and then becomes minima and
+   maxima.
 
    Each %list is sorted by itself first, so a list that two nodes have in common is sorted once.
    Nodes with most of their operands in common, as the outputs of neighbouring rows have, also

@@ -11,4 +11,10 @@ void command_run(const char *program, char **words);
 /* dslgen check SPEC [PLATFORM] [NAME=VALUE...] */
 void command_check(const char *program, char **words);
 
+/* dslgen bench SPEC [PLATFORM] [NAME=VALUE...] */
+void command_bench(const char *program, char **words);
+
+/* dslgen tune SPEC [PLATFORM] [NAME=VALUE...] */
+void command_tune(const char *program, char **words);
+
 #endif

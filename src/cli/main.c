@@ -9,6 +9,8 @@ static const char help[] =
     "Usage: dslgen SPEC [PLATFORM] [OPTION...]\n"
     "       dslgen run SPEC [PLATFORM] NAME=VALUE... [OPTION...]\n"
     "       dslgen check SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]\n"
+    "       dslgen bench SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]\n"
+    "       dslgen tune SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]\n"
     "\n"
     "Turns a spec, which says what to compute, into C for a platform. PLATFORM is a\n"
     "file, or the name of a shipped one such as c or avx2-threads. The default is\n"
@@ -33,6 +35,15 @@ static const char help[] =
     "  NAME=VALUE       compare on these inputs instead, given as for run\n"
     "  --kernel NAME    check only one of several kernels\n"
     "\n"
+    "dslgen bench times the compiled C, on one thread and on all.\n"
+    "  NAME=VALUE       an input or a size, as for run; the others are made up\n"
+    "  --kernel NAME    pick one of several kernels\n"
+    "  --seconds S      time each for this long; the default is 1\n"
+    "\n"
+    "dslgen tune times the design choices that a platform can state, and prints\n"
+    "the best platform. It takes what bench takes; --seconds defaults to 0.1.\n"
+    "  -o FILE.exps     write the platform there instead\n"
+    "\n"
     "For all:\n"
     "  -I DIR           look for packs in DIR too\n"
     "  --disable NAME   turn off a rule or a mechanism; may be repeated\n"
@@ -50,7 +61,8 @@ static const char help[] =
     "\n"
     "Examples:\n"
     "  dslgen specs/image/sobel.ins avx2-threads -o sobel.c\n"
-    "  dslgen run specs/image/sobel.ins a=photo.png b=edges.png\n";
+    "  dslgen run specs/image/sobel.ins a=photo.png b=edges.png\n"
+    "  dslgen tune specs/image/sobel.ins m=480 n=640 -o sobel.exps\n";
 
 static bool has_option(char **words, const char *name)
 {
@@ -73,6 +85,10 @@ static void dispatch(void *context)
         command_run(program, words + 1);
     else if (*words && text_equal(*words, "check"))
         command_check(program, words + 1);
+    else if (*words && text_equal(*words, "bench"))
+        command_bench(program, words + 1);
+    else if (*words && text_equal(*words, "tune"))
+        command_tune(program, words + 1);
     else
         command_generate(program, words);
 }

@@ -72,6 +72,8 @@ static const source_file *platform_file(const generate_request *request)
     bool is_path = strchr(name, '/') || (request->platform && is_file(name));
     const char *shipped = text_format("%s/platforms/%s%s", request->home, name,
                                       text_ends_with(name, ".exps") ? "" : ".exps");
+    if (request->platform_text)
+        return source_from_text(is_path ? name : shipped, request->platform_text);
     if (!is_path && !is_file(shipped))
         diag_fail(NULL, "%s is neither a file nor one of the platforms in %s/platforms", name,
                   request->home);
@@ -132,6 +134,11 @@ generator *generator_new(const generate_request *request)
     g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
     check_request(g, request);
     return g;
+}
+
+term *generator_platform(const generator *g)
+{
+    return g->platform;
 }
 
 int generator_kernel_count(const generator *g)

@@ -9,12 +9,13 @@ typedef VECTOR(const char *) text_vector;
 
 typedef struct {
     const source_file *spec;
-    const char *platform;    /* a file, or the name of a shipped one; NULL means "native" */
-    const char *home;        /* the directory that holds packs/ and platforms/ */
-    const char *name;        /* of the function; NULL names it after the file */
-    text_vector directories; /* more places to look for packs */
-    text_vector kept;        /* intermediate names that become outputs too */
-    text_vector disabled;    /* rules or mechanisms to turn off */
+    const char *platform;      /* a file, or the name of a shipped one; NULL means "native" */
+    const char *home;          /* the directory that holds packs/ and platforms/ */
+    const char *name;          /* of the function; NULL names it after the file */
+    text_vector directories;   /* more places to look for packs */
+    text_vector kept;          /* intermediate names that become outputs too */
+    text_vector disabled;      /* rules or mechanisms to turn off */
+    const char *platform_text; /* if not NULL, what the platform's file is taken to hold */
     bool warn_overflow;
     bool keep_history;
 } generate_request;
@@ -26,6 +27,9 @@ engine *generator_engine(const char *home, text_vector directories);
 
 /* Loads the packs, and reads and checks the spec and the platform. */
 generator *generator_new(const generate_request *request);
+
+/* The platform's features, with those that they imply. */
+term *generator_platform(const generator *g);
 
 /* The spec's kernels, ready for the evaluator. */
 int generator_kernel_count(const generator *g);

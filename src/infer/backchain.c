@@ -134,7 +134,7 @@ static bool unify(term *a, term *b, const binding **bindings)
 /* Search: depth first, clauses in the order that they were loaded. */
 
 typedef struct agenda {
-    const clause *clause;
+    const clause *clause; /* NULL to note an answer and look for more */
     int next;
     const match_frame *frame;
     const struct agenda *then;
@@ -144,6 +144,8 @@ typedef struct {
     engine *engine;
     const binding *solution;
     int depth, steps;
+    term *question;
+    term_vector answers;
 } search;
 
 static bool solve(search *s, term *wanted, const binding *bindings, const agenda *then);
@@ -161,6 +163,10 @@ static bool proceed(search *s, const agenda *a, const binding *bindings)
     if (!a) {
         s->solution = bindings;
         return true;
+    }
+    if (!a->clause) {
+        terms_add_new(&s->answers, resolved((void *)bindings, s->question)->plain);
+        return false;
     }
     if (a->next == a->clause->goals.count)
         return proceed(s, a->then, bindings);
@@ -220,6 +226,14 @@ term *backchain_which(engine *e, term *wanted)
     terms_add(&items, term_variable("?", VARIABLE_UNKNOWN, NULL));
     const term *found = answer(e, terms_list(&items));
     return found ? term_last(found) : NULL;
+}
+
+term *backchain_all(engine *e, term *wanted)
+{
+    search s = {.engine = e, .question = wanted};
+    if (!e->disabled[MECHANISM_BACKCHAINING])
+        solve(&s, wanted, NULL, &(agenda){0});
+    return terms_list(&s.answers);
 }
 
 int64_t backchain_number(engine *e, const char *predicate)

@@ -17,7 +17,10 @@ bool backchain_holds(engine *e, term *wanted);
 /* The first value that makes `wanted` hold when it is added as the last item; NULL if none does. */
 term *backchain_which(engine *e, term *wanted);
 
-/* The same for a number that the packs must give: (PREDICATE N). */
+/* A list of `wanted` with its VARIABLE_UNKNOWNs filled in, in each way that holds. */
+term *backchain_all(engine *e, term *wanted);
+
+/* A number that the packs must give: (PREDICATE N). */
 int64_t backchain_number(engine *e, const char *predicate);
 
 #define QUESTION(predicate, ...) LIST(term_symbol(predicate), __VA_ARGS__)

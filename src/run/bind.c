@@ -218,7 +218,7 @@ static void check_demand(const binder *b, const demand *d)
                   describe_input(b, d->input), d->axis, extent, describe_needs(b, d->extent));
 }
 
-static array *new_output(const binder *b, const parameter *declared)
+static array *new_array(const binder *b, const parameter *declared)
 {
     int64_t extents[HIGHEST_RANK] = {0};
     for (int axis = 0; axis < declared->rank; axis++) {
@@ -231,25 +231,51 @@ static array *new_output(const binder *b, const parameter *declared)
     return array_new(declared->type, declared->rank, extents);
 }
 
-void bind_arguments(const signature *kernel, array **arguments)
+static binder binder_of(const signature *kernel, array **arguments)
 {
-    int count = kernel->parameters.count;
-    binder b = {kernel, arguments, .sources = NEW_ARRAY(const char *, count)};
-    for (int i = 0; i < count; i++)
-        if (parameter_at(&b, i)->role == PARAMETER_INPUT)
-            gather_demands(&b, i);
+    return (binder){kernel, arguments,
+                    .sources = NEW_ARRAY(const char *, kernel->parameters.count)};
+}
 
-    bind_plain_sizes(&b);
-    while (bind_size_in_expression(&b))
+static void find_sizes(binder *b, bool needs_every_input)
+{
+    for (int i = 0; i < b->kernel->parameters.count; i++)
+        if (parameter_at(b, i)->role == PARAMETER_INPUT && (needs_every_input || b->arguments[i]))
+            gather_demands(b, i);
+    bind_plain_sizes(b);
+    while (bind_size_in_expression(b))
         continue;
-    require_sizes(&b);
-    for (int i = 0; i < b.demands.count; i++)
-        check_demand(&b, &b.demands.items[i]);
+}
 
+void bind_sizes(const signature *kernel, array **arguments)
+{
+    binder b = binder_of(kernel, arguments);
+    find_sizes(&b, false);
+}
+
+void bind_check_facts(const signature *kernel, array **arguments)
+{
+    binder b = binder_of(kernel, arguments);
     const char *fact = evaluate_broken_fact(kernel, arguments);
     if (fact)
         diag_fail(NULL, "the fact %s is false%s", fact, describe_scalars(&b));
-    for (int i = 0; i < count; i++)
+}
+
+array *bind_new_array(const signature *kernel, array **arguments, int index)
+{
+    binder b = binder_of(kernel, arguments);
+    return new_array(&b, parameter_at(&b, index));
+}
+
+void bind_arguments(const signature *kernel, array **arguments)
+{
+    binder b = binder_of(kernel, arguments);
+    find_sizes(&b, true);
+    require_sizes(&b);
+    for (int i = 0; i < b.demands.count; i++)
+        check_demand(&b, &b.demands.items[i]);
+    bind_check_facts(kernel, arguments);
+    for (int i = 0; i < kernel->parameters.count; i++)
         if (parameter_at(&b, i)->role == PARAMETER_OUTPUT)
-            arguments[i] = new_output(&b, parameter_at(&b, i));
+            arguments[i] = new_array(&b, parameter_at(&b, i));
 }

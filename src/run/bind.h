@@ -16,4 +16,13 @@ int bind_find(const signature *kernel, const char *name);
    input or a size is missing, if shapes disagree, or if a fact is false. */
 void bind_arguments(const signature *kernel, array **arguments);
 
+/* Its steps, for a caller that will supply the rest. */
+
+/* Finds the sizes that the arrays given so far settle. */
+void bind_sizes(const signature *kernel, array **arguments);
+
+/* These two need every size and scalar input. The array is of zeros. */
+void bind_check_facts(const signature *kernel, array **arguments);
+array *bind_new_array(const signature *kernel, array **arguments, int index);
+
 #endif

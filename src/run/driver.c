@@ -1,5 +1,6 @@
 #include "run/driver.h"
 
+#include "run/driver_text.h"
 #include "run/files.h"
 #include "run/process.h"
 
@@ -8,199 +9,15 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MOST_SAMPLES = 200 };
+
 struct driver {
     const driver_code *code;
-    const char *directory;
+    const char *directory, *program;
+    int *others; /* counts the programs beside the first */
     void (*body)(const driver *d, void *context);
     void *context;
 };
-
-/* The driver reads a heading and then, for each argument, a record and the bytes that are sent.
-   It writes the bytes that are returned, one argument after another. */
-typedef struct {
-    int64_t count, kernel, threads, slice_size;
-} heading;
-
-typedef struct {
-    int64_t is_sent, is_returned, guard, host, bytes, first;
-    int64_t strides[HIGHEST_RANK];
-} record;
-
-/* The driver's exit status when the kernel returns a code. */
-enum { KERNEL_REFUSED = 3 };
-
-/* The driver's text. The call has a file of its own, so that the kernel's name never meets the
-   names in the C library's headers. */
-
-static const char shared_text[] =
-    "#include <stddef.h>\n"
-    "#include <stdint.h>\n"
-    "\n"
-    "typedef struct {\n"
-    "    int64_t count, kernel, threads, slice_size;\n"
-    "} dslgen_driver_heading;\n"
-    "\n"
-    "typedef struct {\n"
-    "    struct {\n"
-    "        int64_t is_sent, is_returned, guard, host, bytes, first, "
-    "strides[DSLGEN_HIGHEST_RANK];\n"
-    "    } record;\n"
-    "    char *block;\n"
-    "    void *data;\n"
-    "} dslgen_driver_argument;\n"
-    "\n"
-    "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
-    "                               const dslgen_driver_argument *dslgen_arguments);\n"
-    "\n";
-
-static const char main_text[] =
-    "#include <stdio.h>\n"
-    "#include <stdlib.h>\n"
-    "\n"
-    "static void require(int holds, const char *what)\n"
-    "{\n"
-    "    if (!holds) {\n"
-    "        perror(what);\n"
-    "        exit(1);\n"
-    "    }\n"
-    "}\n"
-    "\n"
-    "static void *allocate(size_t bytes)\n"
-    "{\n"
-    "    void *memory = calloc(bytes ? bytes : 1, 1);\n"
-    "    require(memory != NULL, \"allocating the arguments\");\n"
-    "    return memory;\n"
-    "}\n"
-    "\n"
-    "#if defined __unix__ || defined __APPLE__\n"
-    "#include <fcntl.h>\n"
-    "#include <sys/mman.h>\n"
-    "#include <unistd.h>\n"
-    "\n"
-    "static char *allocate_guarded(size_t bytes, int is_guard_after)\n"
-    "{\n"
-    "    size_t page = (size_t)sysconf(_SC_PAGESIZE), usable = (bytes + page - 1) / page * page;\n"
-    "    int zeros = open(\"/dev/zero\", O_RDONLY);\n"
-    "    char *pages = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE, zeros, 0);\n"
-    "    require(pages != MAP_FAILED && close(zeros) == 0 &&\n"
-    "                (!usable || mprotect(pages + page, usable, PROT_READ | PROT_WRITE) == 0),\n"
-    "            \"making guard pages\");\n"
-    "    return pages + page + (is_guard_after ? usable - bytes : 0);\n"
-    "}\n"
-    "#else\n"
-    "#define allocate_guarded(bytes, is_guard_after) allocate(bytes)\n"
-    "#endif\n"
-    "\n"
-    "static void take(FILE *inputs, void *data, size_t bytes)\n"
-    "{\n"
-    "    require(fread(data, 1, bytes, inputs) == bytes, \"reading the inputs\");\n"
-    "}\n"
-    "\n"
-    "int main(int path_count, char **paths)\n"
-    "{\n"
-    "    FILE *inputs = path_count == 3 ? fopen(paths[1], \"rb\") : NULL;\n"
-    "    require(inputs != NULL, \"reading the inputs\");\n"
-    "    dslgen_driver_heading heading;\n"
-    "    take(inputs, &heading, sizeof heading);\n"
-    "    int64_t count = heading.count;\n"
-    "    dslgen_driver_argument *all = allocate((size_t)count * sizeof *all);\n"
-    "    for (dslgen_driver_argument *a = all; a < all + count; a++) {\n"
-    "        take(inputs, &a->record, sizeof a->record);\n"
-    "        size_t bytes = (size_t)a->record.bytes;\n"
-    "        a->block = a->record.guard\n"
-    "                       ? allocate_guarded(bytes, a->record.guard == DSLGEN_GUARD_AFTER)\n"
-    "                       : allocate(bytes);\n"
-    "        a->data = a->block + a->record.first;\n"
-    "        if (a->record.is_sent)\n"
-    "            take(inputs, a->block, bytes);\n"
-    "    }\n"
-    "    fclose(inputs);\n"
-    "    for (dslgen_driver_argument *a = all; a < all + count; a++)\n"
-    "        if (a->record.host)\n"
-    "            a->data = all[a->record.host - 1].data;\n"
-    "\n"
-    "    const char *refusal = dslgen_driver_call(&heading, all);\n"
-    "    if (refusal)\n"
-    "        fputs(refusal, stderr);\n"
-    "\n"
-    "    FILE *outputs = fopen(paths[2], \"wb\");\n"
-    "    require(outputs != NULL, \"writing the outputs\");\n"
-    "    for (dslgen_driver_argument *a = all; a < all + count; a++) {\n"
-    "        size_t bytes = a->record.is_returned && !refusal ? (size_t)a->record.bytes : 0;\n"
-    "        require(fwrite(a->block, 1, bytes, outputs) == bytes, \"writing the outputs\");\n"
-    "        if (!a->record.guard)\n"
-    "            free(a->block);\n"
-    "    }\n"
-    "    free(all);\n"
-    "    require(fclose(outputs) == 0, \"writing the outputs\");\n"
-    "    return refusal ? DSLGEN_KERNEL_REFUSED : 0;\n"
-    "}\n";
-
-static const char *c_type_of(word type)
-{
-    if (element_is_float(type))
-        return type == W_F32 ? "float" : "double";
-    return text_format("%sint%d_t", element_is_signed(type) ? "" : "u", element_bits(type));
-}
-
-static void add_argument(text_buffer *text, const parameter *p, int index)
-{
-    const char *argument = text_format("dslgen_arguments[%d]", index);
-    if (p->role == PARAMETER_SIZE)
-        text_add_format(text, "        (ptrdiff_t)*(int64_t *)%s.data,\n", argument);
-    else
-        text_add_format(text, "        %s(%s *)%s.data,\n",
-                        p->role == PARAMETER_INPUT && p->rank == 0 ? "*" : "", c_type_of(p->type),
-                        argument);
-    for (int axis = 0; axis < p->stride_count; axis++)
-        text_add_format(text, "        (ptrdiff_t)%s.record.strides[%d],\n", argument, axis);
-}
-
-static bool is_identifier(const char *name)
-{
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return *name && !name[strspn(name, allowed)];
-}
-
-static void add_call(text_buffer *text, const driver_code *code, int number)
-{
-    if (!is_identifier(code->function))
-        diag_bug("the function's name, %s, is not a C identifier", code->function);
-    text_add_format(text, "    if (dslgen_heading->kernel == %d) {\n    int dslgen_code = %s(\n",
-                    number, code->function);
-    for (int i = 0; i < code->kernel->parameters.count; i++)
-        add_argument(text, &code->kernel->parameters.items[i], i);
-    text_add_format(text,
-                    "        dslgen_has_options ? &dslgen_given : NULL);\n"
-                    "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n"
-                    "    }\n",
-                    code->function);
-}
-
-static const char *call_text(const driver_code *code)
-{
-    text_buffer text = {0};
-    text_add(&text,
-             "#include \"kernel.h\"\n\n"
-             "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
-             "                               const dslgen_driver_argument *dslgen_arguments)\n"
-             "{\n"
-             "    static dslgen_options dslgen_given;\n"
-             "    dslgen_given.threads = (int)dslgen_heading->threads;\n"
-             "    dslgen_given.slice_size = (ptrdiff_t)dslgen_heading->slice_size;\n"
-             "    int dslgen_has_options = dslgen_given.threads || dslgen_given.slice_size;\n");
-    for (int number = 0; code; code = code->next)
-        add_call(&text, code, number++);
-    text_add(&text, "    return \"there is no such kernel\";\n}\n");
-    return text_of(&text);
-}
-
-static file_content driver_file(const char *text)
-{
-    return files_text(text_format("enum { DSLGEN_HIGHEST_RANK = %d, DSLGEN_KERNEL_REFUSED = %d, "
-                                  "DSLGEN_GUARD_AFTER = %d };\n\n%s%s",
-                                  HIGHEST_RANK, KERNEL_REFUSED, GUARD_AFTER, shared_text, text));
-}
 
 /* Commands */
 
@@ -241,11 +58,11 @@ static void compile(const driver *d)
     process_add_words(&command, "CC", "cc");
     process_add_words(&command, "CFLAGS", "-O2");
     PUSH(command, "-o");
-    PUSH(command, path_of(d, "driver"));
+    PUSH(command, path_of(d, d->program));
     files_write(path_of(d, "kernel.h"), files_text(d->code->header));
     add_source(d, &command, "kernel.c", files_text(d->code->source));
-    add_source(d, &command, "call.c", driver_file(call_text(d->code)));
-    add_source(d, &command, "main.c", driver_file(main_text));
+    add_source(d, &command, "call.c", files_text(driver_text_of_call(d->code)));
+    add_source(d, &command, "main.c", files_text(driver_text_of_main(d->code)));
     for (int i = 0; i < d->code->link_flags.count; i++)
         PUSH(command, d->code->link_flags.items[i]);
 
@@ -261,7 +78,7 @@ static void start_driver(const driver *d, const signature *kernel)
     text_vector command = {0};
     process_add_words(&command, "DSLGEN_LAUNCHER", "");
     bool has_launcher = command.count > 0;
-    PUSH(command, path_of(d, "driver"));
+    PUSH(command, path_of(d, d->program));
     PUSH(command, path_of(d, "inputs"));
     PUSH(command, path_of(d, "outputs"));
 
@@ -274,31 +91,39 @@ static void start_driver(const driver *d, const signature *kernel)
                   result.start_error == EACCES
                       ? "set TMPDIR to a place where programs may run"
                       : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");
-    if (result.status == KERNEL_REFUSED)
+    if (result.status == DRIVER_KERNEL_REFUSED)
         diag_fail(NULL, "%s failed: %s", kernel->name, read_log(d));
     report(d, "the compiled code", result);
 }
 
 /* Arguments */
 
-/* One call. Unless `is_whole`, only inputs are sent and only outputs come back. */
+/* One call. Unless `is_whole`, only inputs are sent and only outputs come back. If it is
+   timed, the samples follow the other blocks, and only they come back. */
 typedef struct {
     const signature *kernel;
     driver_settings settings;
     const driver_block *blocks;
     bool is_whole;
+    int64_t nanoseconds;
 } exchange;
 
-static record record_of(const exchange *x, int index)
+static int block_count(const exchange *x)
+{
+    return x->kernel->parameters.count + (x->nanoseconds > 0);
+}
+
+static driver_record record_of(const exchange *x, int index)
 {
     const driver_block *block = &x->blocks[index];
-    bool is_output = x->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
-    record r = {.is_sent = x->is_whole || !is_output,
-                .is_returned = x->is_whole || is_output,
-                .guard = block->guard,
-                .host = block->host,
-                .bytes = (int64_t)block->size,
-                .first = (int64_t)block->first};
+    bool is_samples = index == x->kernel->parameters.count;
+    bool is_output = is_samples || x->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
+    driver_record r = {.is_sent = x->is_whole || !is_output,
+                       .is_returned = x->nanoseconds ? is_samples : x->is_whole || is_output,
+                       .guard = block->guard,
+                       .host = block->host,
+                       .bytes = (int64_t)block->size,
+                       .first = (int64_t)block->first};
     memcpy(r.strides, block->strides, sizeof r.strides);
     return r;
 }
@@ -309,11 +134,11 @@ static void send_inputs(const driver *d, const exchange *x)
     FILE *stream = fopen(path, "wb");
     if (!stream)
         diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
-    heading h = {x->kernel->parameters.count, x->settings.kernel, x->settings.threads,
-                 x->settings.slice_size};
+    driver_heading h = {block_count(x), x->settings.kernel, x->settings.threads,
+                        x->settings.slice_size, x->nanoseconds};
     fwrite(&h, sizeof h, 1, stream);
     for (int i = 0; i < h.count; i++) {
-        record r = record_of(x, i);
+        driver_record r = record_of(x, i);
         fwrite(&r, sizeof r, 1, stream);
         if (r.is_sent)
             fwrite(x->blocks[i].bytes, 1, x->blocks[i].size, stream);
@@ -328,7 +153,7 @@ static void receive_outputs(const driver *d, const exchange *x)
     const char *path = path_of(d, "outputs");
     FILE *stream = fopen(path, "rb");
     bool complete = stream != NULL;
-    for (int i = 0; i < x->kernel->parameters.count && complete; i++) {
+    for (int i = 0; i < block_count(x) && complete; i++) {
         size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
         complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes;
     }
@@ -364,6 +189,24 @@ void driver_call(const driver *d, array *const *arguments)
     for (int i = 0; i < kernel->parameters.count; i++)
         blocks[i] = dense_block(arguments[i]);
     call(d, &(exchange){.kernel = kernel, .blocks = blocks});
+}
+
+/* Each array starts on a page, as one from an image library starts on a cache line. */
+void driver_time(const driver *d, array *const *arguments, int threads, double seconds,
+                 timing_samples *samples)
+{
+    const signature *kernel = d->code->kernel;
+    int count = kernel->parameters.count;
+    array *times = array_new(W_F64, 1, (int64_t[]){MOST_SAMPLES});
+    driver_block *blocks = NEW_ARRAY(driver_block, count + 1);
+    for (int i = 0; i <= count; i++) {
+        blocks[i] = dense_block(i < count ? arguments[i] : times);
+        blocks[i].guard = GUARD_BEFORE;
+    }
+    call(d, &(exchange){
+                kernel, {.threads = threads}, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
+    for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
+        PUSH(*samples, array_get(times, k).real);
 }
 
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks)
@@ -404,8 +247,19 @@ static void remove_files(void *context)
 void driver_with(const driver_code *code, void (*body)(const driver *d, void *context),
                  void *context)
 {
-    driver d = {.code = code, .body = body, .context = context};
+    driver d = {
+        .code = code, .program = "driver", .others = NEW(int), .body = body, .context = context};
     process_protect(compile_and_use, remove_files, &d);
+}
+
+const driver *driver_beside(const driver *d, const driver_code *code)
+{
+    driver *other = NEW(driver);
+    *other = *d;
+    other->code = code;
+    other->program = text_format("driver%d", ++*d->others);
+    compile(other);
+    return other;
 }
 
 static void call_with(const driver *d, void *arguments)

@@ -9,6 +9,7 @@
 
 #include "eval/array.h"
 #include "frameworks/generate.h"
+#include "run/timing.h"
 
 typedef struct driver_code {
     const signature *kernel;
@@ -16,6 +17,7 @@ typedef struct driver_code {
     const char *source, *header;
     text_vector link_flags;
     const struct driver_code *next; /* another kernel of the same source, or NULL */
+    bool is_timed;                  /* whether driver_time may be used */
 } driver_code;
 
 driver_code driver_code_of(generator *g, int kernel);
@@ -26,6 +28,14 @@ typedef struct driver driver;
    driver's files are then removed, even after an error. */
 void driver_with(const driver_code *code, void (*body)(const driver *d, void *context),
                  void *context);
+
+/* Compiles another driver, which lasts as long as `d`. */
+const driver *driver_beside(const driver *d, const driver_code *code);
+
+/* Calls the kernel over and over for about this long, after a warm-up and with its outputs and
+   scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. */
+void driver_time(const driver *d, array *const *arguments, int threads, double seconds,
+                 timing_samples *samples);
 
 /* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message. */
 void driver_call(const driver *d, array *const *arguments);

@@ -590,8 +590,8 @@ static driver_code scaling_code(void)
     for (int i = 0; i < COUNT_OF(parameters); i++)
         PUSH(kernel->parameters, parameters[i]);
     return (driver_code){
-        kernel,         "rename", text_format("%s%s", scaling_header, scaling_source),
-        scaling_header, {0},      NULL};
+        kernel, "rename", text_format("%s%s", scaling_header, scaling_source), scaling_header, {0},
+        NULL,   false};
 }
 
 static const char *call_scaling(const driver *d, const char *values, const char *gain)

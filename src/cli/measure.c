@@ -1,0 +1,38 @@
+#include "cli/measure.h"
+
+#include "run/invent.h"
+#include "run/literal.h"
+
+#include <stdlib.h>
+
+enum { MOST_SECONDS = 3600 };
+
+double measure_seconds(const char *text, double otherwise)
+{
+    char *end = NULL;
+    double seconds = text ? strtod(text, &end) : otherwise;
+    if (text && (*end || !(seconds > 0 && seconds <= MOST_SECONDS)))
+        options_fail("--seconds takes a number above 0 and up to %d, not %s", MOST_SECONDS, text);
+    return seconds;
+}
+
+const char *measure_prepare(call *c)
+{
+    call_load_kernel(c);
+    call_refuse_outputs(c);
+    call_read_inputs(c);
+    invent_arguments(c->kernel, c->arguments);
+    text_buffer values = {0}, noise = {0};
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        const char *given = call_value_given(c, p->name);
+        if (p->role == PARAMETER_OUTPUT)
+            continue;
+        if (p->rank && !given)
+            text_add_format(&noise, "%s %s", noise.length ? "," : ", and noise in", p->name);
+        else
+            text_add_format(&values, "%s %s=%s", values.length ? "" : " with", p->name,
+                            p->rank ? given : literal_of_element(c->arguments[i], 0));
+    }
+    return text_format("%s%s%s", c->kernel->name, text_of(&values), text_of(&noise));
+}

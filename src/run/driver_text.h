@@ -1,0 +1,30 @@
+/* The C text of the driver, and the messages that it takes. Only driver.c needs this. */
+#ifndef DSLGEN_RUN_DRIVER_TEXT_H
+#define DSLGEN_RUN_DRIVER_TEXT_H
+
+#include "run/driver.h"
+
+/* The driver reads a heading and then, for each argument, a record and the bytes that are sent.
+   It writes the bytes that are returned, one argument after another.
+
+   If `nanoseconds` is not 0 it times the kernel for about that long. Then there is one argument
+   more: doubles, which it fills from the first with the seconds that a call took, leaving the rest
+   below 0. */
+typedef struct {
+    int64_t count, kernel, threads, slice_size, nanoseconds;
+} driver_heading;
+
+typedef struct {
+    int64_t is_sent, is_returned, guard, host, bytes, first;
+    int64_t strides[HIGHEST_RANK];
+} driver_record;
+
+/* The driver's exit status when the kernel returns a code. */
+enum { DRIVER_KERNEL_REFUSED = 3 };
+
+/* The call has a file of its own, so that the kernel's name never meets the names in the C
+   library's headers. It includes "kernel.h". */
+const char *driver_text_of_call(const driver_code *code);
+const char *driver_text_of_main(const driver_code *code);
+
+#endif
