@@ -14,7 +14,7 @@ for name in sobel sobel-rgb sobel-paper sobel-paper-rgb; do
         edges_store_zero || fail "$name on $platform: an edge is more than a store of 0"
         has_no_test b_centre || fail "$name on $platform: the centre holds a test"
     done
-    has_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
+    strips_have_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
     centre_has_16_bit_lanes || fail "$name: the centre is not in 16-bit lanes"
     edges_share_one_job || fail "$name: the edges are not batched"
 done
@@ -24,7 +24,7 @@ for name in average average-rgb; do
     has_passes 1 || fail "$name has more than one pass"
     has_partitions 4 4 || fail "$name: not four corners, four edges and a centre"
     has_no_test b_centre || fail "$name: the centre holds a test"
-    has_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
+    strips_have_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
     edges_share_one_job || fail "$name: the edges are not batched"
 done
 

@@ -295,15 +295,28 @@ static term *count_taps(const window *w)
     return term_integer(taps);
 }
 
+static int64_t taps_along(const site *s, const window_line *line, const double *weights)
+{
+    int64_t length = window_length(line);
+    if (!weights_are_equal(weights, length) || !is_worth(s, "in-blocks", line))
+        return length;
+    int64_t block = block_length(s, line, NULL)->integer;
+    return block + length / block + 1;
+}
+
 static bool goes_by_columns(const site *s, const weight_patterns *columns)
 {
     const window *w = s->window;
     term *any_sample = FORM(W_GET, s->over->items[w->lines[0].axis + 1]->items[BINDER_INDEX]);
     int64_t down =
         count_totals(w, pattern_totals(s, &w->lines[0], columns, any_sample), &(term_table){0});
-    return backchain_holds(s->known->engine, QUESTION("by-columns", count_taps(w),
-                                                      term_integer(down + 1 + columns->count),
-                                                      term_integer(columns->patterns.count)));
+    int64_t taps = down + 1 + columns->count;
+    if (columns->patterns.count == 1)
+        taps = taps_along(s, &w->lines[0], columns->patterns.items[0]) +
+               taps_along(s, &w->lines[1], columns->scales);
+    return backchain_holds(s->known->engine,
+                           QUESTION("by-columns", count_taps(w), term_integer(taps),
+                                    term_integer(columns->patterns.count)));
 }
 
 /* The sample, from a stage with its border all round if the packs think that worth while. */
@@ -327,7 +340,7 @@ static term *known_total(const site *s)
     if (!columns.patterns.count)
         return w->zero;
     bool is_by_columns = goes_by_columns(s, &columns);
- if (is_by_columns && columns.patterns.count == 1) {
+    if (is_by_columns && columns.patterns.count == 1) {
         window_line lines[] = {with_weights(down, columns.patterns.items[0]),
                                with_weights(across, columns.scales)};
         return separated(s, &lines[0], &lines[1]);

@@ -83,9 +83,17 @@ static void sort_operands(parts *p, word operation, term *t, term_vector *own, t
 
 static void take_apart(parts *p, const term *reduction, word combiner)
 {
-    terms_add_all(&p->binders, reduction->items[LOOP_OVER], 1);
-    sort_operands(p, W_AND, reduction->items[REDUCE_TEST], &p->tests, &p->conditions);
-    term *value = reduction->items[REDUCE_VALUE];
+    term *tap = LIST(reduction->items[REDUCE_TEST], reduction->items[REDUCE_VALUE]);
+    FOR_OPERANDS (binder, reduction->items[LOOP_OVER]) {
+        term *first = binder->items[BINDER_FIRST];
+        if (prove(p->known,
+                  FORM(W_EQ, binder->items[BINDER_END], FORM(W_ADD, first, term_integer(1)))))
+            tap = waist_substitute(tap, LIST(binder->items[BINDER_INDEX]), LIST(first));
+        else
+            terms_add(&p->binders, binder);
+    }
+    sort_operands(p, W_AND, tap->items[0], &p->tests, &p->conditions);
+    term *value = tap->items[1];
     if (is_plain(value, combiner) && value->items[REDUCE_ZERO] == reduction->items[REDUCE_ZERO])
         take_apart(p, value, combiner);
     else if (combiner == W_ADD)

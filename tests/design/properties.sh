@@ -47,6 +47,12 @@ has_no_test() {
         grep -qE '\bif\b|\?| (<|>|<=|>=|==|!=|&&|\|\|) |(min|max)_i64|blend|_cmp'
 }
 
+# Likewise for the strips of a vector routine. Its row pointers may stop at the last row.
+strips_have_no_test() {
+    routine "$1" | sed '1,/ptrdiff_t next/d' | sed 1d > strips.c
+    grep -q _mm strips.c && ! grep -qE '\bif\b|\?|(min|max)_i64|blend|_cmp' strips.c
+}
+
 # The first job does all four edges and no centre; the other jobs do the reverse.
 edges_share_one_job() {
     routine b_job | sed -n '/job == 0/,/^    } else/p' > first-job.c

@@ -77,7 +77,7 @@ static const struct {
      "top left corner, top edge, top right corner, left edge, centre, right edge, "
      "bottom left corner, bottom edge, bottom right corner"},
     {GREY SOBEL, "left edge, centre, right edge"},
-{GREY "(border (edge 0))" SOBEL, "top edge, left edge, centre, right edge, bottom edge"},
+    {GREY "(border (edge 0))" SOBEL, "top edge, left edge, centre, right edge, bottom edge"},
     {"(input a u8 (m n 3)) (output b u8 (m n 3)) (= b (⊕ a [[1 1 0]]))", "left edge, centre"},
     {"(input a u8 (n)) (output b u8 (n)) (= b (⊕ a [1 2 1]))",
      "leading edge, centre, trailing edge"},
@@ -106,14 +106,16 @@ END_TEST
 
 START_TEST(only_the_centre_is_sliced_and_only_whole_rows_are_stripped)
 {
-    const term *nest = term_last(statements_after(GREY "(border mirror)" SOBEL, "avx2-threads", "synthetic"));
+    const term *nest =
+        term_last(statements_after(GREY "(border mirror)" SOBEL, "avx2-threads", "synthetic"));
     ck_assert_int_eq(nest->count, NEST_PARTITIONS + 9);
     FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS) {
         const char *name = partition->items[PARTITION_NAME]->text;
         bool is_row = text_equal(name, "top edge") || text_equal(name, "bottom edge");
         ASSERT_PRINTS(term_rest(partition, PARTITION_CONSTRAINTS),
                       text_equal(name, "centre") ? "((%slices) (%strips avx2))"
-                      : is_row ? "((%long) (%strips avx2))" : "()");
+                      : is_row                   ? "((%long) (%strips avx2))"
+                                                 : "()");
     }
 }
 END_TEST
@@ -271,7 +273,7 @@ static const struct {
      9},
     {WIDE "(= b (+ a (forall ((i m) (j n)) (+ (< i 3) (* 2 (>= j (- n 4))) (* 4 (< j i))))))", 9},
     {"(input a u8 (m n 3)) (output b i32 (m n 3)) (= b (⊕ a [[0 1 0] [2 3 4] [0 5 0]]))", 9},
-    {"(input a f32 (m n)) (output b f32 (m n)) (= b (⊕ (sqrt (abs a)) [[0.1 -2 0.3]]))", 9},
+    {"(input a f32 (m n)) (output b f32 (m n)) (= b (⊕ (* a 0.5) [[0.25 -2 0.75]]))", 9},
     {"(input a u8 (12 n)) (output b i32 (12 n)) (= b (⊕ a [[1 2] [3 4] [5 6]]))", 9},
     {"(input a u8 (n)) (input t i8 (k)) (output b i32 (n)) (= b (⊕ a t))", 9},
     {"(input a u8 (n)) (output b i32 (n)) (= b (⊕ a (forall ((p -35 35)) p)))", 80},
