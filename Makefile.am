@@ -4,12 +4,15 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/addresses.c \
 	src/apc/clone.c \
 	src/apc/describe.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
+	src/apc/lanes_gathers.c \
+	src/apc/lanes_reductions.c \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
@@ -17,6 +20,7 @@ libdslgen_a_SOURCES = \
 	src/apc/order.c \
 	src/apc/outputs.c \
 	src/apc/partition.c \
+	src/apc/premises.c \
 	src/apc/registers.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
@@ -25,7 +29,9 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tables.c \
 	src/apc/tiles.c \
+	src/apc/totals.c \
 	src/eval/array.c \
 	src/eval/evaluate.c \
 	src/eval/machine.c \

@@ -127,3 +127,34 @@ for set in avx2 avx512; do
         grep -q "transpose_._byte_pixels_[0-9]*$wanted" design.c || fail "$set: no block for $wanted"
     done
 done
+
+# Small tables are in registers. Costly functions of a byte are tabulated: now if they can be, and
+# otherwise by a stage.
+"$DSLGEN" "$SRCDIR/tests/specs/look-ups.ins" avx512 > design.c
+for wanted in 'given_b look_up_bytes_512' 'given_e look_up_split_512' 'given_g gather_wide_512' \
+    'by_channel_b look_up_bytes_512' 'tabulated_logs look_up_split_512' \
+    'tabulated_curved look_up_bytes_512' 'tabulated_bell look_up_split_512'; do
+    sed -n "/^static void ${wanted% *}_[a-z]*_avx512(/,/^}/p" design.c > vector.c
+    expect_text vector.c "${wanted#* }("
+    ! grep -E '\[lane\]|dslgen_(log|pow|exp)' vector.c || fail "${wanted% *} is not just a look-up"
+done
+expect_text design.c 'static const float tabulated_logs_table[256]'
+sed -n '/^static void weighted_b_centre_avx512(/,/^}/p' design.c > vector.c
+[ "$(grep -c 'for (ptrdiff_t p' vector.c)" -eq 1 ] || fail 'two totals that share work have two loops'
+! grep _pd vector.c || fail 'a sum of 49 terms is in f64'
+
+# Coordinates and offsets stay in 32-bit lanes, and one gather fetches a pixel with its neighbour.
+for set in avx2 avx512; do
+    design affine-warp $set
+    routine b_whole_$set > vector.c
+    ! grep -E '_epi64|_pd|result_lanes' vector.c || fail "$set: a warp leaves 32-bit lanes"
+    [ "$(grep -c 'gather_[0-9]*(' vector.c)" -le 4 ] || fail "$set: neighbours are gathered apart"
+done
+
+# A resize divides once for each column, keeps one row between its passes, and permutes that.
+echo '(input a u8 (m n)) (output b u8 (h w)) (= b (resize a (h w)))' > resize.ins
+"$DSLGEN" resize.ins avx512 --name f > design.c
+routine b_whole_avx512 > vector.c
+expect_text vector.c 'gather_near_512('
+! grep -E 'floor_divide|\[lane\]' vector.c || fail 'a resize finds its columns for each pixel'
+expect_text design.c 'f_b_rows('

@@ -39,7 +39,7 @@ static bool is_contiguous(const vectoriser *v, const term *access)
     return lanes_stride_of(v, access) == 1;
 }
 
-static const char *register_name(const char *label, int which, int count)
+const char *lanes_register_name(const char *label, int which, int count)
 {
     return count == 1 ? label : text_format("%s_%d", label, which);
 }
@@ -49,7 +49,7 @@ static vector named(const vectoriser *v, vector result, const char *label)
     const term *registers = result.registers;
     for (int r = 0; v->is_final && label && registers && r < registers->count; r++)
         if (!registers->items[r]->label)
-            registers->items[r]->label = register_name(label, r, registers->count);
+            registers->items[r]->label = lanes_register_name(label, r, registers->count);
     return result;
 }
 
@@ -60,8 +60,7 @@ static vector load_in(vectoriser *v, const term *t, word lane)
     return named(v, loaded, t->label ? t->label : layout_element_name(v->known, t));
 }
 
-/* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
-static vector in_lanes(vectoriser *v, term *t, word lane)
+vector lanes_in(vectoriser *v, term *t, word lane)
 {
     if (lanes_is_uniform(v, t))
         return registers_splat(v->file, lane, t);
@@ -138,11 +137,24 @@ static bool has_bare_index(const vectoriser *v, const term *t)
     return t == v->index;
 }
 
-/* Arithmetic on the whole of the index gains nothing from 64-bit lanes. */
+static bool has_wide_integer(const vectoriser *v, term *t)
+{
+    if (type_number(t) == W_I64 && !range_fits(range_of(v->known, t), W_I32))
+        return true;
+    if (lanes_is_uniform(v, t) || !waist_is_primitive(t) || is_low_bits(v, t))
+        return false;
+    FOR_ITEMS_FROM (operand, t, waist_first_operand(t))
+        if (has_wide_integer(v, operand))
+            return true;
+    return t->head == W_DIV || t->head == W_MOD;
+}
+
+/* Arithmetic on the whole of the index gains nothing from 64-bit lanes, or if it divides. */
 static bool is_index_arithmetic(const vectoriser *v, term *t)
 {
     return t->depth < 8 && has_bare_index(v, t) &&
-           !waist_mentions_any(t, term_rest(v->varying, 1)) && !has_load(t, &(term_table){0});
+           !waist_mentions_any(t, term_rest(v->varying, 1)) && !has_load(t, &(term_table){0}) &&
+           has_wide_integer(v, t);
 }
 
 static vector lane_by_lane(vectoriser *v, term *t)
@@ -180,7 +192,7 @@ static vector apply_in(vectoriser *v, const term *t, const term *operands, word 
 {
     vector vectors[2];
     for (int k = 0; k < operands->count; k++)
-        vectors[k] = in_lanes(v, operands->items[k], lane);
+        vectors[k] = lanes_in(v, operands->items[k], lane);
     bool is_comparison = t->head >= W_EQ && t->head <= W_LE;
     term *words = is_comparison       ? LIST(term_word(lane))
                   : t->head == W_MATH ? LIST(t->items[1])
@@ -225,8 +237,8 @@ static vector high_product(vectoriser *v, term *t)
         range_hull(range_of(v->known, factors->items[0]), range_of(v->known, factors->items[1]));
     if (both.low < 0 || element_bits(lane_for(v, factors, both)) != 16)
         return (vector){0};
-    vector operands[] = {in_lanes(v, factors->items[0], W_U16),
-                         in_lanes(v, factors->items[1], W_U16)};
+    vector operands[] = {lanes_in(v, factors->items[0], W_U16),
+                         lanes_in(v, factors->items[1], W_U16)};
     vector high = registers_apply(v->file, "vmul-high", W_U16, NULL, operands, 2, NULL);
     if (count->integer > 16)
         high = registers_apply(v->file, "vshr", W_U16, NULL, &high, 1,
@@ -245,6 +257,19 @@ static vector low_bits(vectoriser *v, term *t)
     parts[0] = registers_apply(v->file, "vadd", ramp.lane, NULL, parts, 2, NULL);
     parts[1] = registers_splat(v->file, ramp.lane, t->items[2]);
     return registers_apply(v->file, "vbit-and", ramp.lane, NULL, parts, 2, NULL);
+}
+
+static vector index_ramp(vectoriser *v)
+{
+    word lane = v->file->floor > 32 ? W_I64 : W_I32;
+    term *lane_index = term_variable("lane", VARIABLE_INDEX, term_word(W_I64));
+    term *over =
+        FORM(W_OVER, LIST(lane_index, term_integer(0), term_integer(registers_width(v->file))));
+    term *ramp = FORM(W_LANES, term_word(lane), over, lane_index);
+    ramp->label = "ramp";
+    vector parts[] = {registers_splat(v->file, lane, v->index),
+                      registers_load(v->file, lane, lane, ramp, term_integer(0))};
+    return registers_apply(v->file, "vadd", lane, NULL, parts, 2, NULL);
 }
 
 /* Conditions. A mask has all the bits of a lane set where its condition holds. */
@@ -296,7 +321,7 @@ static vector choice(vectoriser *v, term *t)
     word lane = type_number(t) == W_I64 ? lane_for(v, term_rest(t, 2), range_of(v->known, t))
                                         : type_number(t);
     vector operands[] = {mask_in(v, t->items[1], element_bits(lane)),
-                         in_lanes(v, t->items[2], lane), in_lanes(v, t->items[3], lane)};
+                         lanes_in(v, t->items[2], lane), lanes_in(v, t->items[3], lane)};
     return registers_apply(v->file, "vif", lane, NULL, operands, 3, NULL);
 }
 
@@ -323,7 +348,7 @@ static vector conversion(vectoriser *v, term *t)
         from = W_I32;
     if (from == W_I64 || (!element_is_float(to) && to != W_I32))
         return (vector){0};
-    vector source = in_lanes(v, operand, from);
+    vector source = lanes_in(v, operand, from);
     if (element_bits(from) != element_bits(to))
         return registers_resize(v->file, source, to);
     bool is_safe = to == W_I32 && range_rounds_into(range_of(v->known, operand), to);
@@ -342,59 +367,9 @@ static vector reinterpretation(vectoriser *v, term *t)
     if (is_too_wide)
         return (vector){0};
     word from = t->head == W_BITS ? real : whole;
-    vector source = in_lanes(v, operand, from);
+    vector source = lanes_in(v, operand, from);
     return registers_apply(v->file, vector_name(t), from == real ? whole : real, NULL, &source, 1,
                            NULL);
-}
-
-/* Reductions whose bounds are the same in every lane */
-
-static vector reduction(vectoriser *v, term *t)
-{
-    term *over = t->items[LOOP_OVER];
-    word number = type_number(t);
-    if (!lanes_is_uniform(v, over))
-        return (vector){0};
-    range r = range_of(v->known, t);
-    word lane = number == W_I64 ? range_narrowest(r, v->file->floor) : number;
-    int count = registers_needed(v->file, lane);
-    term *total = term_variable("total", VARIABLE_PARAMETER, term_word(number));
-    total->notes->bounds = range_as_bounds(r, number);
-    term_vector totals = {0};
-    for (int k = 0; k < count; k++)
-        terms_add(&totals, term_variable(register_name(t->label ? t->label : "total", k, count),
-                                         VARIABLE_PARAMETER, FORM(W_VECTOR_OF, term_word(lane))));
-
-    term_vector varying = {0};
-    terms_add_all(&varying, v->varying, 0);
-    terms_add(&varying, total);
-    vectoriser inside = {.file = v->file,
-                         .known = facts_enter(v->known, over),
-                         .index = v->index,
-                         .varying = terms_list(&varying),
-                         .is_final = v->is_final};
-    for (int k = 1; k < v->varying->count; k++)
-        table_put(&inside.vectors, v->varying->items[k],
-                  table_get(&v->vectors, v->varying->items[k]));
-    vector *so_far = table_put(&inside.vectors, total, NEW(vector));
-    *so_far = (vector){lane, terms_list(&totals)};
-    term *test = t->items[REDUCE_TEST];
-    term *step = waist_apply(t->items[REDUCE_COMBINE], total, t->items[REDUCE_VALUE]);
-    if (!lanes_is_uniform(v, test)) {
-        step = FORM(W_IF, test, step, total);
-        test = term_integer(1);
-    }
-    vector zero = in_lanes(v, t->items[REDUCE_ZERO], lane);
-    vector next = in_lanes(&inside, step, lane);
-    if (!zero.registers || !next.registers)
-        return (vector){0};
-    term *loop = FORM(W_FOLD, over, terms_form(W_BIND, &totals),
-                      term_cons(term_word(W_LIST), zero.registers), test,
-                      term_cons(term_word(W_LIST), next.registers));
-    term_vector results = {0};
-    for (int k = 0; k < count; k++)
-        terms_add(&results, FORM(W_FIELD, term_integer(k), loop));
-    return (vector){lane, terms_list(&results)};
 }
 
 /* Any value */
@@ -404,7 +379,7 @@ static vector load(vectoriser *v, term *t)
     word stored = lanes_stored_type(t->items[1]);
     int64_t stride = lanes_stride_of(v, t);
     if (stride == 0)
-        return (vector){0};
+        return lanes_gather(v, t);
     if (stride != 1)
         return named(v, registers_load_strided(v->file, stored, stride, t->items[1], t->items[2]),
                      t->label ? t->label : layout_element_name(v->known, t));
@@ -416,13 +391,15 @@ static vector load(vectoriser *v, term *t)
 static vector by_instructions(vectoriser *v, term *t)
 {
     if (lanes_is_uniform(v, t))
-        return in_lanes(v, t,
+        return lanes_in(v, t,
                         type_number(t) == W_I64 ? lane_for(v, LIST(t), range_of(v->known, t))
                                                 : type_number(t));
     if (is_low_bits(v, t))
         return low_bits(v, t);
     if (is_index_arithmetic(v, t))
         return (vector){0};
+    if (t == v->index)
+        return index_ramp(v);
     if (t->head >= W_EQ && t->head <= W_NOT) {
         vector mask = mask_of(v, t);
         return registers_apply(v->file, "vneg", mask.lane, NULL, &mask, 1, NULL);
@@ -433,7 +410,8 @@ static vector by_instructions(vectoriser *v, term *t)
     case W_CONVERT: return conversion(v, t);
     case W_BITS:
     case W_FROM_BITS: return reinterpretation(v, t);
-    case W_REDUCE: return reduction(v, t);
+    case W_FIELD:
+    case W_REDUCE: return lanes_reduction(v, t);
     case W_WRAP: return (vector){0};
     default: break;
     }

@@ -1,3 +1,4 @@
+#include "apc/addresses.h"
 #include "apc/lanes.h"
 #include "apc/vectoriser.h"
 #include "infer/types.h"
@@ -37,11 +38,11 @@ static term *store_run(vectoriser *v, const term *stores, int first, int64_t cou
                : registers_store_woven(v->file, parts, (int)count, stored, start[1], start[2]);
 }
 
-static term *all_stores(register_file *file, facts *known, term *index, const term *stores,
-                        bool is_final)
+static term *all_stores(register_file *file, facts *known, term *index, term *stores, bool is_final)
 {
     vectoriser v = {
         .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
+    v.body = stores;
     term_vector statements = {0};
     for (int at = 1; at < stores->count; at += (int)lanes_stride_of(&v, stores->items[at])) {
         const term *made = store_run(&v, stores, at, lanes_stride_of(&v, stores->items[at]));
@@ -69,8 +70,8 @@ term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *sto
         narrowest_stored = bits < narrowest_stored ? bits : narrowest_stored;
         only_outputs &= array_of(statement->items[1])->notes->is_output;
     }
-    /* A broken promise may spoil an output, but not a stage whose range guards an address. */
-    if (only_outputs)
+    /* A broken promise may spoil an output, but not an address, or a stage that guards one. */
+    if (only_outputs && !address_scattered_loads(known, LIST(index), stores, true)->count)
         known = facts_trusting_promises(known);
     if (!all_stores(&file, known, index, stores, false))
         return NULL;

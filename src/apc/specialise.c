@@ -12,6 +12,8 @@
 #include "apc/sequential.h"
 #include "apc/siblings.h"
 #include "apc/stages.h"
+#include "apc/tables.h"
+#include "apc/totals.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -290,16 +292,26 @@ static term *specialise_block(facts *known, term *block)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
+KERNEL_PASS(tabulate_values, tables_of_values)
+KERNEL_PASS(tabulate_columns, tables_of_columns)
+KERNEL_PASS(merge_totals, totals_merge)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
-    {"arrange-stages", arrange_stages}, {"merge-siblings", merge_siblings},
-    {"fuse-producers", fuse},           {"fill-outputs-directly", fill_outputs},
-    {"find-rings", find_rings},         {"partition", partition},
-    {"specialise", specialise},         {0},
+    {"arrange-stages", arrange_stages},
+    {"merge-siblings", merge_siblings},
+    {"fuse-producers", fuse},
+    {"fill-outputs-directly", fill_outputs},
+    {"tabulate-values", tabulate_values},
+    {"tabulate-columns", tabulate_columns},
+    {"merge-totals", merge_totals},
+    {"find-rings", find_rings},
+    {"partition", partition},
+    {"specialise", specialise},
+    {0},
 };
 
 /* {captured TERM EXCEPTION...} */

@@ -3,6 +3,7 @@
 #include "apc/lanes.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/premises.h"
 #include "apc/routine.h"
 #include "infer/backchain.h"
 #include "infer/waist.h"
@@ -80,6 +81,10 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
         return false;
     term *const *binder = term_last(over)->items;
     term *index = binder[BINDER_INDEX];
+    term *premise = premises_of(known, over, stores);
+    known = facts_assume(known, premise);
+    if (premise->count)
+        stores = pe_simplify(facts_enter(known, over), stores);
     e->facts = facts_enter(known, over);
     stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
     stores = networks_open(stores);
@@ -89,6 +94,9 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
         return false;
     term *last = pe_simplify(known, FORM(W_SUB, binder[BINDER_END], term_integer(result->width)));
     result->is_wide_enough = pe_simplify(known, FORM(W_LE, binder[BINDER_FIRST], last));
+    if (premise->count && !term_is_integer(result->is_wide_enough, 0))
+        result->is_wide_enough = waist_all(
+            result->is_wide_enough->count ? LIST(result->is_wide_enough, premise) : LIST(premise));
     term *next = new_index("next");
     term *row = FORM(W_FOR, FORM(W_OVER, LIST(next, binder[BINDER_FIRST], binder[BINDER_END])),
                      term_integer(result->width),

@@ -1,5 +1,5 @@
-/* What the two parts of the vectoriser share: lanes.c does values, and lanes_stores.c the stores
-   and the width of a strip. */
+/* What the parts of the vectoriser share: lanes.c does values, lanes_gathers.c scattered loads,
+   lanes_reductions.c inner loops, and lanes_stores.c the stores and the width of a strip. */
 #ifndef DSLGEN_APC_VECTORISER_H
 #define DSLGEN_APC_VECTORISER_H
 
@@ -12,11 +12,23 @@ typedef struct {
     term *index;
     term *varying; /* the index, and the totals of the reductions around the term in hand */
     bool is_final; /* not a trial, so its registers get their names */
+    term *body;    /* all that the innermost loop computes, or NULL */
     term_table vectors, masks;
 } vectoriser;
 
 /* `t` in the lanes that suit it. */
 vector lanes_natural(vectoriser *v, term *t);
+
+/* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
+vector lanes_in(vectoriser *v, term *t, word lane);
+
+/* A scattered %load, by a table in registers or by a gather; no registers if neither will do. */
+vector lanes_gather(vectoriser *v, term *load);
+
+/* A %reduce, or a field of one; no registers if its bounds differ between lanes. */
+vector lanes_reduction(vectoriser *v, term *t);
+
+const char *lanes_register_name(const char *label, int which, int count);
 
 /* Whether `t` is the same in every lane. */
 bool lanes_is_uniform(const vectoriser *v, term *t);

@@ -209,20 +209,23 @@ void emit_fold(c_block *b, term *fold)
     }
     c_block *inner = emit_open_loops(b, fold->items[LOOP_OVER]);
     terms_add_all(&inner->bound, totals, 0);
+    term *test = emit_value(inner, fold->items[FOLD_TEST]);
+    /* What changes on each trip is computed only on those that pass. */
+    c_block passed = {
+        .function = f, .outer = inner, .lets_values_out = inner->lets_values_out, .uses = b->uses};
+    terms_add_all(&passed.bound, terms_list(&inner->bound), 0);
+    c_block *body = term_is_integer(test, 1) ? inner : &passed;
     c_block assignments = {.function = f};
     for (int k = 0; k < totals->count; k++) {
         term *next = fold->items[FOLD_NEXTS]->items[k + 1];
-        term *value = emit_root(inner, next);
+        term *value = emit_root(body, next);
         if (waist_mentions_any(next, term_list(totals->items, k)))
-            value = declare(inner, next, value);
+            value = declare(body, next, value);
         assign(&assignments, namer_find(f->names, totals->items[k]), value);
     }
-    term *test = emit_value(inner, fold->items[FOLD_TEST]);
-    if (term_is_integer(test, 1))
-        terms_add_all(&inner->statements, terms_list(&assignments.statements), 0);
-    else
-        terms_add(&inner->statements,
-                  FORM(W_C_IF, test, terms_form(W_C_BLOCK, &assignments.statements)));
+    terms_add_all(&body->statements, terms_list(&assignments.statements), 0);
+    if (body != inner)
+        terms_add(&inner->statements, FORM(W_C_IF, test, terms_form(W_C_BLOCK, &body->statements)));
     emit_close_loops(inner, fold->items[LOOP_OVER], term_integer(1));
 }
 

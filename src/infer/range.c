@@ -170,8 +170,11 @@ static range endpoints(const term *t, word type, range x)
     scalar high = is_real ? (scalar){.real = x.real_high} : (scalar){.integer = x.high};
     low = scalar_apply(t, type, &low);
     high = scalar_apply(t, type, &high);
-    if (type_number((term *)t) != W_I64)
-        return x.may_be_nan ? reals(NAN, NAN) : reals(low.real, high.real);
+    if (type_number((term *)t) != W_I64) {
+        range r = reals(low.real, high.real);
+        r.may_be_nan |= x.may_be_nan;
+        return r;
+    }
     range r = integers(low.integer, high.integer);
     return x.may_be_nan ? range_hull(r, integers(0, 0)) : r;
 }

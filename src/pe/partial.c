@@ -241,6 +241,33 @@ static term *trips(engine *e, term *arguments)
     return term_integer(exact_saturate(count));
 }
 
+/* {terms OVER TEST}: the same, less the trips that a test of the indices alone leaves out. */
+static term *terms(engine *e, term *arguments)
+{
+    enum { MOST_COUNTED = 256 };
+    term *over = arguments->items[0];
+    term *test = arguments->items[1];
+    term *all = trips(e, LIST(over));
+    if (all->kind != TERM_INTEGER || all->integer < 1 || all->integer > MOST_COUNTED ||
+        !test->count || waist_free_variables(LIST(over, test))->count)
+        return all;
+    term *indices = waist_binders(over, BINDER_INDEX);
+    int64_t count = 0;
+    for (int64_t trip = 0; trip < all->integer; trip++) {
+        term_vector at = {0};
+        int64_t rest = trip;
+        FOR_OPERANDS (binder, over) {
+            int64_t first = binder->items[BINDER_FIRST]->integer;
+            int64_t length = binder->items[BINDER_END]->integer - first;
+            terms_add(&at, term_integer(first + rest % length));
+            rest /= length;
+        }
+        count += !term_is_integer(
+            pe_simplify(e->facts, waist_substitute(test, indices, terms_list(&at))), 0);
+    }
+    return term_integer(count);
+}
+
 static term *unroll_from(facts *known, const term *loop, term *total, term_vector *at)
 {
     const term *over = loop->items[LOOP_OVER];
@@ -272,7 +299,8 @@ static term *unroll(engine *e, term *arguments)
     return unroll_from(e->facts, loop, loop->items[REDUCE_ZERO], &(term_vector){0});
 }
 
-const helper pe_helpers[] = {{"trips", 1, 1, trips}, {"unroll", 1, 1, unroll}, {0}};
+const helper pe_helpers[] = {
+    {"trips", 1, 1, trips}, {"terms", 2, 2, terms}, {"unroll", 1, 1, unroll}, {0}};
 
 term *pe_each_kernel(engine *e, term *program, term *(*change)(facts *known, term *body))
 {

@@ -62,6 +62,7 @@ centre_has_16_bit_lanes() {
         ! grep -qE '_mm256_(add|sub|mullo|slli)_epi(32|64)|gather|lane' centre.c
 }
 
+# By the formula, or from a table of it.
 takes_each_logarithm_once() {
-    [ "$(grep -v inline design.c | grep -o 'dslgen_log_f32(' | wc -l)" -eq 1 ]
+    [ "$(grep -v ^static design.c | grep -oE 'dslgen_log_f32\(|_table\[' | wc -l)" -eq 1 ]
 }

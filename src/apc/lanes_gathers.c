@@ -1,0 +1,194 @@
+/* Scattered loads, in the vocabulary of packs/targets/vector-gathers.pack. */
+#include "apc/addresses.h"
+#include "apc/vectoriser.h"
+#include "infer/prove.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+/* (NAME LANE WORD... REGISTER SCALAR) for each register of `places`. Where the result's lanes are
+   twice as wide, NAME-low and NAME-high give the halves. */
+static vector fetch(vectoriser *v, const char *name, word lane, term *words, vector places,
+                    term *scalar)
+{
+    if (element_bits(lane) == element_bits(places.lane))
+        return registers_apply(v->file, name, lane, words, &places, 1, scalar);
+    term_vector registers = {0};
+    vector halves[2];
+    for (int half = 0; half < 2; half++) {
+        halves[half] = registers_apply(v->file, text_format("%s-%s", name, half ? "high" : "low"),
+                                       places.lane, words, &places, 1, scalar);
+        if (!halves[half].registers)
+            return (vector){0};
+    }
+    for (int r = 0; r < 2 * places.registers->count; r++)
+        terms_add(&registers, term_with(halves[r % 2].registers->items[r / 2], 1, term_word(lane)));
+    return (vector){lane, terms_list(&registers)};
+}
+
+/* Asks without leaving a mark on the width of the strip. */
+static bool can_fetch(const vectoriser *v, const char *name, word lane, term *words, word places)
+{
+    register_file file = *v->file;
+    vectoriser trial = {.file = &file};
+    term *any = term_symbol("register");
+    file.floor = element_bits(places);
+    return element_bits(places) >= v->file->floor &&
+           fetch(&trial, name, lane, words, (vector){places, LIST(any)}, any).registers;
+}
+
+/* Tables in registers */
+
+static vector look_up_in(vectoriser *v, const address *place, term *start, term *count, term *key)
+{
+    int bits = element_bits(place->stored);
+    term *entries = term_integer(range_of(v->known, key).high + 1);
+    term *words = LIST(term_word(place->stored), entries);
+    for (int key_bits = bits; key_bits >= bits / 2 && key_bits >= 8; key_bits /= 2) {
+        word key_lane = element_integer(key_bits, key_bits > 8);
+        if (!can_fetch(v, "vlook-up", place->stored, words, key_lane))
+            continue;
+        term *table = LIST(term_symbol("vtable"), term_word(place->stored), term_word(key_lane),
+                           entries, start, pe_simplify(v->known, FORM(W_MIN, count, entries)));
+        return fetch(v, "vlook-up", place->stored, words, lanes_in(v, key, key_lane), table);
+    }
+    return (vector){0};
+}
+
+/* The table is the start of the row, or else a part of it that is the same for every lane. */
+static vector look_up(vectoriser *v, const address *place)
+{
+    enum { LONGEST_TABLE = 4096 };
+    if (place->rows->count)
+        return (vector){0};
+    range r = range_of(v->known, place->column);
+    vector found = r.low >= 0 && r.high < LONGEST_TABLE
+                       ? look_up_in(v, place, place->base, place->length, place->column)
+                       : (vector){0};
+    linear form = linear_of(v->known, place->column);
+    linear varying = {0};
+    for (int k = 0; k < form.count; k++)
+        if (!lanes_is_uniform(v, form.atoms[k]))
+            varying = linear_add(varying, form.weights[k], linear_atom(form.atoms[k]));
+    term *key = found.registers ? NULL : linear_term(&varying);
+    linear fixed = linear_add(form, exact_of(-1), varying);
+    term *first = key ? linear_term(&fixed) : NULL;
+    r = first ? range_of(v->known, key) : r;
+    if (!first || term_is_integer(first, 0) || r.low < 0 || r.high >= LONGEST_TABLE ||
+        !prove(v->known, FORM(W_LE, term_integer(0), first)))
+        return found;
+    return look_up_in(v, place, FORM(W_ROW, place->base, first, term_integer(1)),
+                      FORM(W_SUB, place->length, first), key);
+}
+
+/* Offsets */
+
+/* Whether vectors would make a poor job of an index, so that the whole load is better in scalars.
+ */
+static bool is_awkward(const vectoriser *v, term *t, term_table *seen)
+{
+    if (!waist_is_primitive(t) || lanes_is_uniform(v, t) || !table_visit(seen, t))
+        return false;
+    FOR_OPERANDS (operand, t)
+        if (is_awkward(v, operand, seen))
+            return true;
+    return t->head == W_DIV || t->head == W_MOD;
+}
+
+static vector combine(vectoriser *v, const char *name, vector x, vector y)
+{
+    return registers_apply(v->file, name, W_I32, NULL, (vector[]){x, y}, 2, NULL);
+}
+
+/* The low 32 bits of `t`. They are all there is to an offset, which lies inside its array. */
+static vector low_word(vectoriser *v, term *t)
+{
+    if (lanes_is_uniform(v, t) || range_fits(range_of(v->known, t), W_I32))
+        return lanes_in(v, t, W_I32);
+    if (t->head >= W_ADD && t->head <= W_MUL && t->depth < 16)
+        return combine(v, text_format("v%s", t->items[0]->text + 1), low_word(v, t->items[1]),
+                       low_word(v, t->items[2]));
+    vector whole = lanes_natural(v, t);
+    if (element_bits(whole.lane) <= 32)
+        return registers_resize(v->file, whole, W_I32);
+    term_vector halves[2] = {0};
+    for (int r = 0; r < whole.registers->count; r++)
+        terms_add(&halves[r % 2], whole.registers->items[r]);
+    return combine(v, "vlow-words", (vector){W_I64, terms_list(&halves[0])},
+                   (vector){W_I64, terms_list(&halves[1])});
+}
+
+static vector offsets_from(vectoriser *v, const address *place, vector columns)
+{
+    FOR_ITEMS (step, place->rows)
+        columns = combine(
+            v, "vadd", combine(v, "vmul", low_word(v, step->items[0]), low_word(v, step->items[1])),
+            columns);
+    return columns;
+}
+
+/* Gathers */
+
+static bool reads_input(term *t)
+{
+    FOR_ITEMS (variable, waist_free_variables(t))
+        if (variable->notes->is_input && type_is_array(variable->type))
+            return true;
+    return false;
+}
+
+/* The column of a load in the same row, from which one word also holds this one. */
+static term *leading_column(vectoriser *v, const term *load, int per_word)
+{
+    term *column = load->items[2];
+    term *leader = column;
+    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, v->body, false)) {
+        term *candidate = other->items[2];
+        if (other->items[1] == load->items[1] && candidate != leader &&
+            prove(v->known, FORM(W_LE, candidate, leader)) &&
+            prove(v->known, FORM(W_LT, column, FORM(W_ADD, candidate, term_integer(per_word)))))
+            leader = candidate;
+    }
+    return leader;
+}
+
+/* A gather reads whole words, so near the end of a row it starts early. */
+static vector gather_parts(vectoriser *v, const term *load, const address *place)
+{
+    int per_word = 32 / element_bits(place->stored);
+    term *last = pe_simplify(v->known, FORM(W_SUB, place->length, term_integer(per_word)));
+    vector starts =
+        combine(v, "vmin", low_word(v, leading_column(v, load, per_word)), low_word(v, last));
+    term *stored = LIST(term_word(place->stored));
+    vector parts[] = {
+        fetch(v, "vgather", W_I32, stored, offsets_from(v, place, starts), place->base),
+        combine(v, "vsub", low_word(v, place->column), starts)};
+    return registers_apply(v->file, "vpart", W_I32, stored, parts, 2, NULL);
+}
+
+vector lanes_gather(vectoriser *v, term *load)
+{
+    if (!address_is_scattered(v->known, v->varying, load))
+        return (vector){0};
+    address place = address_of(v->known, v->varying, load);
+    term_table seen = {0};
+    FOR_ITEMS (step, term_cons(LIST(place.column), place.rows))
+        if (is_awkward(v, step->items[0], &seen))
+            return (vector){0};
+    vector found = look_up(v, &place);
+    bool is_narrow = element_bits(place.stored) < 32;
+    word lane = is_narrow ? W_I32 : place.stored;
+    term *stored = LIST(term_word(place.stored));
+    if (found.registers || !can_fetch(v, "vgather", lane, stored, W_I32) ||
+        !prove(v->known, address_gather_condition(v->known, &place)))
+        return found;
+    /* Places that come from the indices alone tend to lie close together. */
+    if (!place.rows->count && place.length->kind != TERM_INTEGER && !reads_input(place.column) &&
+        can_fetch(v, "vgather-near", lane, stored, W_I32))
+        return fetch(v, "vgather-near", lane, stored, low_word(v, place.column),
+                     FORM(W_LIST, place.base, place.length));
+    if (is_narrow)
+        return gather_parts(v, load, &place);
+    return fetch(v, "vgather", lane, stored, offsets_from(v, &place, low_word(v, place.column)),
+                 place.base);
+}

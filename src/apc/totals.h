@@ -1,0 +1,10 @@
+/* Merging reductions: float totals over the same taps that share work, such as a weighted sum and
+   the sum of its weights, become the fields of one loop. Each keeps its own order. */
+#ifndef DSLGEN_APC_TOTALS_H
+#define DSLGEN_APC_TOTALS_H
+
+#include "infer/facts.h"
+
+term *totals_merge(facts *known, term *block);
+
+#endif
