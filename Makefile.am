@@ -4,6 +4,7 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/addresses.c \
 	src/apc/carry.c \
 	src/apc/clone.c \
 	src/apc/describe.c \
@@ -13,7 +14,9 @@ libdslgen_a_SOURCES = \
 	src/apc/groups.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
+	src/apc/lanes_gathers.c \
 	src/apc/lanes_pairs.c \
+	src/apc/lanes_reductions.c \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
@@ -22,6 +25,7 @@ libdslgen_a_SOURCES = \
 	src/apc/outputs.c \
 	src/apc/pairs.c \
 	src/apc/partition.c \
+	src/apc/premises.c \
 	src/apc/registers.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
@@ -32,7 +36,9 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tables.c \
 	src/apc/tiles.c \
+	src/apc/totals.c \
 	src/apc/weights.c \
 	src/apc/window.c \
 	src/eval/array.c \

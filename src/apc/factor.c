@@ -381,6 +381,8 @@ static term *looped_total(const site *s)
         test = FORM(W_AND, test, across->test);
     if (across->weight)
         value = FORM(W_MUL, across->weight, value);
+    if (w->zero->kind == TERM_INTEGER && !down->test && !down->weight)
+        return looped(s, LIST(binder_of(down), binder_of(across)), test, weight, value);
     return looped(s, LIST(binder_of(down)), down->test, down->weight,
                   looped(s, LIST(binder_of(across)), test, weight, value));
 }

@@ -16,6 +16,8 @@
 #include "apc/siblings.h"
 #include "apc/slices.h"
 #include "apc/stages.h"
+#include "apc/tables.h"
+#include "apc/totals.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -181,6 +183,9 @@ KERNEL_PASS(factor, factor_windows)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
+KERNEL_PASS(tabulate_values, tables_of_values)
+KERNEL_PASS(tabulate_columns, tables_of_columns)
+KERNEL_PASS(merge_totals, totals_merge)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(carry, carry_scans)
@@ -193,9 +198,12 @@ const pass apc_passes[] = {
     {"merge-siblings", merge_siblings},
     {"fuse-producers", fuse},
     {"fill-outputs-directly", fill_outputs},
+    {"carry-scans", carry},
+    {"tabulate-values", tabulate_values},
+    {"tabulate-columns", tabulate_columns},
+    {"merge-totals", merge_totals},
     {"find-rings", find_rings},
     {"partition", partition},
-    {"carry-scans", carry},
     {"specialise", specialise},
     {0},
 };

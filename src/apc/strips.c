@@ -5,6 +5,7 @@
 #include "apc/networks.h"
 #include "apc/pairs.h"
 #include "apc/partition.h"
+#include "apc/premises.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
 #include "infer/backchain.h"
@@ -213,15 +214,22 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     int row_axis = rows_axis(e, over);
     while (over->count > 2 && partition_is_short(e, term_last(over)))
         join_last_axes(known, &over, &stores);
-    design d =
-        over->count < 2 || is_ragged(stores, term_last(over)->items[BINDER_INDEX]) ? (design){0} : cheapest(known, instructions_of(e, set_name), over, stores);
-    if (!d.row)
+    if (over->count < 2 || is_ragged(stores, term_last(over)->items[BINDER_INDEX]))
+        return false;
+    term *premise = premises_of(known, over, stores);
+    known = facts_assume(known, premise);
+    if (premise->count)
+        stores = pe_simplify(facts_enter(known, over), stores);
+    design d = cheapest(known, instructions_of(e, set_name), over, stores);
+    if (!d.row || term_is_integer(d.is_wide_enough, 0))
         return false;
     result->width = d.width;
-    result->is_wide_enough = d.is_wide_enough;
+    result->is_wide_enough = !premise->count           ? d.is_wide_enough
+                             : d.is_wide_enough->count ? FORM(W_AND, d.is_wide_enough, premise)
+                                                       : premise;
     result->loops = d.row;
     for (int axis = over->count - 2; axis > 0; axis--)
         result->loops = FORM(W_FOR, FORM(W_OVER, over->items[axis]),
                              term_integer(axis == row_axis + 1 ? result->rows : 1), result->loops);
-    return !term_is_integer(result->is_wide_enough, 0);
+    return true;
 }
