@@ -36,6 +36,7 @@ libdslgen_a_SOURCES = \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/sweeps.c \
 	src/apc/tables.c \
 	src/apc/tiles.c \
 	src/apc/totals.c \

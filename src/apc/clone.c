@@ -11,6 +11,7 @@
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
+#include "infer/backchain.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -94,11 +95,33 @@ static term *stores_of(const cloner *c, facts *known, const body *b, int rows, t
     return all;
 }
 
-static term *scalar_loops(const cloner *c, facts *known, const body *b)
+/* A ring is filled along its first axis, and a loop that reads itself goes a row at a time. */
+static int rows_at_a_time(const cloner *c, facts *known, const body *b)
+{
+    engine *e = known->engine;
+    const term *whole = c->nest->items[NEST_OVER];
+    if (c->most_rows < 2 || b->loops->count != whole->count ||
+        waist_mentions_any(b->value, waist_fields(c->nest->items[NEST_TARGET])) ||
+        (c->most_rows < INT64_MAX && rows_axis(e, whole) != 0) ||
+        rows_axis(e, whole) != rows_axis(e, b->loops))
+        return 1;
+    int rows = rows_worth_joining(known, b->loops, b->value);
+    return rows < c->most_rows ? rows : (int)c->most_rows;
+}
+
+static term *scalar_loops(const cloner *c, facts *known, const body *b, int rows)
 {
     term *loops;
-    term *stores = stores_of(c, known, b, 1, &loops);
-    return routine_loops(loops, stores);
+    term *stores = stores_of(c, known, b, rows, &loops);
+    return rows_loops(loops, rows_axis(known->engine, b->loops), rows, stores);
+}
+
+/* The general routine does the sides of the picture, whose share of the time vectors make large. */
+static term *general_loops(const cloner *c, facts *known, const body *b)
+{
+    bool is_small = backchain_holds(
+        known->engine, QUESTION("border-rows-together", term_integer(waist_size(b->value))));
+    return scalar_loops(c, known, b, is_small ? rows_at_a_time(c, known, b) : 1);
 }
 
 /* One unspecialised routine serves every partition that is not worth a clone. */
@@ -129,24 +152,9 @@ static term *general_call(cloner *c, const term *over)
         c->general_call =
             routine_call(known, text_format("%s border", c->name),
                          text_format("%s: any box of it, with every border test.", c->name), NULL,
-                         scalar_loops(c, known, &b));
+                         general_loops(c, known, &b));
     }
     return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
-}
-
-/* Only a heavyweight partition is worth the longer code. A ring is filled along its first axis. */
-static int rows_at_a_time(const cloner *c, facts *known, const term *partition, const body *b)
-{
-    engine *e = known->engine;
-    const term *whole = c->nest->items[NEST_OVER];
-    if (c->most_rows < 2 || clone_constraint(partition, W_LONG) ||
-        b->loops->count != whole->count ||
-        waist_mentions_any(b->value, waist_fields(c->nest->items[NEST_TARGET])) ||
-        (c->most_rows < INT64_MAX && rows_axis(e, whole) != 0) ||
-        rows_axis(e, whole) != rows_axis(e, b->loops))
-        return 1;
-    int rows = rows_worth_joining(known, b->loops, b->value);
-    return rows < c->most_rows ? rows : (int)c->most_rows;
 }
 
 /* Fills `s` by the first design that suits, and gives a sentence on it; NULL if none does. */
@@ -163,7 +171,7 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     if (how || !order_frees_rows(known, target, over,
                                  pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE])))
         return how;
-    s->rows = rows_at_a_time(c, known, partition, b);
+    s->rows = clone_constraint(partition, W_LONG) ? 1 : rows_at_a_time(c, known, b);
     if (s->rows > 1)
         stores = stores_of(c, known, b, s->rows, &loops);
     return strips_design(known, set, loops, stores, s) ? describe_strips(s->width, s->rows) : NULL;
@@ -183,7 +191,7 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
     body b = body_within(c, known, over);
     term *scalar = is_general
                        ? general_call(c, over)
-                       : routine_call(known, name, comment, NULL, scalar_loops(c, known, &b));
+                       : routine_call(known, name, comment, NULL, scalar_loops(c, known, &b, 1));
     strips s = {0};
     const char *how = constraint ? vector_loops(c, known, partition, over, &b, &s) : NULL;
     if (!how)

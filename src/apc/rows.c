@@ -2,6 +2,7 @@
 
 #include "apc/footprint.h"
 #include "apc/fuse.h"
+#include "apc/networks.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -21,19 +22,22 @@ typedef struct {
     facts *known;
     const term *over;
     term *value, *row;
-    term_table done, limits;
+    term_table done, reaches;
+    bool is_lost;
 } confiner;
 
-/* A ring has no rows beyond those that the loop's final row reads. */
-static term *last_row_of(confiner *c, term *array)
+/* A ring has no rows but those that the loop's real rows read. */
+static term *within_ring(confiner *c, term *array, term *place)
 {
-    term *limit = table_get(&c->limits, array);
-    if (limit)
-        return limit;
-    footprint reads = footprint_of(c->known, c->over, c->value, LIST(array));
-    return table_put(&c->limits, array,
-                     FORM(W_ADD, c->over->items[1]->items[BINDER_END],
-                          term_integer(footprint_along(&reads, 0).high - 1)));
+    reach *rows = table_get(&c->reaches, array);
+    if (!rows) {
+        footprint reads = footprint_of(c->known, c->over, c->value, LIST(array));
+        rows = table_put(&c->reaches, array, NEW(reach));
+        *rows = footprint_along(&reads, 0);
+        c->is_lost |= !rows->is_known;
+    }
+    term *last = FORM(W_ADD, c->over->items[1]->items[BINDER_END], term_integer(rows->high - 1));
+    return FORM(W_MAX, FORM(W_MIN, place, last), FORM(W_ADD, c->row, term_integer(rows->low)));
 }
 
 static term *confined(void *context, term *t)
@@ -50,7 +54,7 @@ static term *confined(void *context, term *t)
         term *last = FORM(W_SUB, type_shape(array)->items[at - 2], term_integer(1));
         term *place = FORM(W_MAX, FORM(W_MIN, result->items[at], last), term_integer(0));
         bool is_ring = at == 2 && array->kind == TERM_VARIABLE && array->notes->ring;
-        result = term_with(result, at, is_ring ? FORM(W_MIN, place, last_row_of(c, array)) : place);
+        result = term_with(result, at, is_ring ? within_ring(c, array, place) : place);
     }
     return table_put(&c->done, t, result);
 }
@@ -67,7 +71,15 @@ term *rows_together(facts *known, const term *over, term *places, term *value, i
         terms_add(&rows, LIST(waist_substitute(places, LIST(row), LIST(FORM(W_MIN, later, final))),
                               confined(&c, waist_substitute(value, LIST(row), LIST(later)))));
     }
-    return pe_simplify(facts_enter(known, over), terms_list(&rows));
+    return c.is_lost ? NULL : pe_simplify(facts_enter(known, over), terms_list(&rows));
+}
+
+term *rows_loops(const term *over, int axis, int count, term *body)
+{
+    for (int at = over->count - 1; at > 0; at--)
+        body = FORM(W_FOR, FORM(W_OVER, over->items[at]), term_integer(at == axis + 1 ? count : 1),
+                    body);
+    return body;
 }
 
 /* Reads, and the work that differs from column to column. */
@@ -92,13 +104,15 @@ int rows_worth_joining(facts *known, const term *over, term *value)
     while (partition_is_short(e, over->items[across + 1]))
         across++;
     const term *column = over->items[across + 1]->items[BINDER_INDEX];
-    int64_t one = work_of(e, value, column, &(term_table){0});
+    int64_t one = work_of(e, networks_open(value), column, &(term_table){0});
     for (; count > 1 && !backchain_holds(e, QUESTION("fits-together", term_integer(count * one)));)
         count /= 2;
     if (count < 2)
         return 1;
     term *rows = rows_together(known, over, term_list(NULL, 0), value, count);
-    int64_t together = work_of(e, rows, column, &(term_table){0});
+    if (!rows)
+        return 1;
+    int64_t together = work_of(e, networks_open(rows), column, &(term_table){0});
     return backchain_holds(
                e, QUESTION("worth-sharing", term_integer(count * one), term_integer(together)))
                ? count

@@ -14,7 +14,10 @@ int rows_worth_joining(facts *known, const term *over, term *value);
 
 /* The list of (PLACES VALUE) for `count` rows from the present one, the last first. A row past the
    loop's end reads only what the rows before it do, and has the place of the final row, whose own
-   store comes later and puts it right. */
+   store comes later and puts it right. NULL if that cannot be made sure of. */
 term *rows_together(facts *known, const term *over, term *places, term *value, int count);
+
+/* `body` inside a %for for each binder of `over`. The one on `axis` goes `count` rows at a time. */
+term *rows_loops(const term *over, int axis, int count, term *body);
 
 #endif

@@ -1,12 +1,17 @@
 #include "apc/siblings.h"
 
+#include "apc/fuse.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 
-static bool fills_outputs(term *statement)
+static bool is_collection(const term *statement)
 {
-    return statement && statement->head == W_DEFINE &&
-           statement->items[DEFINE_VALUE]->head == W_COLLECT &&
-           waist_fields(statement->items[DEFINE_TARGET])->items[0]->notes->pinned;
+    return statement->head == W_DEFINE && statement->items[DEFINE_VALUE]->head == W_COLLECT;
+}
+
+static const variable_notes *notes_of(const term *statement)
+{
+    return waist_fields(statement->items[DEFINE_TARGET])->items[0]->notes;
 }
 
 /* Adds the loops that `t` reads, however indirectly, short of what is stored in any case. */
@@ -36,15 +41,11 @@ static term *joined(term *a, term *b)
     return terms_form(W_TUPLE, &fields);
 }
 
-/* The later loop's indices replace the earlier one's. NULL if they are not to be merged. */
-static term *merged(const term_table *loops, const term *earlier, const term *later)
+/* The later loop's indices replace the earlier one's. */
+static term *merged(const term *earlier, const term *later)
 {
     term *a = earlier->items[DEFINE_VALUE];
     term *b = later->items[DEFINE_VALUE];
-    if (waist_binders(a->items[LOOP_OVER], BINDER_END) !=
-            waist_binders(b->items[LOOP_OVER], BINDER_END) ||
-        !share_work(loops, a, b))
-        return NULL;
     term *value =
         waist_substitute(a->items[COLLECT_VALUE], waist_binders(a->items[LOOP_OVER], BINDER_INDEX),
                          waist_binders(b->items[LOOP_OVER], BINDER_INDEX));
@@ -52,8 +53,12 @@ static term *merged(const term_table *loops, const term *earlier, const term *la
                 term_with(b, COLLECT_VALUE, joined(value, b->items[COLLECT_VALUE])));
 }
 
+/* Whether two statements that fill arrays of one shape are to be one. */
+typedef bool likeness(const void *context, term *a, term *b);
+
 /* A loop may move down as far as the first statement that reads or redefines its results. */
-static void merge_downwards(const term_table *loops, term_vector *statements, int at)
+static void merge_downwards(likeness *are_alike, const void *context, term_vector *statements,
+                            int at)
 {
     term *moving = statements->items[at];
     term *targets = waist_fields(moving->items[DEFINE_TARGET]);
@@ -61,32 +66,92 @@ static void merge_downwards(const term_table *loops, term_vector *statements, in
         term *other = statements->items[later];
         if (other->head != W_DEFINE || waist_mentions_any(other, targets))
             return;
-        term *both = fills_outputs(other) ? merged(loops, moving, other) : NULL;
-        if (both) {
-            statements->items[later] = both;
+        if (is_collection(other) &&
+            type_shape(moving->items[DEFINE_VALUE]) == type_shape(other->items[DEFINE_VALUE]) &&
+            are_alike(context, moving, other)) {
+            statements->items[later] = merged(moving, other);
             statements->items[at] = NULL;
             return;
         }
     }
 }
 
-term *siblings_merge(facts *known, term *block)
+static term *merge_all(likeness *are_alike, const void *context, const term *block)
 {
-    (void)known;
-    term_table loops = {0};
     term_vector statements = {0};
-    FOR_OPERANDS (statement, block) {
-        terms_add(&statements, statement);
-        if (statement->head == W_DEFINE && statement->items[DEFINE_VALUE]->head == W_COLLECT &&
-            !fills_outputs(statement))
-            table_put(&loops, statement->items[DEFINE_TARGET], statement->items[DEFINE_VALUE]);
-    }
+    terms_add_all(&statements, block, 1);
     term_vector kept = {0};
     for (int at = 0; at < statements.count; at++) {
-        if (fills_outputs(statements.items[at]))
-            merge_downwards(&loops, &statements, at);
+        if (is_collection(statements.items[at]))
+            merge_downwards(are_alike, context, &statements, at);
         if (statements.items[at])
             terms_add(&kept, statements.items[at]);
     }
     return terms_form(W_DO, &kept);
+}
+
+/* Outputs */
+
+static bool are_kindred_outputs(const void *loops, term *a, term *b)
+{
+    return notes_of(a)->pinned && notes_of(b)->pinned &&
+           share_work(loops, a->items[DEFINE_VALUE], b->items[DEFINE_VALUE]);
+}
+
+term *siblings_merge(facts *known, term *block)
+{
+    (void)known;
+    term_table loops = {0};
+    FOR_OPERANDS (statement, block)
+        if (is_collection(statement) && !notes_of(statement)->pinned)
+            table_put(&loops, statement->items[DEFINE_TARGET], statement->items[DEFINE_VALUE]);
+    return merge_all(are_kindred_outputs, &loops, block);
+}
+
+/* Stored stages */
+
+static bool read_one_array(term *a, term *b)
+{
+    FOR_ITEMS (variable, waist_free_variables(a))
+        if (type_is_array(variable->type) && waist_mentions(b, variable))
+            return true;
+    return false;
+}
+
+static bool is_plain_stage(term *statement)
+{
+    const term *value = statement->items[DEFINE_VALUE]->items[COLLECT_VALUE];
+    bool has_fields = statement->items[DEFINE_TARGET]->head == W_TUPLE;
+    return !notes_of(statement)->pinned && value->head != W_SLIDE &&
+           has_fields == (value->head == W_TUPLE);
+}
+
+/* With the same readers, neither can keep the other from being a ring. */
+static bool are_kindred_stages(const void *block, term *a, term *b)
+{
+    if (!is_plain_stage(a) || !is_plain_stage(b) ||
+        notes_of(a)->needed_if != notes_of(b)->needed_if ||
+        !read_one_array(a->items[DEFINE_VALUE], b->items[DEFINE_VALUE]))
+        return false;
+    FOR_OPERANDS (statement, block) {
+        term *reader = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
+        if (waist_mentions_any(reader, waist_fields(a->items[DEFINE_TARGET])) !=
+            waist_mentions_any(reader, waist_fields(b->items[DEFINE_TARGET])))
+            return false;
+    }
+    return true;
+}
+
+static term *merge_stored_in(void *context, term *t)
+{
+    if (t->head == W_REPEAT)
+        return term_with(t, 2, merge_stored_in(context, t->items[2]));
+    return t->head == W_DO ? merge_all(are_kindred_stages, t, term_map(t, merge_stored_in, context))
+                           : t;
+}
+
+term *siblings_merge_stored(facts *known, term *block)
+{
+    term *fewer = merge_stored_in(NULL, block);
+    return fewer == block ? block : fuse_producers(known, fewer);
 }

@@ -7,4 +7,8 @@
 
 term *siblings_merge(facts *known, term *block);
 
+/* The pass `merge-stored-siblings` does the same, after fusion, for stored stages that read an
+   array in common and have the same readers. What only they read may then be inlined after all. */
+term *siblings_merge_stored(facts *known, term *block);
+
 #endif

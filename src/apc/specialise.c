@@ -16,6 +16,7 @@
 #include "apc/siblings.h"
 #include "apc/slices.h"
 #include "apc/stages.h"
+#include "apc/sweeps.h"
 #include "apc/tables.h"
 #include "apc/totals.h"
 #include "infer/backchain.h"
@@ -180,6 +181,8 @@ static term *specialise_block(facts *known, term *block)
     }
 
 KERNEL_PASS(factor, factor_windows)
+KERNEL_PASS(join_sweeps, sweeps_join)
+KERNEL_PASS(merge_stored, siblings_merge_stored)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
@@ -194,6 +197,8 @@ KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
     {"factor-windows", factor},
+    {"join-sweeps", join_sweeps},
+    {"merge-stored-siblings", merge_stored},
     {"arrange-stages", arrange_stages},
     {"merge-siblings", merge_siblings},
     {"fuse-producers", fuse},

@@ -227,9 +227,6 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     result->is_wide_enough = !premise->count           ? d.is_wide_enough
                              : d.is_wide_enough->count ? FORM(W_AND, d.is_wide_enough, premise)
                                                        : premise;
-    result->loops = d.row;
-    for (int axis = over->count - 2; axis > 0; axis--)
-        result->loops = FORM(W_FOR, FORM(W_OVER, over->items[axis]),
-                             term_integer(axis == row_axis + 1 ? result->rows : 1), result->loops);
+    result->loops = rows_loops(with_last(over, 1, NULL), row_axis, result->rows, d.row);
     return true;
 }

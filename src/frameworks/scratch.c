@@ -15,6 +15,11 @@ typedef struct {
     term_vector sizes, carvings; /* of the arrays in the shared block */
 } allocator;
 
+static term *element_size(term *array)
+{
+    return term_integer(element_bits(type_element(array->type)->word) / 8);
+}
+
 static bool is_known_on_entry(term *array)
 {
     FOR_ITEMS (variable, waist_free_variables(type_shape(array)))
@@ -23,29 +28,43 @@ static bool is_known_on_entry(term *array)
     return true;
 }
 
+/* What is allocated for each row of a ring. */
+static term *row_length(const allocator *a, term *array)
+{
+    return CALL(a->known->engine, "ring-row-length", layout_dense_stride(a->known, array, 0),
+                element_size(array));
+}
+
+static bool has_padded_rows(term *array)
+{
+    return array->notes->ring && layout_strides(array)->count == 1;
+}
+
 static term *define_strides(const allocator *a, term *array)
 {
     term_vector definitions = {0};
     const term *strides = layout_strides(array);
     for (int axis = 0; axis < strides->count; axis++)
         if (waist_mentions(a->body, strides->items[axis]))
-            terms_add(&definitions, FORM(W_DEFINE, strides->items[axis],
-                                         layout_dense_stride(a->known, array, axis)));
+            terms_add(&definitions,
+                      FORM(W_DEFINE, strides->items[axis],
+                           has_padded_rows(array) ? row_length(a, array)
+                                                  : layout_dense_stride(a->known, array, axis)));
     return terms_form(W_DO, &definitions);
 }
 
 static term *bytes_of(allocator *a, term *array)
 {
-    term *element_size = term_integer(element_bits(type_element(array->type)->word) / 8);
     term *shape = type_shape(array);
     const term *ring = array->notes->ring;
     if (ring)
-        shape = term_with(shape, 0, ring->items[0]);
+        shape = has_padded_rows(array) ? LIST(ring->items[0], row_length(a, array))
+                                       : term_with(shape, 0, ring->items[0]);
     if (ring && ring->items[1]->kind == TERM_VARIABLE) {
         shape = term_cons(a->threads, shape);
         a->has_copies = true;
     }
-    return CALL(a->known->engine, "array-bytes", element_size, shape);
+    return CALL(a->known->engine, "array-bytes", element_size(array), shape);
 }
 
 /* Carves the statement's new arrays from the shared block, up to the first that cannot be. */
