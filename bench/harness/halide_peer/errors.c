@@ -1,4 +1,4 @@
-/* Replaces the weak function of Halide's runtime, which aborts. The pipeline then returns a code. */
+/* Replaces the weak function of Halide's runtime, which aborts. The pipeline returns a code. */
 #include <stdio.h>
 
 void halide_error(void *context, const char *message)

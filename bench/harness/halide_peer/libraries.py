@@ -68,6 +68,7 @@ class Pipeline(NamedTuple):
         try:
             return compile_in_child(self.path, json.dumps(self))
         except Failure as failure:
+            # Halide's own refusal lasts; a timeout or an interruption need not.
             if self.schedule.auto and "Error" in str(failure):
                 self.complaint.write_text(str(failure))
             raise
