@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from time import thread_time
 
 from . import agreement, opencv_peer, plain, timing
 from .common import (
@@ -46,7 +47,10 @@ def affordable(kernel: Kernel, workload: Workload, size: Size, limit: float) -> 
     rows = 8
     while rows < size.height:
         strip = Size(size.width, rows)
-        seconds = timing.seconds_each(kernel.contender(Case(workload, strip), 1))
+        contender = kernel.contender(Case(workload, strip), 1)
+        start = thread_time()  # so that a busy machine does not cut a picture short
+        contender.repeat(1)
+        seconds = thread_time() - start
         if seconds * size.height / rows <= limit:
             break
         # A thin strip is mostly border, which may be far slower than the rest, so go on doubling.
