@@ -91,6 +91,7 @@ def parser() -> argparse.ArgumentParser:
     add("--platform", default="native", help="by default native")
     add("--flags", default="", help="more options for dslgen, as in --flags='--disable RULE'")
     add("--rounds", type=positive, default=31, metavar="N", help="by default 31")
+    add("--busy", action="store_true", help="for a busy machine: one thread uses processor time")
     add("--median", action="store_true", help="report the median time, not the least")
     add(
         "--limit",
@@ -122,7 +123,9 @@ def parse() -> Options:
         sizes=given.sizes,
         threads=threads,
         columns=[COLUMNS[peer] for peer in peers],
-        effort=Effort(given.rounds, given.rounds * (0.005 if given.quick else 0.01), given.median),
+        effort=Effort(
+            given.rounds, given.rounds * (0.005 if given.quick else 0.01), given.median, given.busy
+        ),
         quick=given.quick,
         limit=given.limit / 1000,
         variants=given.variants,

@@ -48,9 +48,8 @@ def affordable(kernel: Kernel, workload: Workload, size: Size, limit: float) -> 
     while rows < size.height:
         strip = Size(size.width, rows)
         contender = kernel.contender(Case(workload, strip), 1)
-        start = thread_time()  # so that a busy machine does not cut a picture short
-        contender.repeat(1)
-        seconds = thread_time() - start
+        # The thread's clock, so that a busy machine does not cut a picture short.
+        seconds = timing.seconds_each(contender, clock=thread_time)
         if seconds * size.height / rows <= limit:
             break
         # A thin strip is mostly border, which may be far slower than the rest, so go on doubling.

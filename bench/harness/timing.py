@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from . import cores
@@ -14,6 +14,8 @@ BATCH = 0.001
 # A call longer than this gains nothing from warm caches or a waking pool.
 LONG = 0.02
 
+Clock = Callable[[], float]
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -21,18 +23,21 @@ class Effort:
     # The seconds for each contender. A slow one takes fewer turns, spread over the rounds.
     budget: float
     median: bool = False
+    # Whether a race on one thread is timed by the thread's clock, which stops while others run.
+    busy: bool = False
 
     def summary(self, samples: Sequence[float]) -> float:
         return statistics.median(samples) if self.median else min(samples)
 
     def __str__(self) -> str:
-        return f"the {'median' if self.median else 'least'} of up to {self.rounds} rounds"
+        clock = ", in processor time on one thread" * self.busy
+        return f"the {'median' if self.median else 'least'} of up to {self.rounds} rounds{clock}"
 
 
-def seconds_each(contender: Contender, calls: int = 1) -> float:
-    start = time.perf_counter()
+def seconds_each(contender: Contender, calls: int = 1, clock: Clock = time.perf_counter) -> float:
+    start = clock()
     contender.repeat(calls)
-    return (time.perf_counter() - start) / calls
+    return (clock() - start) / calls
 
 
 def start(contender: Contender) -> float:
@@ -47,12 +52,12 @@ def start(contender: Contender) -> float:
     return rough
 
 
-def turn(contender: Contender, rough: float) -> float:
+def turn(contender: Contender, rough: float, clock: Clock) -> float:
     calls = math.ceil(BATCH / rough)
     cores.pin(contender.threads)
     if rough < LONG:
         contender.repeat(calls)
-    sample = seconds_each(contender, calls)
+    sample = seconds_each(contender, calls, clock)
     if contender.threads > 1:
         cores.settle()
     return sample
@@ -66,6 +71,8 @@ def is_beaten(contender: Contender, least: Mapping[Contender, float]) -> bool:
 
 def measure(contenders: Sequence[Contender], effort: Effort) -> list[float]:
     """The seconds that a call of each takes."""
+    alone = all(contender.threads == 1 for contender in contenders)
+    clock = time.thread_time if effort.busy and alone else time.perf_counter
     least = {contender: start(contender) for contender in contenders}
     samples: dict[Contender, list[float]] = {contender: [] for contender in contenders}
     for done in range(effort.rounds):
@@ -75,7 +82,7 @@ def measure(contenders: Sequence[Contender], effort: Effort) -> list[float]:
             rough = least[contender]
             turns = max(effort.budget / rough, 3 if rough < effort.budget else 1)
             if len(taken) <= done * turns / effort.rounds:
-                taken.append(turn(contender, rough))
+                taken.append(turn(contender, rough, clock))
                 least[contender] = min(rough, taken[-1])
     cores.unpin()
     return [effort.summary(taken) for taken in samples.values()]
