@@ -6,6 +6,7 @@ noinst_LIBRARIES = libdslgen.a
 libdslgen_a_SOURCES = \
 	src/apc/addresses.c \
 	src/apc/carry.c \
+	src/apc/chains.c \
 	src/apc/clone.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
@@ -25,6 +26,7 @@ libdslgen_a_SOURCES = \
 	src/apc/outputs.c \
 	src/apc/pairs.c \
 	src/apc/partition.c \
+	src/apc/prefixes.c \
 	src/apc/premises.c \
 	src/apc/registers.c \
 	src/apc/rings.c \

@@ -184,3 +184,16 @@ routine b_whole_avx512 > vector.c
 expect_text vector.c 'gather_near_512('
 ! grep -E 'floor_divide|\[lane\]' vector.c || fail 'a resize finds its columns for each pixel'
 expect_text design.c 'f_b_rows('
+
+# Scans along rows are in vectors, and a summed-area table is one pass that stores nothing else.
+for set in avx2 avx512; do
+    "$DSLGEN" "$SRCDIR/tests/specs/row-scans.ins" $set > design.c
+    for wanted in sums low_bytes capped greatest peak table squares saturated unsigned envelope; do
+        expect_text design.c "_${wanted}_centre_$set("
+    done
+    ! grep -E '(table|squares|saturated|unsigned|highest|colours)_stage' design.c ||
+        fail 'a scan is stored'
+    "$DSLGEN" "$SRCDIR/specs/image/integral.ins" $set --name f > design.c
+    routine b_centre_$set > vector.c
+    expect_text vector.c running_sums_u8
+done

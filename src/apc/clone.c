@@ -6,6 +6,7 @@
 #include "apc/layout.h"
 #include "apc/order.h"
 #include "apc/partition.h"
+#include "apc/prefixes.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
 #include "apc/slices.h"
@@ -160,9 +161,13 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     const char *how = waist_mentions_any(b->value, waist_fields(target))
                           ? NULL
                           : tiles_design(known, set, loops, stores, s);
-    if (how || !order_frees_rows(known, target, over,
-                                 pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE])))
+    if (how)
         return how;
+    term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);
+    if (!order_frees_rows(known, target, over, value))
+        return order_carries_one(known, target, over, value)
+                   ? prefixes_design(known, set, loops, stores, s)
+                   : NULL;
     s->rows = rows_at_a_time(c, known, partition, b);
     if (s->rows > 1)
         stores = stores_of(c, known, b, s->rows, &loops);

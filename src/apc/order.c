@@ -55,18 +55,38 @@ order order_of(facts *known, term *target, const term *over, term *value)
     return found;
 }
 
-bool order_frees_rows(facts *known, term *target, const term *over, term *value)
+/* The reads of `target` that may lie in the row in hand. */
+static footprint reads_in_row(facts *known, term *target, const term *over, term *value)
 {
     int row_axis = over->count - 2;
     while (row_axis > 0 && (partition_is_short(known->engine, over->items[row_axis + 1]) ||
                             partition_is_thin(known, over->items[row_axis + 1])))
         row_axis--;
     footprint reads = footprint_of(known, over, value, waist_fields(target));
+    footprint in_row = {0};
     for (int i = 0; i < reads.count; i++) {
         bool is_in_earlier_row = false;
         for (int axis = 0; axis < row_axis; axis++)
             is_in_earlier_row |= reads.items[i][axis].is_known && reads.items[i][axis].high < 0;
         if (!is_in_earlier_row)
+            PUSH(in_row, reads.items[i]);
+    }
+    return in_row;
+}
+
+bool order_frees_rows(facts *known, term *target, const term *over, term *value)
+{
+    return reads_in_row(known, target, over, value).count == 0;
+}
+
+bool order_carries_one(facts *known, term *target, const term *over, term *value)
+{
+    footprint reads = reads_in_row(known, target, over, value);
+    if (reads.count != 1 || partition_is_thin(known, term_last(over)))
+        return false;
+    for (int axis = 0; axis + 1 < over->count; axis++) {
+        reach r = reads.items[0][axis];
+        if (!r.is_known || r.low != r.high || r.low != (axis + 2 == over->count ? -1 : 0))
             return false;
     }
     return true;

@@ -29,4 +29,7 @@ order order_of(facts *known, term *target, const term *over, term *value);
 /* Whether the elements of one row, short axes included, may be computed together. */
 bool order_frees_rows(facts *known, term *target, const term *over, term *value);
 
+/* Whether they may but for one read, of the element before along the last axis. */
+bool order_carries_one(facts *known, term *target, const term *over, term *value);
+
 #endif

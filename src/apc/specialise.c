@@ -1,6 +1,7 @@
 #include "apc/specialise.h"
 
 #include "apc/carry.h"
+#include "apc/chains.h"
 #include "apc/clone.h"
 #include "apc/factor.h"
 #include "apc/fuse.h"
@@ -186,6 +187,7 @@ KERNEL_PASS(fuse, fuse_producers)
 KERNEL_PASS(tabulate_values, tables_of_values)
 KERNEL_PASS(tabulate_columns, tables_of_columns)
 KERNEL_PASS(merge_totals, totals_merge)
+KERNEL_PASS(merge_scans, chains_merge_scans)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(carry, carry_scans)
@@ -202,6 +204,7 @@ const pass apc_passes[] = {
     {"tabulate-values", tabulate_values},
     {"tabulate-columns", tabulate_columns},
     {"merge-totals", merge_totals},
+    {"merge-scans", merge_scans},
     {"find-rings", find_rings},
     {"partition", partition},
     {"specialise", specialise},
