@@ -8,11 +8,13 @@ libdslgen_a_SOURCES = \
 	src/apc/carry.c \
 	src/apc/chains.c \
 	src/apc/clone.c \
+	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
 	src/apc/groups.c \
+	src/apc/halves.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
 	src/apc/lanes_gathers.c \

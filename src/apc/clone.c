@@ -1,9 +1,11 @@
 #include "apc/clone.h"
 
+#include "apc/descent.h"
 #include "apc/describe.h"
 #include "apc/fuse.h"
 #include "apc/instructions.h"
 #include "apc/layout.h"
+#include "apc/networks.h"
 #include "apc/order.h"
 #include "apc/partition.h"
 #include "apc/prefixes.h"
@@ -12,7 +14,6 @@
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
-#include "infer/backchain.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -96,33 +97,42 @@ static term *stores_of(const cloner *c, facts *known, const body *b, int rows, t
     return all;
 }
 
-/* A ring is filled along its first axis, and a loop that reads itself goes a row at a time. */
-static int rows_at_a_time(const cloner *c, facts *known, const body *b)
+/* Which of the body's loops counts rows that may be computed together; -1 if none does. A ring is
+   filled along its first axis, and a loop that reads itself goes a row at a time. */
+static int shared_axis(const cloner *c, engine *e, const body *b)
 {
-    engine *e = known->engine;
     const term *whole = c->nest->items[NEST_OVER];
-    if (c->most_rows < 2 || b->loops->count != whole->count ||
-        waist_mentions_any(b->value, waist_fields(c->nest->items[NEST_TARGET])) ||
-        (c->most_rows < INT64_MAX && rows_axis(e, whole) != 0) ||
-        rows_axis(e, whole) != rows_axis(e, b->loops))
-        return 1;
-    int rows = rows_worth_joining(known, b->loops, b->value);
-    return rows < c->most_rows ? rows : (int)c->most_rows;
+    int axis = rows_axis(e, whole);
+    if (axis < 0 || (c->most_rows < INT64_MAX && axis != 0) ||
+        waist_mentions_any(b->value, waist_fields(c->nest->items[NEST_TARGET])))
+        return -1;
+    return term_find(waist_binders(b->loops, BINDER_INDEX),
+                     whole->items[axis + 1]->items[BINDER_INDEX]);
 }
 
-static term *scalar_loops(const cloner *c, facts *known, const body *b, int rows)
+static term *scalar_loops(const cloner *c, facts *known, const body *b)
 {
     term *loops;
-    term *stores = stores_of(c, known, b, rows, &loops);
-    return rows_loops(loops, rows_axis(known->engine, b->loops), rows, stores);
+    term *stores = stores_of(c, known, b, 1, &loops);
+    return routine_loops(loops, stores);
 }
 
-/* The general routine does the sides of the picture, whose share of the time vectors make large. */
-static term *general_loops(const cloner *c, facts *known, const body *b)
+/* Vectors make the sides of a picture a large share of its time, so those go down their columns. */
+static term *side_loops(const cloner *c, facts *known, const body *b)
 {
-    bool is_small = backchain_holds(
-        known->engine, QUESTION("border-rows-together", term_integer(waist_size(b->value))));
-    return scalar_loops(c, known, b, is_small ? rows_at_a_time(c, known, b) : 1);
+    int axis = shared_axis(c, known->engine, b);
+    if (rows_plan_for(known, b->loops, axis, b->value, c->most_rows).band == 1)
+        return scalar_loops(c, known, b);
+    term *loops;
+    term *stores = networks_open(stores_of(c, known, b, 1, &loops));
+    term *rows = loops->items[axis + 1];
+    term_vector others = {0};
+    FOR_OPERANDS (binder, loops)
+        if (binder != rows)
+            terms_add(&others, binder);
+    return routine_loops(terms_form(W_OVER, &others),
+                         descent_loop(facts_enter(known, loops), rows, rows->items[BINDER_FIRST],
+                                      rows->items[BINDER_END], stores));
 }
 
 /* One unspecialised routine serves every partition that is not worth a clone. */
@@ -153,7 +163,7 @@ static term *general_call(cloner *c, const term *over)
         c->general_call =
             routine_call(known, text_format("%s border", c->name),
                          text_format("%s: any box of it, with every border test.", c->name), NULL,
-                         general_loops(c, known, &b));
+                         side_loops(c, known, &b));
     }
     return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
 }
@@ -176,9 +186,13 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
         return order_carries_one(known, target, over, value)
                    ? prefixes_design(known, set, loops, stores, s)
                    : NULL;
-    s->rows = clone_constraint(partition, W_LONG) ? 1 : rows_at_a_time(c, known, b);
-    if (s->rows > 1)
-        stores = stores_of(c, known, b, s->rows, &loops);
+    int axis = shared_axis(c, known->engine, b);
+    bool has_rows =
+        !clone_constraint(partition, W_LONG) && axis == rows_axis(known->engine, b->loops);
+    s->rows = rows_plan_for(known, b->loops, has_rows ? axis : -1, b->value, c->most_rows);
+    s->is_one_band = s->rows.band == c->most_rows;
+    if (s->rows.together > 1)
+        stores = stores_of(c, known, b, s->rows.together, &loops);
     return strips_design(known, set, loops, stores, s) ? describe_strips(s->width, s->rows) : NULL;
 }
 
@@ -194,9 +208,10 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
     const char *comment = describe_partition(c->known, c->name, part, c->nest->items[NEST_OVER],
                                              partition->items[PARTITION_OVER]);
     body b = body_within(c, known, over);
-    term *scalar = is_general
-                       ? general_call(c, over)
-                       : routine_call(known, name, comment, NULL, scalar_loops(c, known, &b, 1));
+    term *scalar = is_general ? general_call(c, over)
+                              : routine_call(known, name, comment, NULL,
+                                             constraint ? scalar_loops(c, known, &b)
+                                                        : side_loops(c, known, &b));
     strips s = {0};
     const char *how = constraint ? vector_loops(c, known, partition, over, &b, &s) : NULL;
     if (!how)

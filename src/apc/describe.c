@@ -51,12 +51,16 @@ const char *describe_partition(facts *known, const char *stage, const char *name
     return text_of(&text);
 }
 
-const char *describe_strips(int width, int rows)
+const char *describe_strips(int width, rows_plan rows)
 {
-    if (rows == 1)
+    if (rows.band > 1)
+        return text_format("This goes down strips %d elements wide, so a row needs that many. It "
+                           "keeps what the next rows need again.",
+                           width);
+    if (rows.together == 1)
         return text_format("This does %d elements at a time, so a row needs that many.", width);
     return text_format("This does %d elements of %d rows at a time, so a row needs that many. "
                        "The rows are stored from the bottom up, and any past the end go to the "
                        "last, whose own store then puts it right.",
-                       width, rows);
+                       width, rows.together);
 }

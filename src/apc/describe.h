@@ -2,7 +2,7 @@
 #ifndef DSLGEN_APC_DESCRIBE_H
 #define DSLGEN_APC_DESCRIBE_H
 
-#include "infer/facts.h"
+#include "apc/rows.h"
 
 /* "b: the left edge, where 1 <= i < m - 1 and j == 0." `part` is the partition's (%over ...), and
    `whole` the loop's. */
@@ -10,6 +10,6 @@ const char *describe_partition(facts *known, const char *stage, const char *name
                                const term *part);
 
 /* What the comment on a vector routine adds to that. */
-const char *describe_strips(int width, int rows);
+const char *describe_strips(int width, rows_plan rows);
 
 #endif

@@ -39,7 +39,7 @@ int64_t fuse_primitive_cost(engine *e, const term *t)
     if (t->head == W_NTH_LEAST)
         return networks_cost(t);
     if (!waist_is_primitive(t) && !waist_is_loop(t) && t->head != W_GET &&
-        (t->head || t->items[0]->kind != TERM_SYMBOL))
+        (t->head || !t->count || t->items[0]->kind != TERM_SYMBOL))
         return 0;
     term *known = engine_find(e, "cost", t->items[0]);
     if (!known) {

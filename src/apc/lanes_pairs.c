@@ -46,7 +46,7 @@ static bool is_beside(const vectoriser *v, const term *a, const term *b, int64_t
 
 /* The weights of some loads from one row, by their distance from the first that was met. */
 typedef struct {
-    const term *anchor;
+    const term *root, *anchor;
     int64_t weights[2 * WIDEST_SUM + 1];
 } row_sum;
 
@@ -55,6 +55,8 @@ static bool add_terms(const vectoriser *v, row_sum *sum, const term *t, int64_t 
     int64_t gap;
     if (weight > HEAVIEST_PAIR || weight < -HEAVIEST_PAIR || t->depth > WIDEST_SUM)
         return false;
+    if (t->label && t != sum->root && t->head != W_LOAD)
+        return false; /* a sum with a name is wanted by itself too */
     switch (t->head) {
     case W_ADD:
     case W_SUB:
@@ -105,7 +107,7 @@ static vector add_pair(vectoriser *v, vector total, vector pairs, int64_t even, 
 
 vector lanes_pairs(vectoriser *v, term *t)
 {
-    row_sum sum = {0};
+    row_sum sum = {.root = t};
     if (!v->paired_loads || v->file->floor > 16 || type_number(t) != W_I64 ||
         !add_terms(v, &sum, t, 1))
         return (vector){0};

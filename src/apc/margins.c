@@ -2,6 +2,7 @@
 
 #include "apc/rows.h"
 #include "infer/backchain.h"
+#include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -93,6 +94,30 @@ static void widen_diagonal(finder *f, linear first, linear end)
     f->found.diagonal_end = to;
 }
 
+static bool is_settled(const finder *f, term *condition, int64_t low, int64_t high)
+{
+    facts *centre = facts_assume(
+        f->inside, FORM(W_AND, FORM(W_LE, term_integer(low), f->index),
+                        FORM(W_LT, f->index, FORM(W_SUB, f->extent, term_integer(high)))));
+    return prove(centre, condition) || prove_false(centre, condition);
+}
+
+/* Where the index is scaled or halved, the margins are found by trial. */
+static void probe(finder *f, term *condition)
+{
+    enum { WIDEST_PROBED = 8 };
+    int64_t widths[] = {WIDEST_PROBED, WIDEST_PROBED};
+    if (waist_reads_array(condition) || !is_settled(f, condition, widths[0], widths[1]))
+        return;
+    for (int side = 0; side < 2; side++) {
+        widths[side] = 0;
+        while (widths[side] < WIDEST_PROBED && !is_settled(f, condition, widths[0], widths[1]))
+            widths[side]++;
+    }
+    widen(f, &f->found.low, constant(widths[0]));
+    widen(f, &f->found.high, constant(widths[1]));
+}
+
 /* Of max(min(j, n), 0), the outer limit too applies only where j itself passes it. */
 static term *unclamped(const finder *f, const term *condition, term *operand)
 {
@@ -105,10 +130,15 @@ static term *unclamped(const finder *f, const term *condition, term *operand)
    and below `root + before`. */
 static void consider(finder *f, const term *t, term *tag)
 {
-    linear difference = linear_gap(f->inside, unclamped(f, t, t->items[1]), t->items[2], 0);
+    term *operand = unclamped(f, t, t->items[1]);
+    linear difference = linear_gap(f->inside, operand, t->items[2], 0);
     exact weight = linear_weight(&difference, f->index);
-    if (weight.big || (weight.small != 1 && weight.small != -1))
+    if (weight.big || (weight.small != 1 && weight.small != -1)) {
+        probe(f, FORM(t->head == W_MIN || t->head == W_MAX ? W_LE : t->head,
+                      t->head == W_MAX ? t->items[2] : operand,
+                      t->head == W_MAX ? operand : t->items[2]));
         return;
+    }
     linear root = linear_add(linear_atom(f->index), exact_negate(weight), difference);
     int after = t->head == W_EQ || t->head == W_NE;
     int before = t->head == W_MIN || t->head == W_MAX;
@@ -133,7 +163,8 @@ static bool is_clamped_index(const finder *f, term *t)
 
 static void search(finder *f, term *t, term *tag)
 {
-    if (!t->count || !waist_mentions(t, f->index) || !table_visit(&f->seen, t))
+    bool is_beyond = t->head == W_TAGGED && term_is_symbol(t->items[1], "folded");
+    if (!t->count || is_beyond || !waist_mentions(t, f->index) || !table_visit(&f->seen, t))
         return;
     bool is_condition =
         (t->head >= W_EQ && t->head <= W_LE) || t->head == W_MIN || t->head == W_MAX;

@@ -5,6 +5,7 @@
 #include "apc/rows.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 
 typedef struct {
@@ -60,16 +61,30 @@ static member as_ring(facts *known, const term *block, const member *members, in
     return ring;
 }
 
+static int64_t longest_step(engine *e, const term *block, const member *members, int last)
+{
+    int64_t bits = 0;
+    for (int at = 1; at < last; at++)
+        if (members[at].last == last)
+            FOR_ITEMS (ring, waist_fields(block->items[at]->items[DEFINE_TARGET]))
+                bits += element_bits(type_element(ring->type)->word);
+    const term *step = backchain_which(e, QUESTION("longest-step", term_integer(bits / 8)));
+    return step && step->kind == TERM_INTEGER ? step->integer : 1;
+}
+
 /* As many rows as any member would compute together. */
 static int64_t step_of(facts *known, const term *block, const member *members, int last)
 {
+    int64_t most = longest_step(known->engine, block, members, last);
     int64_t step = 1;
-    for (int at = 1; at <= last; at++) {
+    for (int at = 1; at <= last && step < most; at++) {
         const term *loop = term_last(block->items[at]);
-        if (members[at].last == last && loop->items[COLLECT_VALUE]->head != W_SLIDE &&
-            rows_axis(known->engine, loop->items[LOOP_OVER]) == 0)
-            step = greater(step, rows_worth_joining(known, loop->items[LOOP_OVER],
-                                                    loop->items[COLLECT_VALUE]));
+        if (members[at].last != last || loop->items[COLLECT_VALUE]->head == W_SLIDE ||
+            rows_axis(known->engine, loop->items[LOOP_OVER]) != 0)
+            continue;
+        rows_plan plan =
+            rows_plan_for(known, loop->items[LOOP_OVER], 0, loop->items[COLLECT_VALUE], most);
+        step = greater(step, greater(plan.together, plan.band));
     }
     return step;
 }

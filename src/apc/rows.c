@@ -1,5 +1,6 @@
 #include "apc/rows.h"
 
+#include "apc/descent.h"
 #include "apc/footprint.h"
 #include "apc/fuse.h"
 #include "apc/networks.h"
@@ -82,39 +83,54 @@ term *rows_loops(const term *over, int axis, int count, term *body)
     return body;
 }
 
-/* Reads, and the work that differs from column to column. */
-static int64_t work_of(engine *e, term *t, const term *column, term_table *seen)
+/* Reads, and the work that is not the same for a whole picture. */
+static int64_t work_of(engine *e, term *t, term_table *seen)
 {
-    if (!t->count || !waist_mentions(t, column) || !table_visit(seen, t))
+    if (!t->count || !table_visit(seen, t))
         return 0;
-    int64_t work = fuse_primitive_cost(e, t);
-    for (int at = 0; at < t->count && t->head != W_GET; at++)
-        work += work_of(e, t->items[at], column, seen);
-    return work;
+    int64_t work = 0;
+    for (int at = 1; at < t->count && t->head != W_GET; at++)
+        work += work_of(e, t->items[at], seen);
+    bool is_constant = t->head == W_GET && waist_is_closed(t);
+    return is_constant ? 0 : work + fuse_primitive_cost(e, t);
 }
 
-int rows_worth_joining(facts *known, const term *over, term *value)
+static bool is_worth(engine *e, const char *question, int64_t a, int64_t b)
+{
+    return backchain_holds(e, QUESTION(question, term_integer(a), term_integer(b)));
+}
+
+rows_plan rows_plan_for(facts *known, const term *over, int axis, term *body, int64_t most)
 {
     engine *e = known->engine;
-    int axis = rows_axis(e, over);
-    int count = (int)backchain_number(e, "rows-together");
-    if (count < 2 || axis < 0 || partition_is_thin(known, over->items[axis + 1]))
-        return 1;
-    int across = axis + 1;
-    while (partition_is_short(e, over->items[across + 1]))
-        across++;
-    const term *column = over->items[across + 1]->items[BINDER_INDEX];
-    int64_t one = work_of(e, networks_open(value), column, &(term_table){0});
-    for (; count > 1 && !backchain_holds(e, QUESTION("fits-together", term_integer(count * one)));)
+    rows_plan plan = {1, 1};
+    int64_t band = backchain_number(e, "rows-together");
+    band = band < most ? band : most;
+    if (band < 2 || axis < 0 || partition_is_thin(known, over->items[axis + 1]))
+        return plan;
+    /* Work is counted for a whole band, in which a descent also has to start. */
+    term *opened = networks_open(body);
+    int64_t one = work_of(e, opened, &(term_table){0});
+    int kept;
+    term *each = descent_work(facts_enter(known, over), over->items[axis + 1], opened, &kept);
+    int64_t least = band * one;
+    int64_t descending = one + (band - 1) * work_of(e, each, &(term_table){0});
+    if (kept && is_worth(e, "worth-sharing", least, descending) &&
+        backchain_holds(e, QUESTION("kept-in-registers", term_integer(kept)))) {
+        plan.band = (int)band;
+        least = descending;
+    }
+    int64_t count = backchain_number(e, "rows-written-out");
+    for (count = count < band ? count : band;
+         count > 1 && !is_worth(e, "fits-together", count, one);)
         count /= 2;
-    if (count < 2)
-        return 1;
-    term *rows = rows_together(known, over, term_list(NULL, 0), value, count);
-    if (!rows)
-        return 1;
-    int64_t together = work_of(e, networks_open(rows), column, &(term_table){0});
-    return backchain_holds(
-               e, QUESTION("worth-sharing", term_integer(count * one), term_integer(together)))
-               ? count
-               : 1;
+    bool could_gain =
+        count > 1 && axis == rows_axis(e, over) && (opened != body || (kept && plan.band == 1));
+    term *rows =
+        could_gain ? rows_together(known, over, term_list(NULL, 0), body, (int)count) : NULL;
+    if (rows && is_worth(e, "worth-sharing", least * count,
+                         band * work_of(e, term_cons(term_word(W_LIST), networks_open(rows)),
+                                        &(term_table){0})))
+        return (rows_plan){(int)count, 1};
+    return plan;
 }

@@ -8,9 +8,15 @@
 /* The axis that counts a picture's rows: the last long one but one. -1 if there is none. */
 int rows_axis(engine *e, const term *over);
 
-/* How many rows of a loop are worth computing together, by the packs' (rows-together N) and
-   (worth-sharing APART TOGETHER); 1 if none are. */
-int rows_worth_joining(facts *known, const term *over, term *value);
+/* A body may be written out for a few rows, or descend through a band of them; see descent.h. At
+   most one of these is more than 1. */
+typedef struct {
+    int together, band;
+} rows_plan;
+
+/* The plan with the least work for each row, if the packs find it worth while, of at most `most`
+   rows. `body` is a value or some stores. */
+rows_plan rows_plan_for(facts *known, const term *over, int axis, term *body, int64_t most);
 
 /* The list of (PLACES VALUE) for `count` rows from the present one, the last first. A row past the
    loop's end reads only what the rows before it do, and has the place of the final row, whose own

@@ -1,6 +1,8 @@
 #include "apc/strips.h"
 
+#include "apc/descent.h"
 #include "apc/fuse.h"
+#include "apc/halves.h"
 #include "apc/lanes.h"
 #include "apc/networks.h"
 #include "apc/pairs.h"
@@ -79,9 +81,11 @@ static void join_last_axes(facts *known, term **over, term **stores)
 /* One way of doing a row */
 
 typedef struct {
-    term *row; /* NULL if it cannot be done this way */
-    term *is_wide_enough;
-    int width;
+    term *strip;   /* NULL if it cannot be done this way */
+    term *along;   /* the binder that the strips step along */
+    facts *inside; /* a strip */
+    term *rest;    /* the stores of any columns that no strip does; or NULL */
+    int step, width;
     int64_t cost; /* of a strip */
 } design;
 
@@ -103,85 +107,77 @@ static term *vectorised(facts *inside, instruction_set *set, term *index, term *
     engine *e = inside->engine;
     e->facts = inside;
     stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
-    term *body = lanes_vectorise(inside, set, index, networks_open(stores), &d->width);
+    term *body = lanes_vectorise(inside, set, index, networks_open(stores), &d->step);
+    body = body ? halves_reorder(e, set, body) : NULL;
+    d->width = d->step;
+    d->inside = inside;
     d->cost = body ? cost_of(e, body, &(term_table){0}) : 0;
     return body;
 }
 
-/* The loop that does `body` at every `width` trips of a binder. All but the first and the last
-   strip start on a multiple of the width, as aligned rows do. */
-static void step_along(facts *known, const term *binder, int width, term *body, design *d)
-{
-    term *first = binder->items[BINDER_FIRST];
-    term *last = pe_simplify(known, FORM(W_SUB, binder->items[BINDER_END], term_integer(width)));
-    term *next = new_index("next");
-    term *start = first->kind == TERM_INTEGER && first->integer > 0
-                      ? term_integer(first->integer / width * width)
-                      : first;
-    term *place = FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last);
-    d->is_wide_enough = pe_simplify(known, FORM(W_LE, first, last));
-    d->row =
-        FORM(W_FOR, FORM(W_OVER, LIST(next, start, binder->items[BINDER_END])), term_integer(width),
-             FORM(W_DO, FORM(W_DEFINE, binder->items[BINDER_INDEX], place), body));
-}
-
 static design in_order(facts *known, instruction_set *set, const term *over, term *stores)
 {
-    design d = {0};
-    term *body =
-        vectorised(facts_enter(known, over), set, term_last(over)->items[BINDER_INDEX], stores, &d);
-    if (body)
-        step_along(known, term_last(over), d.width, body, &d);
+    design d = {.along = term_last(over)};
+    d.strip = vectorised(facts_enter(known, over), set, d.along->items[BINDER_INDEX], stores, &d);
     return d;
 }
 
 /* Lane x has the columns 2 x and 2 x + 1, counted from the strip's own first. */
 static design in_pairs(facts *known, instruction_set *set, const term *over, term *stores)
 {
-    design d = {0};
-    term *index = term_last(over)->items[BINDER_INDEX];
+    design d = {.along = term_last(over)};
+    term *index = d.along->items[BINDER_INDEX];
     term *x = new_index("pair");
     x->notes->bounds = LIST(term_integer(0), term_integer(set->bits));
     facts *inside = facts_enter(known, over);
     term *even = FORM(W_ADD, index, FORM(W_MUL, term_integer(2), x));
-    term *body = vectorised(inside, set, x, pairs_stores(inside, index, stores, even), &d);
-    d.width *= 2;
-    if (body)
-        step_along(known, term_last(over), d.width,
-                   pe_simplify(inside, waist_substitute(body, LIST(x), LIST(term_integer(0)))), &d);
+    term *strip = vectorised(inside, set, x, pairs_stores(inside, index, stores, even), &d);
+    d.width = d.step *= 2;
+    if (strip)
+        d.strip = pe_simplify(inside, waist_substitute(strip, LIST(x), LIST(term_integer(0))));
     return d;
 }
 
 /* The strips count whole pairs, and a column at either end that has no partner is done alone. */
 static design in_even_pairs(facts *known, instruction_set *set, const term *over, term *stores)
 {
-    design d = {0};
     term *const *binder = term_last(over)->items;
     term *one = term_integer(1);
     term *two = term_integer(2);
     term *x = new_index("pair");
-    term *pairs =
-        LIST(x, pe_simplify(known, FORM(W_DIV, FORM(W_ADD, binder[BINDER_FIRST], one), two)),
-             pe_simplify(known, FORM(W_DIV, binder[BINDER_END], two)));
-    facts *inside = facts_enter(known, with_last(over, 1, pairs));
-    term *body =
-        vectorised(inside, set, x,
-                   pairs_stores(inside, binder[BINDER_INDEX], stores, FORM(W_MUL, two, x)), &d);
-    if (!body)
-        return d;
-    step_along(known, pairs, d.width, body, &d);
+    design d = {.along = pe_simplify(
+                    known, LIST(x, FORM(W_DIV, FORM(W_ADD, binder[BINDER_FIRST], one), two),
+                                FORM(W_DIV, binder[BINDER_END], two)))};
+    facts *inside = facts_enter(known, with_last(over, 1, d.along));
+    term *both = pairs_stores(inside, binder[BINDER_INDEX], stores, FORM(W_MUL, two, x));
+    d.strip = vectorised(inside, set, x, both, &d);
     d.width *= 2;
-    facts *in_row = facts_enter(facts_assume(known, d.is_wide_enough), with_last(over, 1, NULL));
-    term_vector parts = {0};
-    terms_add(&parts, d.row);
+    facts *in_row =
+        facts_enter(facts_assume(known, FORM(W_LT, binder[BINDER_FIRST], binder[BINDER_END])),
+                    with_last(over, 1, NULL));
+    term_vector ends = {0};
     for (int end = BINDER_FIRST; end <= BINDER_END; end++) {
         term *column = end == BINDER_END ? FORM(W_SUB, binder[end], one) : binder[end];
         term *is_odd = pe_simplify(in_row, FORM(W_EQ, FORM(W_BIT_AND, binder[end], one), one));
         term *alone = waist_substitute(stores, LIST(binder[BINDER_INDEX]), LIST(column));
-        terms_add(&parts, routine_when(is_odd, pe_simplify(in_row, alone)));
+        if (!term_is_integer(is_odd, 0))
+            terms_add(&ends, routine_when(is_odd, pe_simplify(in_row, alone)));
     }
-    d.row = terms_form(W_DO, &parts);
+    d.rest = ends.count ? terms_form(W_DO, &ends) : NULL;
     return d;
+}
+
+/* Where the last strip starts. */
+static term *last_strip(facts *known, const design *d)
+{
+    return pe_simplify(known, FORM(W_SUB, d->along->items[BINDER_END], term_integer(d->step)));
+}
+
+static term *is_wide_enough(facts *known, const design *d)
+{
+    return d->strip
+               ? pe_simplify(known, FORM(W_LE, d->along->items[BINDER_FIRST], last_strip(known, d)))
+               : term_integer(0);
 }
 
 /* Whether `t` ends by storing a reduction whose bounds differ between lanes. */
@@ -197,15 +193,52 @@ static design cheapest(facts *known, instruction_set *set, const term *over, ter
     design plain = in_order(known, set, over, stores);
     pairs_kind kind =
         pairs_kind_of(facts_enter(known, over), term_last(over)->items[BINDER_INDEX], stores);
-    if (!plain.row || kind == PAIRS_USELESS)
+    if (!plain.strip || kind == PAIRS_USELESS)
         return plain;
     design paired = (kind == PAIRS_FROM_EVEN ? in_even_pairs : in_pairs)(known, set, over, stores);
     bool is_better =
-        paired.row && !term_is_integer(paired.is_wide_enough, 0) &&
+        !term_is_integer(is_wide_enough(known, &paired), 0) &&
         backchain_holds(known->engine,
                         QUESTION("worth-pairs", term_integer(plain.cost * paired.width),
                                  term_integer(paired.cost * plain.width)));
     return is_better ? paired : plain;
+}
+
+/* The loops */
+
+/* All but the first and the last strip start on a multiple of the width, as aligned rows do. */
+static term *across(facts *known, const design *d, term *strip, term *rest)
+{
+    term *first = d->along->items[BINDER_FIRST];
+    term *next = new_index("next");
+    term *start = first->kind == TERM_INTEGER && first->integer > 0
+                      ? term_integer(first->integer / d->step * d->step)
+                      : first;
+    term *place =
+        FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last_strip(known, d));
+    term *loop = FORM(W_FOR, FORM(W_OVER, LIST(next, start, d->along->items[BINDER_END])),
+                      term_integer(d->step),
+                      FORM(W_DO, FORM(W_DEFINE, d->along->items[BINDER_INDEX], place), strip));
+    return rest ? FORM(W_DO, loop, rest) : loop;
+}
+
+/* Each strip descends through a band of rows before the next starts. The last of `outer` counts
+   the rows. */
+static term *in_bands(facts *known, const term *outer, const design *d, const strips *s)
+{
+    const term *rows = term_last(outer);
+    term *first = rows->items[BINDER_FIRST];
+    term *end = rows->items[BINDER_END];
+    term *bands = NULL;
+    if (!s->is_one_band) {
+        bands = LIST(new_index("top"), first, end);
+        first = bands->items[BINDER_INDEX];
+        end = FORM(W_MIN, FORM(W_ADD, first, term_integer(s->rows.band)), end);
+    }
+    term *own_rows = FORM(W_OVER, LIST(rows->items[BINDER_INDEX], first, end));
+    term *band = across(known, d, descent_loop(d->inside, rows, first, end, d->strip),
+                        d->rest ? routine_loops(own_rows, d->rest) : NULL);
+    return rows_loops(with_last(outer, 1, bands), outer->count - 2, s->rows.band, band);
 }
 
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
@@ -221,12 +254,16 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     if (premise->count)
         stores = pe_simplify(facts_enter(known, over), stores);
     design d = cheapest(known, instructions_of(e, set_name), over, stores);
-    if (!d.row || term_is_integer(d.is_wide_enough, 0))
+    term *test = is_wide_enough(known, &d);
+    if (term_is_integer(test, 0))
         return false;
     result->width = d.width;
-    result->is_wide_enough = !premise->count           ? d.is_wide_enough
-                             : d.is_wide_enough->count ? FORM(W_AND, d.is_wide_enough, premise)
-                                                       : premise;
-    result->loops = rows_loops(with_last(over, 1, NULL), row_axis, result->rows, d.row);
+    result->is_wide_enough = !premise->count ? test
+                             : test->count   ? FORM(W_AND, test, premise)
+                                             : premise;
+    term *outer = with_last(over, 1, NULL);
+    result->loops = result->rows.band > 1 ? in_bands(known, outer, &d, result)
+                                          : rows_loops(outer, row_axis, result->rows.together,
+                                                       across(known, &d, d.strip, d.rest));
     return true;
 }

@@ -3,13 +3,15 @@
 #ifndef DSLGEN_APC_STRIPS_H
 #define DSLGEN_APC_STRIPS_H
 
-#include "infer/facts.h"
+#include "apc/rows.h"
 
 typedef struct {
     term *loops;
     term *is_wide_enough; /* the condition under which `loops` may run */
     int width;            /* in elements */
-    int rows;             /* that the stores do; the caller sets it */
+    /* The caller sets these. The stores are those of `rows.together` rows. */
+    rows_plan rows;
+    bool is_one_band; /* the loops have no more rows than a band */
 } strips;
 
 /* Where the channels of a short last axis are not all treated alike, that axis leaves `over`, and

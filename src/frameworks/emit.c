@@ -205,10 +205,7 @@ static void emit_definition(c_block *b, const term *definition)
     if (value->head == W_FOLD) {
         emit_fold(b, value);
     } else {
-        term *c_value = emit_root(b, value);
-        terms_add(&b->statements,
-                  emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
-                                   namer_variable(b->function->names, variable), c_value));
+        emit_variable(b, variable, value);
     }
     terms_add_all(&b->bound, waist_fields(variable), 0);
 }

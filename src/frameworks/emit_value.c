@@ -288,3 +288,17 @@ term *emit_root(c_block *b, term *t)
     b->root = outer;
     return value;
 }
+
+void emit_variable(c_block *b, term *variable, term *value)
+{
+    for (int at = C_OPERANDS; value->head == W_C && at < value->count; at++)
+        emit_loads(b, value->items[at]);
+    if (value->head == W_C && table_count(b->uses, value) == 1 && extends_chain(b, value)) {
+        table_put(&b->function->names->given, variable, chain(b, value, variable->text));
+        return;
+    }
+    term *c_value = emit_root(b, value);
+    terms_add(&b->statements,
+              emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
+                               namer_variable(b->function->names, variable), c_value));
+}

@@ -55,6 +55,9 @@ term *emit_alone(c_block *b, term *t);
 /* The same for something that is assigned to. */
 term *emit_place(c_block *b, term *t);
 
+/* Declares `variable`, with this value. */
+void emit_variable(c_block *b, term *variable, term *value);
+
 /* Names the rows and vectors that `t` reads, in the order of their addresses, so that they stand
    together ahead of the arithmetic. */
 void emit_loads(c_block *b, term *t);

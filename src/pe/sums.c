@@ -92,7 +92,7 @@ static term *regroup_sum(regrouper *r, term *t)
     add_parts(r, &parts, t, 1, true);
     part_vector groups = {0};
     for (int i = 0; i < parts.count; i++)
-        if (magnitude(parts.items[i].weight) == 1)
+        if (magnitude(parts.items[i].weight) == 1 && parts.items[i].value->kind != TERM_INTEGER)
             PUSH(groups, parts.items[i]);
     for (int i = 0; i < parts.count; i++) {
         if (magnitude(parts.items[i].weight) > 1) {
@@ -100,6 +100,9 @@ static term *regroup_sum(regrouper *r, term *t)
             PUSH(groups, group);
         }
     }
+    for (int i = 0; i < parts.count; i++)
+        if (magnitude(parts.items[i].weight) == 1 && parts.items[i].value->kind == TERM_INTEGER)
+            PUSH(groups, parts.items[i]);
     return term_inherit(signed_sum(&groups), t);
 }
 
