@@ -8,6 +8,7 @@ libdslgen_a_SOURCES = \
 	src/apc/carry.c \
 	src/apc/chains.c \
 	src/apc/clone.c \
+	src/apc/counts.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
 	src/apc/footprint.c \

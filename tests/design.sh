@@ -197,3 +197,10 @@ for set in avx2 avx512; do
     routine b_centre_$set > vector.c
     expect_text vector.c running_sums_u8
 done
+
+# Bytes are counted by pairs, with no test of their range; other values go to several copies.
+"$DSLGEN" "$SRCDIR/tests/specs/counts.ins" threads --name f > design.c
+routine bytes_stage_by_pairs > pairs.c
+expect_text pairs.c 'tally['
+! grep 'if (' pairs.c || fail 'the range of a byte is tested'
+expect_text design.c 'f_signed_stage_by_turns('

@@ -11,9 +11,10 @@ static term *guarded_stores(facts *inside, term *test, term *target, const term 
     return routine_when(layout_loads(inside, test), layout_stores(inside, target, indices, value));
 }
 
-static term *scatter_step(facts *inside, term *target, const term *loop)
+term *sequential_scatter_step(facts *inside, term *target, const term *loop)
 {
     term *index = loop->items[SCATTER_INDEX];
+    index = index->head == W_TAGGED ? term_last(index) : index;
     term_vector place = {0};
     terms_add_all(&place,
                   term_list(waist_binders(loop->items[LOOP_OVER], BINDER_INDEX)->items,
@@ -43,8 +44,9 @@ term *sequential_design(facts *known, term *target, term *loop)
 {
     facts *inside = facts_enter(known, loop->items[LOOP_OVER]);
     term *over = layout_loads(known, loop->items[LOOP_OVER]);
-    term *body = loop->head == W_FILTER ? filter_loops(inside, target, loop, over)
-                                        : routine_loops(over, scatter_step(inside, target, loop));
+    term *body = loop->head == W_FILTER
+                     ? filter_loops(inside, target, loop, over)
+                     : routine_loops(over, sequential_scatter_step(inside, target, loop));
     const char *name = waist_fields(target)->items[0]->text;
     const char *kind = loop->items[0]->text + 1;
     return routine_call(known, text_format("%s %s", name, kind),

@@ -8,4 +8,7 @@
 /* The call that fills `target`. */
 term *sequential_design(facts *known, term *target, term *loop);
 
+/* What a %scatter does for one element, under the facts inside its loops. */
+term *sequential_scatter_step(facts *inside, term *target, const term *loop);
+
 #endif

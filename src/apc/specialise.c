@@ -3,6 +3,7 @@
 #include "apc/carry.h"
 #include "apc/chains.h"
 #include "apc/clone.h"
+#include "apc/counts.h"
 #include "apc/factor.h"
 #include "apc/fuse.h"
 #include "apc/groups.h"
@@ -165,7 +166,9 @@ static term *specialise_statement(void *context, term *statement)
     term *value = statement->items[DEFINE_VALUE];
     if (!waist_is_loop(value) || value->head == W_REDUCE)
         return FORM(W_DEFINE, target, layout_loads(known, value));
-    return FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
+    term *counts = counts_design(known, target, value);
+    return counts ? counts
+                  : FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
 }
 
 static term *specialise_block(facts *known, term *block)
