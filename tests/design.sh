@@ -93,7 +93,7 @@ $CC scratch.c chain.c -pthread -lm -o scratch
 "$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx2 --name f > design.c
 for output in grey swapped rgba complex half mosaic; do
     routine ${output}_whole_avx2 > vector.c
-    grep -qE 'load_every|_woven|blendv|weave_' vector.c || fail "$output is not vectorised"
+    grep -qE 'load_every|_woven|blendv|weave_|srli_epi16' vector.c || fail "$output is not vectorised"
     ! grep -E '_lanes[_0-9]*\[lane\] = .*\[' vector.c || fail "$output gathers lane by lane"
 done
 
@@ -203,4 +203,4 @@ done
 routine bytes_stage_by_pairs > pairs.c
 expect_text pairs.c 'tally['
 ! grep 'if (' pairs.c || fail 'the range of a byte is tested'
-expect_text design.c 'f_signed_stage_by_turns('
+expect_text design.c 'f_signed_stage_2_by_turns('
