@@ -5,9 +5,11 @@ noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
 	src/apc/addresses.c \
+	src/apc/between.c \
 	src/apc/carry.c \
 	src/apc/chains.c \
 	src/apc/clone.c \
+	src/apc/counts.c \
 	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
@@ -28,12 +30,14 @@ libdslgen_a_SOURCES = \
 	src/apc/outputs.c \
 	src/apc/pairs.c \
 	src/apc/partition.c \
+	src/apc/prefetch.c \
 	src/apc/prefixes.c \
 	src/apc/premises.c \
 	src/apc/registers.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
 	src/apc/rows.c \
+	src/apc/scalars.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \
 	src/apc/slices.c \

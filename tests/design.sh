@@ -93,7 +93,7 @@ $CC scratch.c chain.c -pthread -lm -o scratch
 "$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx2 --name f > design.c
 for output in grey swapped rgba complex half mosaic; do
     routine ${output}_whole_avx2 > vector.c
-    grep -qE 'load_every|_woven|blendv|weave_' vector.c || fail "$output is not vectorised"
+    grep -qE 'load_every|_woven|blendv|weave_|srli_epi16' vector.c || fail "$output is not vectorised"
     ! grep -E '_lanes[_0-9]*\[lane\] = .*\[' vector.c || fail "$output gathers lane by lane"
 done
 
@@ -197,3 +197,10 @@ for set in avx2 avx512; do
     routine b_centre_$set > vector.c
     expect_text vector.c running_sums_u8
 done
+
+# Bytes are counted by pairs, with no test of their range; other values go to several copies.
+"$DSLGEN" "$SRCDIR/tests/specs/counts.ins" threads --name f > design.c
+routine bytes_stage_by_pairs > pairs.c
+expect_text pairs.c 'tally['
+! grep 'if (' pairs.c || fail 'the range of a byte is tested'
+expect_text design.c 'f_signed_stage_2_by_turns('

@@ -76,6 +76,8 @@ static term *stored(const site *s, const char *name, term *value)
             name, VARIABLE_VALUE,
             type_array(term_word(type_number(field)), waist_binders(s->over, BINDER_END)));
         array->notes->needed_if = s->needed_if;
+        array->notes->bounds =
+            range_as_bounds(range_of(facts_enter(s->known, s->over), field), type_number(field));
         terms_add(&arrays, array);
         terms_add(&elements, waist_get(array, indices));
     }

@@ -2,6 +2,7 @@
 
 #include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/scalars.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
@@ -209,6 +210,8 @@ static void decide_stage(fuser *f, term *statement)
         s->loop = statement->items[DEFINE_VALUE];
         s->reader = s->reader ? s->reader : "";
     }
+    if (scalars_is_definition(statement))
+        s->reader = "";
     if (!s->reader)
         return;
     int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
@@ -336,7 +339,7 @@ static bool is_wanted(const term_table *wanted, term *statement)
     if (statement->head != W_DEFINE)
         return true;
     FOR_ITEMS (target, waist_fields(statement->items[DEFINE_TARGET]))
-        if (target->notes->pinned || table_get(wanted, target))
+        if (target->notes->pinned || target->notes->is_input || table_get(wanted, target))
             return true;
     return false;
 }

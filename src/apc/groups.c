@@ -2,6 +2,7 @@
 
 #include "apc/clone.h"
 #include "apc/partition.h"
+#include "apc/prefetch.h"
 #include "apc/rings.h"
 #include "apc/routine.h"
 #include "apc/slices.h"
@@ -16,32 +17,32 @@ typedef struct {
     term *cost;
 } pass_down;
 
-/* The statement that does the rows of a nest from `first` up to `end`, if there are any. */
-static term *rows_between(const pass_down *p, cloner *c, term *first, term *end)
+/* The statement that does those rows of a nest that are due, and lie from `from` up to `to`. */
+static term *rows_between(const pass_down *p, cloner *c, term *due, term *from, term *to)
 {
     c->most_rows = p->rows;
-    term *test = FORM(W_AND, FORM(W_LT, first, end), c->guard);
-    return routine_simplified(p->inside,
-                              FORM(W_WHEN, test, clone_rows(c, first, p->rows > 1 ? end : NULL)));
+    term *first = FORM(W_MAX, due, from);
+    term *end = FORM(W_MIN, FORM(W_ADD, due, term_integer(p->rows)), to);
+    term *test = p->rows > 1 ? FORM(W_LT, first, end)
+                             : FORM(W_AND, FORM(W_LE, from, due), FORM(W_LT, due, to));
+    term *call = p->rows > 1 ? clone_rows(c, first, end) : clone_rows(c, due, NULL);
+    return routine_simplified(p->inside, FORM(W_WHEN, FORM(W_AND, test, c->guard), call));
 }
 
 /* The first row of a slice is totalled afresh, and each later one from the row above it. */
-static term *sliding_rows(const pass_down *p, term *nest, term *earliest, term *first, term *end)
+static term *sliding_rows(const pass_down *p, term *nest, term *due, term *earliest, term *latest)
 {
     const term *slide = nest->items[NEST_VALUE];
     term *indices = waist_binders(nest->items[NEST_OVER], BINDER_INDEX);
     term *above = FORM(W_SUB, indices->items[0], term_integer(1));
-    above = waist_get(nest->items[NEST_TARGET],
-                      term_with(indices, 0, above));
+    above = waist_get(nest->items[NEST_TARGET], term_with(indices, 0, above));
     cloner afresh = clone_start(p->known, nest);
     afresh.name = text_format("%s at first", afresh.name);
     cloner later =
         clone_start(p->known, term_with(nest, NEST_VALUE, FORM(W_ADD, above, slide->items[2])));
     term *second = FORM(W_ADD, earliest, term_integer(1));
-    pass_down singly = *p;
-    singly.rows = 1;
-    return FORM(W_DO, rows_between(&singly, &afresh, first, FORM(W_MIN, end, second)),
-                rows_between(p, &later, FORM(W_MAX, first, second), end));
+    return FORM(W_DO, rows_between(p, &afresh, due, earliest, FORM(W_MIN, latest, second)),
+                rows_between(p, &later, due, second, latest));
 }
 
 static term *member_step(pass_down *p, const term *member)
@@ -56,11 +57,10 @@ static term *member_step(pass_down *p, const term *member)
         FORM(W_MAX, FORM(W_SUB, p->slice.first, member->items[MEMBER_BEHIND]), term_integer(0));
     term *latest = FORM(W_MIN, FORM(W_ADD, p->slice.end, member->items[MEMBER_AHEAD]),
                         nest->items[NEST_OVER]->items[1]->items[BINDER_END]);
-    term *first = FORM(W_MAX, due, earliest);
-    term *end = FORM(W_MIN, FORM(W_ADD, due, term_integer(p->rows)), latest);
+
     if (nest->items[NEST_VALUE]->head == W_SLIDE && nest->items[NEST_TARGET]->notes->ring)
-        return sliding_rows(p, nest, earliest, first, end);
-    return rows_between(p, &c, first, end);
+        return sliding_rows(p, nest, due, earliest, latest);
+    return rows_between(p, &c, due, earliest, latest);
 }
 
 /* Marks the rings, and gives them with the stage that is stored whole. */
@@ -114,8 +114,10 @@ term *groups_design(facts *known, const term *group)
     term *over = FORM(W_OVER, LIST(p.step, start, s->end));
     p.inside = facts_enter(s->known, over);
     term_vector steps = {0};
-    FOR_ITEMS_FROM (member, group, GROUP_MEMBERS)
-        terms_add(&steps, member_step(&p, member));
+    for (int at = GROUP_MEMBERS; at < group->count; at++) {
+        terms_add_all(&steps, prefetch_before(p.inside, group, at, p.step), 1);
+        terms_add(&steps, member_step(&p, group->items[at]));
+    }
     term *call = routine_call(
         s->known, text_format("%s rows", c.name),
         text_format("%s, in one pass with the stages that it reads. Each of those runs a little "

@@ -134,15 +134,15 @@ static term *partition_of(engine *e, const region *r)
     if (!kind)
         diag_fail(NULL, "the packs' domain logic gives a partition no kind");
     term *name = CALL(e, "partition-name", r->sides, kind, r->tag ? r->tag : kind);
-    term *width = term_symbol(r->is_thin ? "thin" : "thick");
+    const term *along = r->sides->count ? term_last(r->sides) : name;
+    bool is_long = term_is_symbol(along, "centre") || term_is_symbol(along, "whole");
+    term *width = term_symbol(r->is_thin ? "thin" : is_long ? "thick" : "tall");
     term *size = term_integer(waist_size(r->body));
     term_vector items = {0};
     terms_add_all(&items, LIST(name, kind, r->over), 0);
     if (!backchain_holds(e, QUESTION("cloned", kind, width, size)))
         terms_add(&items, LIST(term_word(W_GENERAL)));
-    const term *along = r->sides->count ? term_last(r->sides) : name;
-    if ((term_is_symbol(along, "centre") || term_is_symbol(along, "whole")) &&
-        backchain_holds(e, QUESTION("long", kind, size)))
+    if (is_long && backchain_holds(e, QUESTION("long", kind, size)))
         terms_add(&items, LIST(term_word(W_LONG)));
     return terms_form(W_PARTITION, &items);
 }

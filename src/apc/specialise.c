@@ -3,6 +3,7 @@
 #include "apc/carry.h"
 #include "apc/chains.h"
 #include "apc/clone.h"
+#include "apc/counts.h"
 #include "apc/factor.h"
 #include "apc/fuse.h"
 #include "apc/groups.h"
@@ -13,6 +14,7 @@
 #include "apc/partition.h"
 #include "apc/rings.h"
 #include "apc/routine.h"
+#include "apc/scalars.h"
 #include "apc/sequential.h"
 #include "apc/siblings.h"
 #include "apc/slices.h"
@@ -165,7 +167,9 @@ static term *specialise_statement(void *context, term *statement)
     term *value = statement->items[DEFINE_VALUE];
     if (!waist_is_loop(value) || value->head == W_REDUCE)
         return FORM(W_DEFINE, target, layout_loads(known, value));
-    return FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
+    term *counts = counts_design(known, target, value);
+    return counts ? counts
+                  : FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
 }
 
 static term *specialise_block(facts *known, term *block)
@@ -181,6 +185,7 @@ static term *specialise_block(facts *known, term *block)
         return pe_each_kernel(e, program, change);                                                 \
     }
 
+KERNEL_PASS(name_scalars, scalars_name)
 KERNEL_PASS(factor, factor_windows)
 KERNEL_PASS(join_sweeps, sweeps_join)
 KERNEL_PASS(merge_stored, siblings_merge_stored)
@@ -198,6 +203,7 @@ KERNEL_PASS(partition, partition_loops)
 KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
+    {"name-scalars", name_scalars},
     {"factor-windows", factor},
     {"join-sweeps", join_sweeps},
     {"merge-stored-siblings", merge_stored},

@@ -1,5 +1,6 @@
 #include "apc/strips.h"
 
+#include "apc/between.h"
 #include "apc/descent.h"
 #include "apc/fuse.h"
 #include "apc/halves.h"
@@ -108,7 +109,7 @@ static term *vectorised(facts *inside, instruction_set *set, term *index, term *
     e->facts = inside;
     stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
     term *body = lanes_vectorise(inside, set, index, networks_open(stores), &d->step);
-    body = body ? halves_reorder(e, set, body) : NULL;
+    body = body ? halves_reorder(e, set, between_loads(inside, set, body)) : NULL;
     d->width = d->step;
     d->inside = inside;
     d->cost = body ? cost_of(e, body, &(term_table){0}) : 0;

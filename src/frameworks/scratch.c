@@ -1,6 +1,7 @@
 #include "frameworks/scratch.h"
 
 #include "apc/layout.h"
+#include "apc/scalars.h"
 #include "apc/specialise.h"
 #include "frameworks/skeleton.h"
 #include "infer/types.h"
@@ -109,15 +110,20 @@ static term *allocate_from(allocator *a, const term *block, int first)
 scratch_plan scratch_allocate(facts *known, term *body)
 {
     allocator a = {.known = known, .body = body, .threads = term_symbol("most_threads")};
-    body = allocate_from(&a, body, 1);
+    int first = 1;
+    while (first < body->count && scalars_is_definition(body->items[first]))
+        first++;
+    term *scalars = term_list(body->items, first);
+    body = allocate_from(&a, body, first);
     term *count_threads =
         a.has_copies ? CALL(known->engine, "count-threads", a.threads) : LIST(term_word(W_DO));
     if (!a.sizes.count)
-        return (scratch_plan){LIST(term_word(W_DO)), FORM(W_DO, count_threads, body),
+        return (scratch_plan){LIST(term_word(W_DO)), FORM(W_DO, scalars, count_threads, body),
                               term_integer(0)};
     term *bytes = CALL(known->engine, "block-bytes", terms_list(&a.sizes));
     terms_add(&a.carvings, body);
     body = SKELETON("scratch-block", HOLE("bytes", bytes),
                     HOLE("body", terms_form(W_DO, &a.carvings)));
-    return (scratch_plan){count_threads, FORM(W_DO, count_threads, body), bytes};
+    return (scratch_plan){FORM(W_DO, scalars, count_threads),
+                          FORM(W_DO, scalars, count_threads, body), bytes};
 }

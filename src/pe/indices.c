@@ -8,7 +8,8 @@ enum { DEEPEST_INDEX = 8 };
 static bool is_index(const term *t)
 {
     if (t->kind == TERM_VARIABLE)
-        return t->notes->role == VARIABLE_INDEX || t->notes->role == VARIABLE_SIZE;
+        return t->notes->role == VARIABLE_INDEX || t->notes->role == VARIABLE_SIZE ||
+               t->notes->is_input;
     if (t->depth > DEEPEST_INDEX || t->head < W_ADD || t->head > W_MOD)
         return t->kind == TERM_INTEGER;
     FOR_OPERANDS (operand, t)
