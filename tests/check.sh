@@ -19,8 +19,8 @@ cat > right.ins <<'END'
   (= b (⊕ a (box r))))
 END
 "$DSLGEN" check right.ins avx2-threads > log
-grep -qx 'random: 75 calls agree' log || fail "$(cat log)"
-grep -qE '^wide: [1-6][0-9] calls agree; [0-9]+ more would take the evaluator too long$' log ||
+grep -qx 'random: 80 calls agree' log || fail "$(cat log)"
+grep -qE '^wide: [1-7][0-9] calls agree; [0-9]+ more would take the evaluator too long$' log ||
     fail "$(cat log)"
 
 echo '(input a u8 (n)) (output b u8 (n)) (facts (> n 100000000)) (= b a)' > vast.ins

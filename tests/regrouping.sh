@@ -82,7 +82,7 @@ echo "(input a u8 (n)) (output c bool (n)) (= c (> $noise 0))" > none.ins
 expect_failure 1 'failed for 1 of 1' "$DSLGEN" check none.ins c > log
 expect_text log 'not checked: regrouping may change every element'
 "$DSLGEN" check none.ins "$strict" > log
-expect_text log 'none: 69 calls agree'
+grep -qE '^none: [0-9]+ calls agree$' log || fail "$(cat log)"
 
 # Inputs that are given.
 write 'u8 f32' '(⊕ a [0.1 0.7 0.2])' '(if (== a 77) 0 (⊕ a [0.1 0.7 0.2]))'

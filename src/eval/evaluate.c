@@ -65,7 +65,7 @@ void evaluate_kernel(const signature *kernel, array *const *arguments)
     run_statements(&(evaluation){machine_with(kernel, arguments), kernel, arguments});
 }
 
-bool evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps)
+int64_t evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps)
 {
     machine *m = machine_new(kernel->engine);
     term *strict = LIST(term_symbol("float"), term_symbol("strict"));
@@ -76,5 +76,5 @@ bool evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t
     const char *error = diag_catch(run_statements, &e);
     if (error && !machine_is_spent(e.machine))
         diag_rethrow(error);
-    return !error;
+    return error ? 0 : 1 + machine_steps_taken(m);
 }

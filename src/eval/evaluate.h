@@ -20,7 +20,7 @@ const char *evaluate_broken_fact(const signature *kernel, array *const *argument
 void evaluate_kernel(const signature *kernel, array *const *arguments);
 
 /* The same, for judging generated code. Unless the platform has (Float Strict), each output also
-   gets its doubts. Returns false if it would take more than `steps` operations. */
-bool evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps);
+   gets its doubts. Returns the operations that it took, or 0 if that would be over `steps`. */
+int64_t evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps);
 
 #endif

@@ -31,7 +31,7 @@ struct machine {
     term_table nodes;
     uint64_t clock;
     int64_t kept_elements;
-    double steps_left; /* a float, because the size of an array may pass 64 bits */
+    double steps, most_steps; /* floats, because the size of an array may pass 64 bits */
     bool carries_doubts;
     int detours; /* evaluations under way that the evaluator's own numbers do not call for */
 };
@@ -41,13 +41,18 @@ machine *machine_new(engine *e)
     machine *m = NEW(machine);
     m->engine = e;
     m->clock = 1;
-    m->steps_left = INFINITY;
+    m->most_steps = INFINITY;
     return m;
 }
 
 void machine_limit(machine *m, int64_t steps)
 {
-    m->steps_left = (double)steps;
+    m->most_steps = m->steps + (double)steps;
+}
+
+int64_t machine_steps_taken(const machine *m)
+{
+    return (int64_t)fmin(m->steps, 0x1p62);
 }
 
 void machine_carry_doubts(machine *m)
@@ -57,12 +62,12 @@ void machine_carry_doubts(machine *m)
 
 bool machine_is_spent(const machine *m)
 {
-    return m->steps_left < 0;
+    return m->steps > m->most_steps;
 }
 
 static void spend(machine *m, double steps)
 {
-    m->steps_left -= steps;
+    m->steps += steps;
     if (machine_is_spent(m))
         diag_fail(NULL, "the evaluation takes too long");
 }

@@ -12,6 +12,7 @@ machine *machine_new(engine *e);
 /* From now on an evaluation fails, and the machine is spent, once it has taken this many steps. A
    step is one operation, or one element of a new array. */
 void machine_limit(machine *m, int64_t steps);
+int64_t machine_steps_taken(const machine *m);
 bool machine_is_spent(const machine *m);
 
 /* Before any evaluation: makes the machine work out the doubt of each number. */

@@ -6,7 +6,15 @@
 
 #include <string.h>
 
-enum { OTHER_SIZES_BELOW = 6, DRAWS_TO_MEET_FACTS = 200, MOST_SHRINKING_CALLS = 3000 };
+enum { DRAWS_TO_MEET_FACTS = 200, WIDEST_RADIUS = 35 };
+enum { MOST_SHRINKING_CALLS = 3000, MOST_SHRINKING_STEPS = 1000000000 };
+
+typedef struct {
+    int width, height;
+    int others_below;  /* for the other sizes that inputs have */
+    int results_below; /* for those that only outputs have */
+    int most_steps;    /* of the evaluator */
+} extent_plan;
 
 typedef struct {
     trial best; /* the last that was drawn, or the smallest that differs */
@@ -14,7 +22,10 @@ typedef struct {
     int kinds;         /* of values to draw from */
     int width, height; /* positions among the parameters, or -1 */
     comparison result;
+    extent_plan plan;
+    double most_steps_an_element; /* that have proved too few; or 0 */
     int shrinking_calls;
+    int64_t shrinking_steps;
 } search;
 
 static const parameter *parameter_at(const search *s, int index)
@@ -52,26 +63,47 @@ static void fill(search *s, array *a, const parameter *p, bool is_small)
     values_fill(&s->source, a, is_small ? VALUES_SMALL : kind, p->variable->notes->promise);
 }
 
-/* Facts may want other sizes than were asked for, so each draw may stray further than the last. */
-static int64_t draw_size(search *s, int index, int64_t width, int64_t height, int draw)
+static bool shapes_an_input(const search *s, int size)
 {
-    int64_t wanted = index == s->width    ? width
-                     : index == s->height ? height
-                                          : values_below(&s->source, OTHER_SIZES_BELOW);
+    for (int i = 0; i < parameter_count(s); i++) {
+        const parameter *p = parameter_at(s, i);
+        for (int axis = 0; axis < p->rank && is_input_array(p); axis++)
+            if (term_find(signature_needs(s->best.kernel, p->extents[axis]), term_integer(size)) >=
+                0)
+                return true;
+    }
+    return false;
+}
+
+/* Facts may want other sizes than were asked for, so each draw may stray further than the last. */
+static int64_t draw_size(search *s, int index, int draw)
+{
+    int limit = shapes_an_input(s, index) ? s->plan.others_below : s->plan.results_below;
+    int64_t wanted = index == s->width    ? s->plan.width
+                     : index == s->height ? s->plan.height
+                                          : values_below(&s->source, limit);
     return wanted + values_below(&s->source, 1 + draw * draw / 100);
 }
 
-static bool draw_arguments(search *s, int64_t width, int64_t height, int draw)
+/* An integer may be a radius. Small values make no wide window, and the other kinds vast ones. */
+static array *draw_scalar(search *s, const parameter *p)
+{
+    array *a = array_new(p->type, 0, NULL);
+    fill(s, a, p, values_below(&s->source, 2));
+    if (!element_is_float(p->type) && values_below(&s->source, 4) == 0)
+        array_set(a, 0, (scalar){.integer = values_below(&s->source, WIDEST_RADIUS + 1)});
+    return a;
+}
+
+static bool draw_arguments(search *s, int draw)
 {
     array **arguments = s->best.arguments = NEW_ARRAY(array *, parameter_count(s));
     for (int i = 0; i < parameter_count(s); i++) {
         const parameter *p = parameter_at(s, i);
-        if (p->role == PARAMETER_SIZE) {
-            arguments[i] = size_array(draw_size(s, i, width, height, draw));
-        } else if (is_given_scalar(p)) {
-            arguments[i] = array_new(p->type, 0, NULL);
-            fill(s, arguments[i], p, values_below(&s->source, 2));
-        }
+        if (p->role == PARAMETER_SIZE)
+            arguments[i] = size_array(draw_size(s, i, draw));
+        else if (is_given_scalar(p))
+            arguments[i] = draw_scalar(s, p);
     }
     if (!trial_complete(&s->best))
         return false;
@@ -81,14 +113,36 @@ static bool draw_arguments(search *s, int64_t width, int64_t height, int draw)
     return true;
 }
 
+static bool has_other_scalars(const search *s)
+{
+    for (int i = 0; i < parameter_count(s); i++)
+        if (is_given_scalar(parameter_at(s, i)) && i != s->width && i != s->height)
+            return true;
+    return false;
+}
+
+/* Where only the two sides vary, one input that takes too long foretells others. */
+static bool evaluate_in_time(search *s)
+{
+    double area = (double)s->plan.width * (s->height == s->width ? 1 : s->plan.height);
+    double steps_an_element = s->plan.most_steps / (area + 1);
+    if (steps_an_element <= s->most_steps_an_element)
+        return false;
+    if (evaluate_to_judge(s->best.kernel, s->best.arguments, s->plan.most_steps))
+        return true;
+    if (!has_other_scalars(s))
+        s->most_steps_an_element = steps_an_element;
+    return false;
+}
+
 /* Returns whether the code agreed with the evaluator. */
-static bool try_values(search *s, int64_t width, int64_t height, int kinds)
+static bool try_values(search *s, int kinds)
 {
     s->kinds = kinds;
     for (int draw = 0; draw < DRAWS_TO_MEET_FACTS && !s->result.difference; draw++) {
-        if (!draw_arguments(s, width, height, draw))
+        if (!draw_arguments(s, draw))
             continue;
-        if (!trial_evaluate(&s->best)) {
+        if (!evaluate_in_time(s)) {
             s->result.too_long++;
             return false;
         }
@@ -100,17 +154,37 @@ static bool try_values(search *s, int64_t width, int64_t height, int kinds)
 }
 
 /* Floats near the limits leave much unknown, so moderate ones then take their place. */
-static void try_size(search *s, int64_t width, int64_t height)
+static void try_plan(search *s, extent_plan plan)
 {
-    if (!s->result.difference)
-        s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
-    if (!try_values(s, width, height, VALUES_KIND_COUNT))
+    if (s->result.difference)
+        return;
+    s->plan = plan;
+    s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
+    if (!try_values(s, VALUES_KIND_COUNT))
         return;
     judge_tally tally = judge_count(s->best.kernel, s->best.arguments);
-    if (judge_has_many_vague(tally) && try_values(s, width, height, VALUES_MODERATE_COUNT))
+    if (judge_has_many_vague(tally) && try_values(s, VALUES_MODERATE_COUNT))
         tally = judge_count(s->best.kernel, s->best.arguments);
     s->result.tally.elements += tally.elements;
     s->result.tally.vague += tally.vague;
+}
+
+static void try_size(search *s, int width, int height)
+{
+    try_plan(s, (extent_plan){width, height, 6, 6, 20000000});
+}
+
+/* The first three leave several vectors and rows of centre under a 9 x 9 median, a 33 x 33 box and
+   a run of 67. The others fill tiles, and repay tables and threads. */
+static void try_large_sizes(search *s)
+{
+    static const extent_plan plans[] = {{75, 13, 10, 100, 200000000},
+                                        {139, 43, 10, 70, 200000000},
+                                        {70, 141, 8, 200, 50000000},
+                                        {263, 137, 4, 300, 20000000},
+                                        {2203, 21, 4, 100, 20000000}};
+    for (size_t k = 0; k < sizeof plans / sizeof *plans; k++)
+        try_plan(s, plans[k]);
 }
 
 /* The widths lie around those of vectors. The last height leaves a centre under a 9 x 9 template,
@@ -131,11 +205,19 @@ static void try_sizes(search *s)
 
 /* Shrinking */
 
+static bool has_shrunk_for_long(const search *s)
+{
+    return s->shrinking_calls >= MOST_SHRINKING_CALLS || s->shrinking_steps >= MOST_SHRINKING_STEPS;
+}
+
 static bool keep_if_it_differs(search *s, const trial *candidate)
 {
-    if (s->shrinking_calls++ >= MOST_SHRINKING_CALLS)
+    if (has_shrunk_for_long(s))
         return false;
-    const char *difference = trial_evaluate(candidate) ? trial_call(candidate) : NULL;
+    int64_t steps = evaluate_to_judge(candidate->kernel, candidate->arguments, s->plan.most_steps);
+    s->shrinking_calls++;
+    s->shrinking_steps += steps ? steps : s->plan.most_steps;
+    const char *difference = steps ? trial_call(candidate) : NULL;
     if (difference) {
         s->best = *candidate;
         s->result.difference = difference;
@@ -181,7 +263,7 @@ static bool try_scalar(search *s, int index, array *value, bool keeps_last)
 static bool shrink_size(search *s, int index)
 {
     int64_t size = array_get(s->best.arguments[index], 0).integer;
-    for (int64_t less = 0; less < size; less++)
+    for (int64_t less = 0; less < size && !has_shrunk_for_long(s); less += 1 + less / 64)
         if (try_scalar(s, index, size_array(less), false) ||
             try_scalar(s, index, size_array(less), true))
             return true;
@@ -209,7 +291,7 @@ static bool clear_elements(search *s, int index, int64_t first, int64_t end)
         t.arguments[i] = i == index ? cleared : s->best.arguments[i];
     if (keep_if_it_differs(s, &t))
         return true;
-    if (end - first == 1 || s->shrinking_calls >= MOST_SHRINKING_CALLS)
+    if (end - first == 1 || has_shrunk_for_long(s))
         return false;
     int64_t middle = first + (end - first) / 2;
     bool has_shrunk = clear_elements(s, index, first, middle);
@@ -243,6 +325,7 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
     search s = {.best = {.driver = d, .kernel = kernel, .number = number}, .source = {seed}};
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
+    try_large_sizes(&s);
     if (s.result.difference) {
         shrink(&s);
         s.result.difference =

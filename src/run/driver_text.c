@@ -213,7 +213,7 @@ static void add_call(text_buffer *text, const driver_code *code, int number)
 static void add_supply(text_buffer *text, const driver_code *code)
 {
     text_add_format(text,
-                    "\nvoid dslgen_driver_supply(const dslgen_driver_heading *dslgen_heading,\n"
+                    "void dslgen_driver_supply(const dslgen_driver_heading *dslgen_heading,\n"
                     "                          const dslgen_driver_argument *dslgen_arguments,\n"
                     "                          void *(*dslgen_allocate)(size_t))\n"
                     "{\n"
@@ -228,16 +228,18 @@ static void add_supply(text_buffer *text, const driver_code *code)
     }
     text_add(text, "        &dslgen_given);\n"
                    "    dslgen_given.scratch = dslgen_allocate(dslgen_given.scratch_size);\n"
-                   "}\n");
+                   "}\n\n");
 }
 
 const char *driver_text_of_call(const driver_code *code)
 {
     text_buffer text = {0};
     text_add_format(&text, "enum { DSLGEN_HIGHEST_RANK = %d };\n\n%s", HIGHEST_RANK, shared_text);
+    text_add(&text, "#include \"kernel.h\"\n\n"
+                    "static dslgen_options dslgen_given;\n\n");
+    if (code->is_timed)
+        add_supply(&text, code);
     text_add(&text,
-             "#include \"kernel.h\"\n\n"
-             "static dslgen_options dslgen_given;\n\n"
              "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
              "                               const dslgen_driver_argument *dslgen_arguments)\n"
              "{\n"
@@ -246,12 +248,9 @@ const char *driver_text_of_call(const driver_code *code)
              "    int dslgen_has_options =\n"
              "        dslgen_given.threads || dslgen_given.slice_size || "
              "dslgen_heading->nanoseconds;\n");
-    int number = 0;
-    for (const driver_code *each = code; each; each = each->next)
-        add_call(&text, each, number++);
+    for (int number = 0; code; code = code->next)
+        add_call(&text, code, number++);
     text_add(&text, "    return \"there is no such kernel\";\n}\n");
-    if (code->is_timed)
-        add_supply(&text, code);
     return text_of(&text);
 }
 

@@ -3,7 +3,6 @@
 #include "sexpr/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static int compare_numbers(const void *a, const void *b)
 {
@@ -13,8 +12,10 @@ static int compare_numbers(const void *a, const void *b)
 
 double timing_quantile(const timing_samples *samples, double share)
 {
-    size_t count = (size_t)samples->count, bytes = count * sizeof(double);
-    double *sorted = memcpy(memory_allocate_bytes(bytes), samples->items, bytes);
+    size_t count = (size_t)samples->count;
+    double *sorted = NEW_ARRAY(double, count);
+    for (size_t k = 0; k < count; k++)
+        sorted[k] = samples->items[k];
     qsort(sorted, count, sizeof *sorted, compare_numbers);
     return sorted[(size_t)(share * (double)(count - 1) + 0.5)];
 }

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ELEMENTS = 1 << 20, MOST_STEPS = 20000000, GAP = 0xA5 };
+enum { MOST_ELEMENTS = 1 << 20, GAP = 0xA5 };
 
 typedef enum { DENSE, PADDED, NEGATIVE, MIXED } stride_kind;
 
@@ -172,11 +172,6 @@ static const char *message_of(const char *error)
     const char *start = "dslgen: error: ";
     error += text_starts_with(error, start) ? strlen(start) : 0;
     return text_copy(error, strlen(error) - text_ends_with(error, "\n"));
-}
-
-bool trial_evaluate(const trial *t)
-{
-    return evaluate_to_judge(t->kernel, t->arguments, MOST_STEPS);
 }
 
 static const char *call_and_judge(const trial *t, array **found)

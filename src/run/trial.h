@@ -19,12 +19,9 @@ typedef struct {
    false if a fact is false, or if an extent is negative or an array too large to try. */
 bool trial_complete(trial *t);
 
-/* Fills the outputs with what the evaluator gives. Returns false if that would take too long. */
-bool trial_evaluate(const trial *t);
-
-/* Calls the code, and gives the first difference from those outputs in words, or NULL. Outputs are
-   judged as in judge.h, and no other byte may change. Bits that are right but not the evaluator's
-   must be the same in the plainest layout. */
+/* Calls the code, and gives the first difference from what evaluate_to_judge left in the outputs,
+   in words, or NULL. They are judged as in judge.h, and no other byte may change. Bits that are
+   right but not the evaluator's must be the same in the plainest layout. */
 const char *trial_call(const trial *t);
 
 /* Indented lines. The inputs are as `dslgen run` takes them. */
