@@ -4,28 +4,43 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/addresses.c \
+	src/apc/carry.c \
 	src/apc/clone.c \
 	src/apc/describe.c \
+	src/apc/factor.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
+	src/apc/groups.c \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
+	src/apc/lanes_gathers.c \
+	src/apc/lanes_pairs.c \
+	src/apc/lanes_reductions.c \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
 	src/apc/networks.c \
 	src/apc/order.c \
 	src/apc/outputs.c \
+	src/apc/pairs.c \
 	src/apc/partition.c \
+	src/apc/premises.c \
 	src/apc/registers.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
+	src/apc/rows.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \
+	src/apc/slices.c \
 	src/apc/specialise.c \
 	src/apc/stages.c \
 	src/apc/strips.c \
+	src/apc/tables.c \
 	src/apc/tiles.c \
+	src/apc/totals.c \
+	src/apc/weights.c \
+	src/apc/window.c \
 	src/eval/array.c \
 	src/eval/doubt.c \
 	src/eval/evaluate.c \

@@ -14,7 +14,7 @@ for name in sobel sobel-rgb sobel-paper sobel-paper-rgb; do
         edges_store_zero || fail "$name on $platform: an edge is more than a store of 0"
         has_no_test b_centre || fail "$name on $platform: the centre holds a test"
     done
-    has_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
+    strips_have_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
     centre_has_16_bit_lanes || fail "$name: the centre is not in 16-bit lanes"
     edges_share_one_job || fail "$name: the edges are not batched"
 done
@@ -24,7 +24,7 @@ for name in average average-rgb; do
     has_passes 1 || fail "$name has more than one pass"
     has_partitions 4 4 || fail "$name: not four corners, four edges and a centre"
     has_no_test b_centre || fail "$name: the centre holds a test"
-    has_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
+    strips_have_no_test b_centre_avx2 || fail "$name: the vectorised centre holds a test"
     edges_share_one_job || fail "$name: the edges are not batched"
 done
 
@@ -105,6 +105,32 @@ done
 ! grep -E 'f_(table|dither)_centre_avx2' design.c || fail 'a value carried along a row is in vectors'
 [ "$(grep -c 'while (dslgen_next_wave(' design.c)" -eq 3 ] || fail 'the three with no free axis are not wavefronts'
 
+# A scan along the only long axis is threaded in two passes, and keeps only its blocks' totals.
+"$DSLGEN" "$SRCDIR/tests/specs/long-scans.ins" avx2-threads > design.c
+for scan in integers_total integers_composed floats_single floats_soft channels_stereo \
+    channels_planar readers_drawdown readers_sizes readers_next_u; do
+    for wanted in one_pass totals_job job; do
+        expect_text design.c "${scan}_$wanted("
+    done
+done
+
+# reduces_with WANTED EXPRESSION: on avx2-threads, the reduction has that kind of routine.
+reduces_with() {
+    echo "(input a f32 (m n)) (input v i16 (n)) (output b f64)
+          (define (later x y) (if y y x)) (= b $2)" > reduction.ins
+    "$DSLGEN" reduction.ins avx2-threads > reduction.c
+    grep -q "reduction_b_stage.*_$1(" reduction.c || fail "$2 has no $1 routine"
+}
+for reduction in '(argmin a)' '(argmax v)' '(reduce bit-or 0 v)' '(reduce max 0 a)' \
+    '(sum ((i m) (j n)) (at a i j) :where (> (at v j) 0))' '(count ((j 1 n)) (at v j))'; do
+    reduces_with job "$reduction"
+    reduces_with avx2 "$reduction"
+done
+for reduction in '(reduce later 0 a)' '(reduce later 0 v)' '(sum ((i m) (j i)) (at a i j))' \
+    '(argmin ((i m) (j n)) (at a i j) :where (at v j))'; do
+    reduces_with job "$reduction"
+done
+
 # gcc 12 can vectorise a look-up by a condition wrongly, so the C must choose between elements.
 echo '(input a f32 (n)) (input t f32 (4)) (output b f32 (n)) (= b (at t (<= a 5)))' > look-up.ins
 "$DSLGEN" look-up.ins c > look-up.c
@@ -127,3 +153,34 @@ for set in avx2 avx512; do
         grep -q "transpose_._byte_pixels_[0-9]*$wanted" design.c || fail "$set: no block for $wanted"
     done
 done
+
+# Small tables are in registers. Costly functions of a byte are tabulated: now if they can be, and
+# otherwise by a stage.
+"$DSLGEN" "$SRCDIR/tests/specs/look-ups.ins" avx512 > design.c
+for wanted in 'given_b look_up_bytes_512' 'given_e look_up_split_512' 'given_g gather_wide_512' \
+    'by_channel_b look_up_bytes_512' 'tabulated_logs look_up_split_512' \
+    'tabulated_curved look_up_bytes_512' 'tabulated_bell look_up_split_512'; do
+    sed -n "/^static void ${wanted% *}_[a-z]*_avx512(/,/^}/p" design.c > vector.c
+    expect_text vector.c "${wanted#* }("
+    ! grep -E '\[lane\]|dslgen_(log|pow|exp)' vector.c || fail "${wanted% *} is not just a look-up"
+done
+expect_text design.c 'static const float tabulated_logs_table[256]'
+sed -n '/^static void weighted_b_centre_avx512(/,/^}/p' design.c > vector.c
+[ "$(grep -c 'for (ptrdiff_t p' vector.c)" -eq 1 ] || fail 'two totals that share work have two loops'
+! grep _pd vector.c || fail 'a sum of 49 terms is in f64'
+
+# Coordinates and offsets stay in 32-bit lanes, and one gather fetches a pixel with its neighbour.
+for set in avx2 avx512; do
+    design affine-warp $set
+    routine b_whole_$set > vector.c
+    ! grep -E '_epi64|_pd|result_lanes' vector.c || fail "$set: a warp leaves 32-bit lanes"
+    [ "$(grep -c 'gather_[0-9]*(' vector.c)" -le 4 ] || fail "$set: neighbours are gathered apart"
+done
+
+# A resize divides once for each column, keeps one row between its passes, and permutes that.
+echo '(input a u8 (m n)) (output b u8 (h w)) (= b (resize a (h w)))' > resize.ins
+"$DSLGEN" resize.ins avx512 --name f > design.c
+routine b_whole_avx512 > vector.c
+expect_text vector.c 'gather_near_512('
+! grep -E 'floor_divide|\[lane\]' vector.c || fail 'a resize finds its columns for each pixel'
+expect_text design.c 'f_b_rows('

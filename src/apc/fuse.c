@@ -18,6 +18,8 @@ typedef struct {
     int64_t cost;       /* of one element, with the stages that it reads in step */
     term_vector places; /* the distinct places where its elements are wanted */
     bool is_reread;     /* some place wants the same element many times over */
+    bool is_displaced;  /* some place wants elements other than its own */
+    bool joins_blocks;  /* it reads a scan in blocks, which it can carry only if it goes in order */
     bool feeds_ordered_loop;
     bool is_inlined;
     const char *reader; /* the name of a stored stage that needs it */
@@ -32,8 +34,13 @@ typedef struct {
 
 /* Costs */
 
-static int64_t primitive_cost(engine *e, const term *t)
+int64_t fuse_primitive_cost(engine *e, const term *t)
 {
+    if (t->head == W_NTH_LEAST)
+        return networks_cost(t);
+    if (!waist_is_primitive(t) && !waist_is_loop(t) && t->head != W_GET &&
+        (t->head || t->items[0]->kind != TERM_SYMBOL))
+        return 0;
     term *known = engine_find(e, "cost", t->items[0]);
     if (!known) {
         known = backchain_which(e, QUESTION("cost", t->items[0]));
@@ -47,9 +54,7 @@ static int64_t new_cost(engine *e, term_table *seen, term *t)
 {
     if (!t->count || t->head == W_GET || !table_visit(seen, t))
         return 0;
-    int64_t cost = waist_is_primitive(t) || waist_is_loop(t) ? primitive_cost(e, t) : 0;
-    if (t->head == W_NTH_LEAST)
-        cost = networks_cost(t);
+    int64_t cost = fuse_primitive_cost(e, t);
     FOR_ITEMS (item, t)
         cost += new_cost(e, seen, item);
     return cost;
@@ -149,6 +154,10 @@ static void survey(fuser *f, const term *block)
             const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);
             if (producer && is_in_step(&reads.items[i]) && s->cost < MANY)
                 s->cost += producer->cost;
+            if (producer && is_in_step(&reads.items[i]))
+                s->joins_blocks |= producer->joins_blocks && producer->loop->head == W_COLLECT;
+            else if (producer && producer->loop->head == W_SCAN)
+                s->joins_blocks |= reads.items[i].get->count - 2 > reads.items[i].indices->count;
         }
         FOR_ITEMS (target, waist_fields(s->fields)) {
             table_put(&f->stages, target, s);
@@ -174,6 +183,7 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
         producer->feeds_ordered_loop |=
             reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
+        producer->is_displaced |= !is_in_step(r) || (reader->is_inlined && reader->is_displaced);
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
@@ -201,9 +211,9 @@ static void decide_stage(fuser *f, term *statement)
     }
     if (!s->reader)
         return;
-    int64_t reads = s->is_reread ? MANY : s->places.count;
+    int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
     s->is_inlined =
-        !target->notes->pinned && s->loop->head == W_COLLECT &&
+        !target->notes->pinned && !target->notes->needed_if && s->loop->head == W_COLLECT &&
         backchain_holds(f->known->engine,
                         QUESTION("inlined", term_integer(s->cost), term_integer(reads),
                                  term_symbol(s->feeds_ordered_loop ? "ordered" : "parallel")));
@@ -276,6 +286,14 @@ static void choose_storage(facts *known, term *target, term *loop)
         target->type = type_array(term_word(type), type_shape(loop));
 }
 
+/* The loop for one field alone, where it gives tuples that can be taken apart. */
+static term *field_of(term *loop, int which)
+{
+    if (loop->head != W_COLLECT || loop->items[COLLECT_VALUE]->head != W_TUPLE)
+        return loop;
+    return term_with(loop, COLLECT_VALUE, loop->items[COLLECT_VALUE]->items[which + 1]);
+}
+
 /* A reduction of tuples that has been unrolled is a scalar for each field. */
 static void define_fields(const fuser *f, term_vector *statements, const term *targets, term *tuple)
 {
@@ -303,7 +321,7 @@ static term *rebuild(fuser *f, const term *block)
         term *loop = pe_simplify(f->known, inline_reads(f, statement->items[DEFINE_VALUE]));
         FOR_ITEMS (target, targets) {
             name_stage(f, target, s->reader);
-            choose_storage(f->known, target, loop);
+            choose_storage(f->known, target, field_of(loop, term_find(targets, target)));
         }
         if (waist_is_loop(loop) || targets->count == 1)
             terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));

@@ -42,6 +42,11 @@ range range_meet(range a, range b)
         a.low = greatest(a.low, b.low);
         a.high = least(a.high, b.high);
     }
+    if (a.real_high >= b.real_low && b.real_high >= a.real_low) {
+        a.real_low = fmax(a.real_low, b.real_low);
+        a.real_high = fmin(a.real_high, b.real_high);
+        a.may_be_nan &= b.may_be_nan;
+    }
     return a;
 }
 
@@ -170,8 +175,11 @@ static range endpoints(const term *t, word type, range x)
     scalar high = is_real ? (scalar){.real = x.real_high} : (scalar){.integer = x.high};
     low = scalar_apply(t, type, &low);
     high = scalar_apply(t, type, &high);
-    if (type_number((term *)t) != W_I64)
-        return x.may_be_nan ? reals(NAN, NAN) : reals(low.real, high.real);
+    if (type_number((term *)t) != W_I64) {
+        range r = reals(low.real, high.real);
+        r.may_be_nan |= x.may_be_nan;
+        return r;
+    }
     range r = integers(low.integer, high.integer);
     return x.may_be_nan ? range_hull(r, integers(0, 0)) : r;
 }
@@ -191,6 +199,7 @@ static range of_integer_operation(const term *t, range x, range y)
     case W_MAX: return integers(greatest(x.low, y.low), greatest(x.high, y.high));
     case W_DIV: return quotient(x, y);
     case W_MOD: return remainder_of(x, y);
+    case W_SLIDE: return integers(x.low, x.high);
     case W_POPCOUNT: return integers(0, 64);
     case W_SHL: return corners(shifted_left, x, count);
     case W_SHR: return corners(shifted_right, x, count);
@@ -296,6 +305,18 @@ static range hull_from(facts *known, const term *t, int first)
     return r;
 }
 
+/* No loop from `first` to `end` has more trips. A run of 32 has 32, wherever it starts. */
+static int64_t most_trips(facts *known, term *first, term *end)
+{
+    if (end->head == W_MIN)
+        return least(most_trips(known, first, end->items[1]),
+                     most_trips(known, first, end->items[2]));
+    linear gap = linear_gap(known, end, first, 0);
+    int64_t most = exact_saturate(exact_subtract(exact_of(0), linear_least(known, &gap)));
+    range apart = corners(exact_subtract, range_of(known, end), range_of(known, first));
+    return greatest(least(most, apart.high), 0);
+}
+
 /* Every total along the way, of a loop whose last item is the value that it combines. */
 static range of_totals(facts *known, term *t, const term *function, term *start)
 {
@@ -309,10 +330,12 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     if (combiner != W_ADD || type_number(t) != W_I64)
         return range_of_type(type_number(t));
     range trips = integers(0, 1);
-    FOR_OPERANDS (binder, t->items[LOOP_OVER]) {
-        range length = corners(exact_subtract, range_of(inside, binder->items[BINDER_END]),
-                               range_of(inside, binder->items[BINDER_FIRST]));
-        trips = corners(exact_multiply, trips, integers(0, greatest(length.high, 0)));
+    const term *over = t->items[LOOP_OVER];
+    if (t->head == W_SCAN)
+        over = FORM(W_OVER, over->items[t->items[SCAN_AXIS]->integer + 1]);
+    FOR_OPERANDS (binder, over) {
+        int64_t most = most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
+        trips = corners(exact_multiply, trips, integers(0, most));
     }
     range added = corners(exact_multiply, trips, value);
     return added.may_wrap ? added : corners(exact_add, zero, added);

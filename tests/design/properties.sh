@@ -29,7 +29,7 @@ has_partitions() {
 
 # The statements of a routine, less its loops' heads and what finds its rows and strips.
 work_of() {
-    routine "$1" | grep -vE '^ *(for \(.*|\}|)$|int8_t \*[a-z_0-9]* = |ptrdiff_t [a-z]* = min_i64\(next'
+    routine "$1" | grep -vE '^ *(for \(.*|\}|)$|int8_t \*[a-z_0-9]* = |ptrdiff_t [a-z]* = min_i64\((max_i64\()?next'
 }
 
 edges_store_zero() {
@@ -47,6 +47,12 @@ has_no_test() {
         grep -qE '\bif\b|\?| (<|>|<=|>=|==|!=|&&|\|\|) |(min|max)_i64|blend|_cmp'
 }
 
+# Likewise for the strips of a vector routine. Its row pointers may stop at the last row.
+strips_have_no_test() {
+    routine "$1" | sed '1,/ptrdiff_t next/d' | sed 1d > strips.c
+    grep -q _mm strips.c && ! grep -qE '\bif\b|\?|(min|max)_i64|blend|_cmp' strips.c
+}
+
 # The first job does all four edges and no centre; the other jobs do the reverse.
 edges_share_one_job() {
     routine b_job | sed -n '/job == 0/,/^    } else/p' > first-job.c
@@ -62,6 +68,7 @@ centre_has_16_bit_lanes() {
         ! grep -qE '_mm256_(add|sub|mullo|slli)_epi(32|64)|gather|lane' centre.c
 }
 
+# By the formula, or from a table of it.
 takes_each_logarithm_once() {
-    [ "$(grep -v inline design.c | grep -o 'dslgen_log_f32(' | wc -l)" -eq 1 ]
+    [ "$(grep -v ^static design.c | grep -oE 'dslgen_log_f32\(|_table\[' | wc -l)" -eq 1 ]
 }

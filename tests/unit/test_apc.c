@@ -28,7 +28,7 @@ static term *ungrouped(const term *block)
     FOR_OPERANDS (statement, block) {
         if (statement->head != W_GROUP)
             terms_add(&statements, statement);
-        for (int at = 1; statement->head == W_GROUP && at < statement->count; at++)
+        for (int at = GROUP_MEMBERS; statement->head == W_GROUP && at < statement->count; at++)
             terms_add(&statements, statement->items[at]->items[MEMBER_STATEMENT]);
     }
     return terms_form(W_DO, &statements);
@@ -62,7 +62,7 @@ START_TEST(finds_margins_from_conditions)
     declare("(m size) (n size) (a (%array-of u8 n))");
     term *loop =
         waist(text_format("(%%collect (%%over (i 0 m) (j 0 n)) %s)", margin_cases[_i].body));
-    margins found = margins_of(assuming("1"), loop->items[LOOP_OVER], 0, term_last(loop));
+    margins found = margins_of(assuming("1"), loop->items[LOOP_OVER], 0, term_last(loop), false);
     ASSERT_PRINTS(found.low, margin_cases[_i].low);
     ASSERT_PRINTS(found.high, margin_cases[_i].high);
 }
@@ -76,11 +76,12 @@ static const struct {
     {GREY "(= b (average a " BOX " :border skip))",
      "top left corner, top edge, top right corner, left edge, centre, right edge, "
      "bottom left corner, bottom edge, bottom right corner"},
+    {GREY SOBEL, "left edge, centre, right edge"},
     {GREY "(border (edge 0))" SOBEL, "top edge, left edge, centre, right edge, bottom edge"},
     {"(input a u8 (m n 3)) (output b u8 (m n 3)) (= b (⊕ a [[1 1 0]]))", "left edge, centre"},
     {"(input a u8 (n)) (output b u8 (n)) (= b (⊕ a [1 2 1]))",
      "leading edge, centre, trailing edge"},
-    {"(input a u8 (l m n)) (output b u8 (l m n)) (= b (⊕ a [" BOX BOX BOX "]))",
+    {"(input a u8 (l m n)) (output b u8 (l m n)) (= b (⊕ a [" BOX BOX BOX "] :border mirror))",
      "front edge, top edge, left edge, centre, right edge, bottom edge, back edge"},
     {GREY "(= b (forall ((i m) (j n)) (== j 0 (tags (constraints partitionmatrixtest seam)))))",
      "left seam, centre"},
@@ -103,15 +104,19 @@ START_TEST(finds_and_names_the_natural_partitions)
 }
 END_TEST
 
-START_TEST(only_heavyweight_partitions_are_sliced_and_stripped)
+START_TEST(only_the_centre_is_sliced_and_only_whole_rows_are_stripped)
 {
-    const term *nest = term_last(statements_after(GREY SOBEL, "avx2-threads", "synthetic"));
+    const term *nest =
+        term_last(statements_after(GREY "(border mirror)" SOBEL, "avx2-threads", "synthetic"));
     ck_assert_int_eq(nest->count, NEST_PARTITIONS + 9);
-    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
+    FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS) {
+        const char *name = partition->items[PARTITION_NAME]->text;
+        bool is_row = text_equal(name, "top edge") || text_equal(name, "bottom edge");
         ASSERT_PRINTS(term_rest(partition, PARTITION_CONSTRAINTS),
-                      term_is_symbol(partition->items[PARTITION_KIND], "centre")
-                          ? "((%slices) (%strips avx2))"
-                          : "()");
+                      text_equal(name, "centre") ? "((%slices) (%strips avx2))"
+                      : is_row                   ? "((%long) (%strips avx2))"
+                                                 : "()");
+    }
 }
 END_TEST
 
@@ -176,6 +181,9 @@ static void fill_from(filling *f, int axis, int64_t position)
 static void run_nest(const trial *t, const term *nest)
 {
     filling f = {.trial = t, .targets = waist_fields(nest->items[NEST_TARGET])};
+    term *needed_if = f.targets->items[0]->notes->needed_if;
+    if (needed_if && !integer_of(t, needed_if))
+        return;
     f.stored = NEW_ARRAY(array *, f.targets->count);
     for (int k = 0; k < f.targets->count; k++)
         f.stored[k] = array_for(t, f.targets->items[k]);
@@ -254,6 +262,10 @@ static const struct {
     {WIDE "(= b (⊕ a [[1 2] [3 4]] :origin (-2 4)))", 9},
     {WIDE "(= b (average a [1 2 4 2 1] :axes (1)))", 9},
     {WIDE SOBEL, 9},
+    {WIDE "(= b (⊕ a (box 9 13)))", 5},
+    {WIDE "(= b (dilate a (box 13 14) :origin (2 12)))", 5},
+    {WIDE "(= b (erode a (disk 4)))", 5},
+    {WIDE "(input t i8 (h w)) (= b (+ (⊕ a (box h w)) (dilate a (box (+ h 1) (+ w 1)))))", 4},
     {WIDE "(= b (forall ((i m) (j n)) (if (<= (+ j 2) (* 2 i)) (at a i j) (== (+ i i) j))))", 9},
     {WIDE "(= t (⊕ a [[-1 0 300]])) (= b (⊕ t [[1] [2] [3]]))", 9},
     {WIDE "(output c i32 (m n)) (= t (⊕ a [[1 2 3]])) (= b (+ t 1)) (= c (⊕ a [[1] [2]]))"
@@ -261,7 +273,7 @@ static const struct {
      9},
     {WIDE "(= b (+ a (forall ((i m) (j n)) (+ (< i 3) (* 2 (>= j (- n 4))) (* 4 (< j i))))))", 9},
     {"(input a u8 (m n 3)) (output b i32 (m n 3)) (= b (⊕ a [[0 1 0] [2 3 4] [0 5 0]]))", 9},
-    {"(input a f32 (m n)) (output b f32 (m n)) (= b (⊕ (sqrt (abs a)) [[0.1 -2 0.3]]))", 9},
+    {"(input a f32 (m n)) (output b f32 (m n)) (= b (⊕ (* a 0.5) [[0.25 -2 0.75]]))", 9},
     {"(input a u8 (12 n)) (output b i32 (12 n)) (= b (⊕ a [[1 2] [3 4] [5 6]]))", 9},
     {"(input a u8 (n)) (input t i8 (k)) (output b i32 (n)) (= b (⊕ a t))", 9},
     {"(input a u8 (n)) (output b i32 (n)) (= b (⊕ a (forall ((p -35 35)) p)))", 80},
@@ -340,16 +352,18 @@ END_TEST
 static const struct {
     const char *spec, *passes;
 } ring_plans[] = {
-    {GREY FIRST "(= b (⊕ t " BOX "))", "[t:1:1:4 b:0:0:0]"},
-    {GREY FIRST "(= b (⊕ t [[1 2 1]]))", "[t:0:0:1 b:0:0:0]"},
-    {GREY FIRST "(= b (⊕ t [[1] [2]]))", "[t:1:0:2 b:0:0:0]"},
-    {GREY FIRST "(= b (⊕ t [[1] [2]] :border mirror))", "[t:1:1:4 b:0:0:0]"},
-    {GREY FIRST "(= b (⊕ t (box 9 9) :border skip))", "[t:4:4:16 b:0:0:0]"},
-    {GREY FIRST "(= u (⊕ t " BOX ")) (= b (+ t (⊕ u " BOX ")))", "[t:2:2:4 u:1:1:4 b:0:0:0]"},
+    {GREY FIRST "(= b (⊕ t " BOX "))", "[t:1:1:3 b:0:0:1]"},
+    {GREY FIRST "(= b (⊕ t [[1 2 1]]))", "[t:0:0:1 b:0:0:1]"},
+    {GREY FIRST "(= b (⊕ t [[1] [2]]))", "[t:1:0:2 b:0:0:1]"},
+    {GREY FIRST "(= b (⊕ t [[1] [2]] :border mirror))", "[t:1:1:3 b:0:0:1]"},
+    {GREY FIRST "(= b (erode t (box 9 9) :border skip))", "[t:4:4:9 columns:0:0:1 b:0:0:1]"},
+    {GREY "(= b (⊕ a (box 9 15)))", "[running:0:0:2 blocks:0:0:1 b:0:0:1]"},
+    {GREY "(= b (erode a (box 25 1)))", "[blocks:0:20:21 b:0:0:1]"},
+    {GREY FIRST "(= u (⊕ t " BOX ")) (= b (+ t (⊕ u " BOX ")))", "[t:2:2:3 u:1:1:3 b:0:0:1]"},
     {GREY FIRST "(= b (⊕ t " BOX " :border wrap))", "t b"},
-    {GREY FIRST "(= b (⊕ t (box 41 1)))", "t b"},
+    {GREY FIRST "(= b (⊕ t (forall ((p 61) (q 1)) (+ p 1))))", "t b"},
     {GREY FIRST "(= b (+ (⊕ t " BOX ") (flip t)))", "t b"},
-    {GREY "(input k u8 (h w))" FIRST "(= b (⊕ t k))", "t b"},
+    {GREY "(input k u8 (h w))" FIRST "(= b (⊕ t k))", "padded b"},
 };
 
 START_TEST(keeps_stages_in_rings_where_their_readers_allow)
@@ -361,9 +375,9 @@ START_TEST(keeps_stages_in_rings_where_their_readers_allow)
         text_add(&passes, passes.length ? " " : "");
         if (pass->head == W_NEST)
             text_add(&passes, pass->items[NEST_TARGET]->text);
-        for (int at = 1; pass->head == W_GROUP && at < pass->count; at++) {
+        for (int at = GROUP_MEMBERS; pass->head == W_GROUP && at < pass->count; at++) {
             term *const *member = pass->items[at]->items;
-            text_add_format(&passes, "%s%s:%s:%s:%s%s", at == 1 ? "[" : " ",
+            text_add_format(&passes, "%s%s:%s:%s:%s%s", at == GROUP_MEMBERS ? "[" : " ",
                             member[MEMBER_STATEMENT]->items[NEST_TARGET]->text,
                             print_term(member[MEMBER_BEHIND]), print_term(member[MEMBER_AHEAD]),
                             print_term(member[MEMBER_ROWS]), at + 1 == pass->count ? "]" : "");
@@ -478,7 +492,7 @@ void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, finds_margins_from_conditions, margin_cases);
     ADD_TABLE_TEST(tests, finds_and_names_the_natural_partitions, namings);
-    tcase_add_test(tests, only_heavyweight_partitions_are_sliced_and_stripped);
+    tcase_add_test(tests, only_the_centre_is_sliced_and_only_whole_rows_are_stripped);
     tcase_add_loop_test(tests, partitions_tile_every_size_and_give_the_reference_values, 0,
                         COUNT_OF(designs) * COUNT_OF(borders));
     ADD_TABLE_TEST(tests, merges_inlines_and_stores_stages, plans);

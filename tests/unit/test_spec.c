@@ -315,7 +315,7 @@ START_TEST(features_load_packs_and_inform_the_domain_logic)
     features_of("((Turbo 3) (Use mine))");
     ck_assert_ptr_nonnull(engine_find(e, "instruction set", term_symbol("avx2")));
     ck_assert(backchain_holds(e, plain("(platform (turbo 3))")));
-    ck_assert(backchain_holds(e, plain("(stripped centre avx2)")));
+    ck_assert(backchain_holds(e, plain("(stripped centre () avx2)")));
     ck_assert(!backchain_holds(e, plain("(sliced centre)")));
 }
 END_TEST
