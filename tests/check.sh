@@ -61,6 +61,22 @@ expect_failure 1 'failed for 1 of 1 kernel' env CC=./blind-cc "$DSLGEN" check tu
 expect_text log 'with b in the memory of a'
 expect_text log ' n=2'
 
+# A compiler that makes the code hang at one size, and cuts the wait short.
+cat > hanging-cc <<END
+#!/bin/sh
+for word; do
+    case \$word in
+    */kernel.c) sed -i 's/^    void \*copies;/    for (volatile int i = 0; n == 5; (void)i) {}\n&/' "\$word" ;;
+    */main.c) sed -i 's/heading.most_seconds)/heading.most_seconds \/ 20)/' "\$word" ;;
+    esac
+done
+exec $CC "\$@"
+END
+chmod +x hanging-cc
+expect_failure 1 'failed for 1 of 1 kernel' env CC=./hanging-cc "$DSLGEN" check turn.ins c > log
+expect_text log 'turn: the compiled code did not finish'
+expect_text log ' n=5'
+
 grep -qw avx2 /proc/cpuinfo || skip 'the wrong instructions need AVX2'
 
 echo '(input a u8 (m n)) (input c u8 (m n)) (output b u8 (m n)) (= b (max a c))' > greater.ins

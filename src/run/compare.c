@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { DRAWS_TO_MEET_FACTS = 200, WIDEST_RADIUS = 35 };
+enum { DRAWS_TO_MEET_FACTS = 200, WIDEST_RADIUS = 35, MOST_SECONDS = 60 };
 enum { MOST_SHRINKING_CALLS = 3000, MOST_SHRINKING_STEPS = 1000000000 };
 
 typedef struct {
@@ -205,9 +205,11 @@ static void try_sizes(search *s)
 
 /* Shrinking */
 
+/* Each smaller input that hangs would cost the whole wait again. */
 static bool has_shrunk_for_long(const search *s)
 {
-    return s->shrinking_calls >= MOST_SHRINKING_CALLS || s->shrinking_steps >= MOST_SHRINKING_STEPS;
+    return text_equal(s->result.difference, DRIVER_HANG) ||
+           s->shrinking_calls >= MOST_SHRINKING_CALLS || s->shrinking_steps >= MOST_SHRINKING_STEPS;
 }
 
 static bool keep_if_it_differs(search *s, const trial *candidate)
@@ -322,7 +324,9 @@ static void shrink(search *s)
 
 comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed)
 {
-    search s = {.best = {.driver = d, .kernel = kernel, .number = number}, .source = {seed}};
+    search s = {
+        .best = {.driver = d, .kernel = kernel, .number = number, .most_seconds = MOST_SECONDS},
+        .source = {seed}};
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
     try_large_sizes(&s);

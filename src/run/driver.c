@@ -5,6 +5,7 @@
 #include "run/process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -93,6 +94,8 @@ static void start_driver(const driver *d, const signature *kernel)
                       : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");
     if (result.status == DRIVER_KERNEL_REFUSED)
         diag_fail(NULL, "%s failed: %s", kernel->name, read_log(d));
+    if (result.signal == SIGALRM)
+        diag_fail(NULL, DRIVER_HANG);
     report(d, "the compiled code", result);
 }
 
@@ -134,8 +137,8 @@ static void send_inputs(const driver *d, const exchange *x)
     FILE *stream = fopen(path, "wb");
     if (!stream)
         diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
-    driver_heading h = {block_count(x), x->settings.kernel, x->settings.threads,
-                        x->settings.slice_size, x->nanoseconds};
+    driver_heading h = {block_count(x),         x->settings.kernel,       x->settings.threads,
+                        x->settings.slice_size, x->settings.most_seconds, x->nanoseconds};
     fwrite(&h, sizeof h, 1, stream);
     for (int i = 0; i < h.count; i++) {
         driver_record r = record_of(x, i);

@@ -54,10 +54,13 @@ typedef struct {
     int host; /* if not 0, the kernel is given the block at position host - 1 instead */
 } driver_block;
 
-/* `kernel` counts along `next`. If the others are 0, the kernel's options are NULL. */
+/* `kernel` counts along `next`. If the next two are 0, the kernel's options are NULL. */
 typedef struct {
     int kernel, threads, slice_size;
+    int most_seconds; /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
 } driver_settings;
+
+#define DRIVER_HANG "the compiled code did not finish"
 
 /* Like driver_call, with a block for each parameter. Every block comes back as the call left it. */
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks);

@@ -11,7 +11,7 @@
    more: doubles, which it fills from the first with the seconds that a call took, leaving the rest
    below 0. */
 typedef struct {
-    int64_t count, kernel, threads, slice_size, nanoseconds;
+    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds;
 } driver_heading;
 
 typedef struct {

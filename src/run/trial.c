@@ -162,8 +162,9 @@ static void call_code(void *context)
     const placed_trial *placed = context;
     const trial *t = placed->trial;
     const layout *how = &layouts[t->layout];
-    driver_call_on_blocks(t->driver, (driver_settings){t->number, how->threads, how->slice_size},
-                          placed->blocks);
+    driver_call_on_blocks(
+        t->driver, (driver_settings){t->number, how->threads, how->slice_size, t->most_seconds},
+        placed->blocks);
 }
 
 /* A diagnostic, less what stands around its message. */

@@ -12,6 +12,7 @@ typedef struct {
     const signature *kernel;
     int number;        /* of the kernel, in the driver */
     int layout;        /* below TRIAL_LAYOUT_COUNT */
+    int most_seconds;  /* for a call; 0 for no limit */
     array **arguments; /* as in eval/evaluate.h */
 } trial;
 

@@ -963,26 +963,11 @@ typedef struct {
     int weight;
 } step;
 
-static const step steps[] = {{arithmetic, 8},
-                             {small_integers, 3},
-                             {stencil, 10},
-                             {gather, 6},
-                             {lookup, 1},
-                             {displace, 2},
-                             {take_rows, 1},
-                             {resample, 1},
-                             {rearrange, 4},
-                             {reduce, 4},
-                             {scan, 2},
-                             {histogram, 1},
-                             {recurrence, 2},
-                             {iterate, 1},
-                             {iterate_pair, 1},
-                             {define, 1},
-                             {pipeline, 5},
-                             {under_binder, 2},
-                             {binder_total, 2},
-                             {0}};
+static const step steps[] = {
+    {arithmetic, 8}, {small_integers, 3}, {stencil, 10},     {gather, 6},       {lookup, 1},
+    {displace, 2},   {take_rows, 1},      {resample, 1},     {rearrange, 4},    {reduce, 4},
+    {scan, 2},       {histogram, 1},      {recurrence, 2},   {iterate, 1},      {iterate_pair, 1},
+    {define, 1},     {pipeline, 5},       {under_binder, 2}, {binder_total, 2}, {0}};
 
 static const step fast_steps[] = {{separable, 8},
                                   {wide_window, 6},
