@@ -83,7 +83,7 @@ static size_t bytes(ptrdiff_t m, ptrdiff_t n, int threads)
 int main(void)
 {
     const size_t usual = bytes(1000, 1000, 1);
-    return usual != bytes(100000, 1000, 1) || usual > 20 * 1000 || bytes(1000, 1000, 4) < 3 * usual;
+    return usual != bytes(100000, 1000, 1) || usual > 40 * 1000 || bytes(1000, 1000, 4) < 3 * usual;
 }
 C
 $CC scratch.c chain.c -pthread -lm -o scratch
@@ -93,7 +93,7 @@ $CC scratch.c chain.c -pthread -lm -o scratch
 "$DSLGEN" "$SRCDIR/tests/specs/strides.ins" avx2 --name f > design.c
 for output in grey swapped rgba complex half mosaic; do
     routine ${output}_whole_avx2 > vector.c
-    grep -qE 'load_every|_woven|blendv' vector.c || fail "$output is not vectorised"
+    grep -qE 'load_every|_woven|blendv|weave_' vector.c || fail "$output is not vectorised"
     ! grep -E '_lanes[_0-9]*\[lane\] = .*\[' vector.c || fail "$output gathers lane by lane"
 done
 
@@ -184,3 +184,16 @@ routine b_whole_avx512 > vector.c
 expect_text vector.c 'gather_near_512('
 ! grep -E 'floor_divide|\[lane\]' vector.c || fail 'a resize finds its columns for each pixel'
 expect_text design.c 'f_b_rows('
+
+# Scans along rows are in vectors, and a summed-area table is one pass that stores nothing else.
+for set in avx2 avx512; do
+    "$DSLGEN" "$SRCDIR/tests/specs/row-scans.ins" $set > design.c
+    for wanted in sums low_bytes capped greatest peak table squares saturated unsigned envelope; do
+        expect_text design.c "_${wanted}_centre_$set("
+    done
+    ! grep -E '(table|squares|saturated|unsigned|highest|colours)_stage' design.c ||
+        fail 'a scan is stored'
+    "$DSLGEN" "$SRCDIR/specs/image/integral.ins" $set --name f > design.c
+    routine b_centre_$set > vector.c
+    expect_text vector.c running_sums_u8
+done

@@ -1,6 +1,7 @@
 #include "apc/specialise.h"
 
 #include "apc/carry.h"
+#include "apc/chains.h"
 #include "apc/clone.h"
 #include "apc/factor.h"
 #include "apc/fuse.h"
@@ -16,6 +17,7 @@
 #include "apc/siblings.h"
 #include "apc/slices.h"
 #include "apc/stages.h"
+#include "apc/sweeps.h"
 #include "apc/tables.h"
 #include "apc/totals.h"
 #include "infer/backchain.h"
@@ -180,12 +182,15 @@ static term *specialise_block(facts *known, term *block)
     }
 
 KERNEL_PASS(factor, factor_windows)
+KERNEL_PASS(join_sweeps, sweeps_join)
+KERNEL_PASS(merge_stored, siblings_merge_stored)
 KERNEL_PASS(arrange_stages, stages_arrange)
 KERNEL_PASS(merge_siblings, siblings_merge)
 KERNEL_PASS(fuse, fuse_producers)
 KERNEL_PASS(tabulate_values, tables_of_values)
 KERNEL_PASS(tabulate_columns, tables_of_columns)
 KERNEL_PASS(merge_totals, totals_merge)
+KERNEL_PASS(merge_scans, chains_merge_scans)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
 KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(carry, carry_scans)
@@ -194,6 +199,8 @@ KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
     {"factor-windows", factor},
+    {"join-sweeps", join_sweeps},
+    {"merge-stored-siblings", merge_stored},
     {"arrange-stages", arrange_stages},
     {"merge-siblings", merge_siblings},
     {"fuse-producers", fuse},
@@ -202,6 +209,7 @@ const pass apc_passes[] = {
     {"tabulate-values", tabulate_values},
     {"tabulate-columns", tabulate_columns},
     {"merge-totals", merge_totals},
+    {"merge-scans", merge_scans},
     {"find-rings", find_rings},
     {"partition", partition},
     {"specialise", specialise},
