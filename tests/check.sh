@@ -19,8 +19,8 @@ cat > right.ins <<'END'
   (= b (⊕ a (box r))))
 END
 "$DSLGEN" check right.ins avx2-threads > log
-grep -qx 'random: 75 calls agree' log || fail "$(cat log)"
-grep -qE '^wide: [1-6][0-9] calls agree; [0-9]+ more would take the evaluator too long$' log ||
+grep -qx 'random: 80 calls agree' log || fail "$(cat log)"
+grep -qE '^wide: [1-7][0-9] calls agree; [0-9]+ more would take the evaluator too long$' log ||
     fail "$(cat log)"
 
 echo '(input a u8 (n)) (output b u8 (n)) (facts (> n 100000000)) (= b a)' > vast.ins
@@ -60,6 +60,22 @@ echo '(input a u8 (n)) (output b u8 (n)) (= b (flip a))' > turn.ins
 expect_failure 1 'failed for 1 of 1 kernel' env CC=./blind-cc "$DSLGEN" check turn.ins c > log
 expect_text log 'with b in the memory of a'
 expect_text log ' n=2'
+
+# A compiler that makes the code hang at one size, and cuts the wait short.
+cat > hanging-cc <<END
+#!/bin/sh
+for word; do
+    case \$word in
+    */kernel.c) sed -i 's/^    void \*copies;/    for (volatile int i = 0; n == 5; (void)i) {}\n&/' "\$word" ;;
+    */main.c) sed -i 's/heading.most_seconds)/heading.most_seconds \/ 20)/' "\$word" ;;
+    esac
+done
+exec $CC "\$@"
+END
+chmod +x hanging-cc
+expect_failure 1 'failed for 1 of 1 kernel' env CC=./hanging-cc "$DSLGEN" check turn.ins c > log
+expect_text log 'turn: the compiled code did not finish'
+expect_text log ' n=5'
 
 grep -qw avx2 /proc/cpuinfo || skip 'the wrong instructions need AVX2'
 

@@ -7,7 +7,7 @@ static const char shared_text[] =
     "#include <stdint.h>\n"
     "\n"
     "typedef struct {\n"
-    "    int64_t count, kernel, threads, slice_size, nanoseconds;\n"
+    "    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds;\n"
     "} dslgen_driver_heading;\n"
     "\n"
     "typedef struct {\n"
@@ -74,6 +74,7 @@ static const char memory_text[] =
     "}\n"
     "#else\n"
     "#define allocate_guarded(bytes, is_guard_after) allocate(bytes)\n"
+    "#define alarm(seconds) ((void)0)\n"
     "#endif\n"
     "\n"
     "static void take(FILE *inputs, void *data, size_t bytes)\n"
@@ -152,6 +153,7 @@ static const char main_text[] =
     "        if (a->record.host)\n"
     "            a->data = all[a->record.host - 1].data;\n"
     "\n"
+    "    alarm((unsigned)heading.most_seconds);\n"
     "    const char *refusal = run(&heading, all);\n"
     "    if (refusal)\n"
     "        fputs(refusal, stderr);\n"
@@ -213,7 +215,7 @@ static void add_call(text_buffer *text, const driver_code *code, int number)
 static void add_supply(text_buffer *text, const driver_code *code)
 {
     text_add_format(text,
-                    "\nvoid dslgen_driver_supply(const dslgen_driver_heading *dslgen_heading,\n"
+                    "void dslgen_driver_supply(const dslgen_driver_heading *dslgen_heading,\n"
                     "                          const dslgen_driver_argument *dslgen_arguments,\n"
                     "                          void *(*dslgen_allocate)(size_t))\n"
                     "{\n"
@@ -228,16 +230,18 @@ static void add_supply(text_buffer *text, const driver_code *code)
     }
     text_add(text, "        &dslgen_given);\n"
                    "    dslgen_given.scratch = dslgen_allocate(dslgen_given.scratch_size);\n"
-                   "}\n");
+                   "}\n\n");
 }
 
 const char *driver_text_of_call(const driver_code *code)
 {
     text_buffer text = {0};
     text_add_format(&text, "enum { DSLGEN_HIGHEST_RANK = %d };\n\n%s", HIGHEST_RANK, shared_text);
+    text_add(&text, "#include \"kernel.h\"\n\n"
+                    "static dslgen_options dslgen_given;\n\n");
+    if (code->is_timed)
+        add_supply(&text, code);
     text_add(&text,
-             "#include \"kernel.h\"\n\n"
-             "static dslgen_options dslgen_given;\n\n"
              "const char *dslgen_driver_call(const dslgen_driver_heading *dslgen_heading,\n"
              "                               const dslgen_driver_argument *dslgen_arguments)\n"
              "{\n"
@@ -246,12 +250,9 @@ const char *driver_text_of_call(const driver_code *code)
              "    int dslgen_has_options =\n"
              "        dslgen_given.threads || dslgen_given.slice_size || "
              "dslgen_heading->nanoseconds;\n");
-    int number = 0;
-    for (const driver_code *each = code; each; each = each->next)
-        add_call(&text, each, number++);
+    for (int number = 0; code; code = code->next)
+        add_call(&text, code, number++);
     text_add(&text, "    return \"there is no such kernel\";\n}\n");
-    if (code->is_timed)
-        add_supply(&text, code);
     return text_of(&text);
 }
 
