@@ -269,7 +269,7 @@ static term *block_loops(tiler *t, facts *known, const term *set_name, term *inn
                                      lies_within(t, t->column, t->left, t->columns)));
     inner = term_with(inner, 1, run_of(t->row, t->top, BLOCK_ROWS));
     inner = term_with(inner, 2, run_of(t->column, t->left, t->columns));
-    strips s = {.rows = 1};
+    strips s = {.rows = {1, 1}};
     if (!strips_design(known, set_name, inner, pe_simplify(facts_enter(known, inner), stores),
                        &s) ||
         !term_is_integer(s.is_wide_enough, 1))
