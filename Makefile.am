@@ -35,6 +35,7 @@ libdslgen_a_SOURCES = \
 	src/apc/rows.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \
+	src/apc/skeletal.c \
 	src/apc/slices.c \
 	src/apc/specialise.c \
 	src/apc/stages.c \
@@ -123,6 +124,7 @@ libdslgen_a_SOURCES = \
 	src/spec/shapes.c \
 	src/spec/signature.c \
 	src/spec/source.c \
+	src/spec/stage_ranges.c \
 	src/spec/statements.c \
 	src/spec/warnings.c \
 	src/transform/engine.c \
@@ -179,6 +181,7 @@ shell_tests = \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/photograph.sh \
+	tests/ranks.sh \
 	tests/regrouping.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \

@@ -41,6 +41,13 @@ expect_text design.c _mm256_min_epu8
     fail 'the 3 x 3 median is not a selection network'
 "$DSLGEN" "$SRCDIR/tests/specs/ranks-small.ins" c --dump factor > ranks.dump
 ! grep '(%reduce' ranks.dump || fail 'a small rank is found by counting'
+"$DSLGEN" "$SRCDIR/tests/specs/ranks-wide.ins" avx2 --dump factor > ranks.dump
+[ "$(grep -c '(%skeletal' ranks.dump)" -eq 4 ] || fail 'a wide rank of bytes has no sliding histograms'
+echo '(input a u16 (m n)) (output b u16 (m n)) (= b (median a (disk 6)))' > counted.ins
+"$DSLGEN" counted.ins avx2 --name f > design.c
+routine b_centre_avx2 > vector.c
+expect_text vector.c 'place < 16'
+! grep -E '_epi(8|32|64)\(' vector.c | grep -v blendv || fail 'a rank is counted in the wrong lanes'
 
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'

@@ -14,9 +14,9 @@ static term *fields_of(facts *known, term *t)
 }
 
 /* A variable for a running total, which `inside` knows to be in new registers. */
-static term *new_total(vectoriser *inside, const char *name, word number, range r)
+static term *new_total(vectoriser *inside, const char *name, word number, range r, int bits)
 {
-    word lane = number == W_I64 ? range_narrowest(r, inside->file->floor) : number;
+    word lane = number == W_I64 ? range_narrowest(r, bits) : number;
     int count = registers_needed(inside->file, lane);
     term *total = term_variable("total", VARIABLE_PARAMETER, term_word(number));
     total->notes->bounds = range_as_bounds(r, number);
@@ -31,6 +31,19 @@ static term *new_total(vectoriser *inside, const char *name, word number, range 
     terms_add(&varying, total);
     inside->varying = terms_list(&varying);
     return total;
+}
+
+/* A count of comparisons is kept in their lanes, rather than narrowed on every trip. */
+static int least_bits(const vectoriser *inside, term *value)
+{
+    int bits = inside->file->floor;
+    if (value->head < W_EQ || value->head > W_LE || lanes_is_uniform(inside, value))
+        return bits;
+    if (type_number(value->items[1]) != W_I64)
+        return element_bits(type_number(value->items[1]));
+    range both = range_hull(range_of(inside->known, value->items[1]),
+                            range_of(inside->known, value->items[2]));
+    return element_bits(range_narrowest(both, bits));
 }
 
 static vectoriser enter(const vectoriser *v, const term *over)
@@ -54,7 +67,8 @@ static vector *fold(vectoriser *v, term *t)
     FOR_ITEMS (zero, zeros)
         terms_add(&totals,
                   new_total(&inside, t->label ? t->label : "total", type_number(zero),
-                            is_tuple ? range_of_type(type_number(zero)) : range_of(v->known, t)));
+                            is_tuple ? range_of_type(type_number(zero)) : range_of(v->known, t),
+                            least_bits(&inside, t->items[REDUCE_VALUE])));
     term *total = is_tuple ? terms_form(W_TUPLE, &totals) : term_last(inside.varying);
     term *test = t->items[REDUCE_TEST];
     term *step = waist_apply(t->items[REDUCE_COMBINE], total, t->items[REDUCE_VALUE]);

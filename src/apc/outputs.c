@@ -34,7 +34,10 @@ term *outputs_fill_directly(facts *known, term *block)
         const term *array = copied_array(statement);
         term *earlier = statements.count ? statements.items[statements.count - 1] : statement;
         word kind = earlier->head == W_DEFINE ? earlier->items[DEFINE_VALUE]->head : W_NONE;
-        if (array && !array->notes->is_output && (kind == W_SCAN || kind == W_RECUR) &&
+        bool is_free_to_move =
+            kind == W_SCAN || kind == W_RECUR ||
+            (kind == W_SKELETAL && array && array->type == statement->items[DEFINE_TARGET]->type);
+        if (array && !array->notes->is_output && is_free_to_move &&
             earlier->items[DEFINE_TARGET] == array && statements_naming(block, array) == 2)
             statements.items[statements.count - 1] =
                 term_with(earlier, DEFINE_TARGET, statement->items[DEFINE_TARGET]);

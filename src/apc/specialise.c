@@ -16,6 +16,7 @@
 #include "apc/routine.h"
 #include "apc/sequential.h"
 #include "apc/siblings.h"
+#include "apc/skeletal.h"
 #include "apc/slices.h"
 #include "apc/stages.h"
 #include "apc/sweeps.h"
@@ -164,6 +165,8 @@ static term *specialise_statement(void *context, term *statement)
         return statement;
     term *target = statement->items[DEFINE_TARGET];
     term *value = statement->items[DEFINE_VALUE];
+    if (value->head == W_SKELETAL)
+        return skeletal_design(known, target, value);
     if (!waist_is_loop(value) || value->head == W_REDUCE)
         return FORM(W_DEFINE, target, layout_loads(known, value));
     term *counts = counts_design(known, target, value);

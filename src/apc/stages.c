@@ -1,5 +1,6 @@
 #include "apc/stages.h"
 
+#include "apc/skeletal.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -61,6 +62,8 @@ term *stages_arrange(facts *known, term *block)
             define_as_copy(&statements, target, value->items[SCATTER_START]);
             terms_add(&statements, FORM(W_DEFINE, target, term_with(value, SCATTER_START, target)));
         } else if (waist_is_loop(value)) {
+            if (value->head == W_SKELETAL)
+                skeletal_pin_arrays(target, value);
             terms_add(&statements, statement);
         } else {
             define_as_copy(&statements, target, value);

@@ -327,7 +327,9 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     bool picks = term_find(function->items[1], function->items[2]) >= 0;
     if (combiner == W_MIN || combiner == W_MAX || picks)
         return range_hull(zero, value);
-    if (combiner != W_ADD || type_number(t) != W_I64)
+    if (combiner != W_ADD && type_number(t) == W_I64)
+        return range_hull(zero, range_of(inside, function->items[2]));
+    if (type_number(t) != W_I64)
         return range_of_type(type_number(t));
     range trips = integers(0, 1);
     const term *over = t->items[LOOP_OVER];
@@ -354,6 +356,8 @@ static range of_structure(facts *known, term *t)
     case W_GET:
     case W_ROW:
     case W_LOAD: return hull_from(facts_for_array(known, t->items[1]), LIST(t->items[1]), 0);
+    case W_SKELETAL:
+        return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[SKELETAL_VALUE]);
     case W_COLLECT: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, COLLECT_VALUE);
     case W_RECUR: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, RECUR_VALUE);
     case W_FILTER: return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[FILTER_VALUE]);

@@ -206,7 +206,7 @@ static term *type_of_while(term *t)
 
 static term *type_of_loop(term *t)
 {
-    static const int items[] = {3, 6, 5, 6, 5, 4, 5};
+    static const int items[] = {3, 6, 5, 6, 5, 4, 4, 5};
     need(t->count == items[t->head - W_COLLECT], t, "its operands miscount");
     if (t->head == W_WHILE)
         return type_of_while(t);
@@ -216,6 +216,7 @@ static term *type_of_loop(term *t)
                  is_integer(binder->items[BINDER_FIRST]) && is_integer(binder->items[BINDER_END]),
              t, "a binder is (INDEX FIRST END)");
     switch (t->head) {
+    case W_SKELETAL:
     case W_COLLECT: return array_over(t, element_type(t, COLLECT_VALUE));
     case W_SCAN:
         need(t->items[SCAN_AXIS]->kind == TERM_INTEGER && t->items[SCAN_AXIS]->integer >= 0 &&

@@ -9,6 +9,7 @@
 #include "spec/operator.h"
 #include "spec/resolve.h"
 #include "spec/shapes.h"
+#include "spec/stage_ranges.h"
 #include "transform/form.h"
 #include "transform/helpers.h"
 
@@ -330,7 +331,9 @@ static term *stage_variable(const char *name, term *type)
 static term *stage(engine *e, term *arguments)
 {
     term *loop = checked(e, arguments->items[0]);
-    return stage_variable(loop->label ? loop->label : "", type_of(loop));
+    term *target = stage_variable(loop->label ? loop->label : "", type_of(loop));
+    stage_ranges_note(e, target, loop);
+    return target;
 }
 
 const helper meaning_helpers[] = {
@@ -343,6 +346,7 @@ const helper meaning_helpers[] = {
     {"opened", 1, 1, opened},
     {"constant-value", 2, 2, constant_value},
     {"stage", 1, 1, stage},
+    {"stage-range", 1, 1, stage_ranges_helper},
     {"variable", 2, 2, variable},
     {"apply", 1, ANY_NUMBER, apply},
     {"common-shape", 1, ANY_NUMBER, common_shape},

@@ -1,0 +1,115 @@
+#include "apc/skeletal.h"
+
+#include "apc/clone.h"
+#include "apc/layout.h"
+#include "apc/partition.h"
+#include "apc/routine.h"
+#include "infer/backchain.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+enum { PLAN_NAME = 1, PLAN_COST, PLAN_ROOM, PLAN_OPERANDS };
+
+void skeletal_pin_arrays(term *target, const term *loop)
+{
+    target->notes->pinned = true;
+    FOR_ITEMS_FROM (operand, loop->items[SKELETAL_PLAN], PLAN_OPERANDS)
+        if (operand->kind == TERM_VARIABLE && type_rank(operand) && !operand->notes->is_input)
+            operand->notes->pinned = true;
+}
+
+static term *address_of(facts *known, term *array, const term *indices)
+{
+    const term *store = layout_stores(known, array, indices, term_integer(0))->items[1];
+    return FORM(W_ROW, store->items[1], store->items[2], term_integer(1));
+}
+
+/* A ring of one row, of which each thread has a copy. */
+static term *new_room(const term *target, term *bytes, term *copy)
+{
+    term *room = term_variable(text_format("%s-room", target->text), VARIABLE_VALUE,
+                               type_array(term_word(W_U8), LIST(term_integer(1), bytes)));
+    room->notes->ring = LIST(term_integer(1), copy);
+    return room;
+}
+
+static term *row_cost(facts *known, const term *over, term *cost)
+{
+    cost = FORM(W_CONVERT, term_word(W_F64), cost);
+    for (int at = 1; at < over->count; at++)
+        if (at != over->count - 2)
+            cost = FORM(W_MUL, cost,
+                        FORM(W_CONVERT, term_word(W_F64), over->items[at]->items[BINDER_END]));
+    return pe_simplify(known, cost);
+}
+
+static term *fill_call(facts *known, term *target, const term *loop, term *first, term *end,
+                       term *room)
+{
+    engine *e = known->engine;
+    const term *plan = loop->items[SKELETAL_PLAN];
+    const term *planes =
+        term_list(loop->items[LOOP_OVER]->items, loop->items[LOOP_OVER]->count - 2);
+    term_vector start = {0};
+    terms_add_all(&start, waist_binders(planes, BINDER_INDEX), 0);
+    terms_add(&start, first);
+    e->facts = facts_enter(known, planes);
+    term *zero = term_integer(0);
+    term_vector arguments = {0};
+    terms_add_all(&arguments,
+                  LIST(plan->items[PLAN_NAME], target, terms_list(&start), end,
+                       address_of(known, room, LIST(zero, zero))),
+                  0);
+    terms_add_all(&arguments, plan, PLAN_OPERANDS);
+    term *body = engine_call(e, term_symbol("fill-rows"), terms_list(&arguments));
+    const char *comment = text_format(
+        "%s: %s, %s.", target->text, first->kind == TERM_VARIABLE ? "a slice of rows" : "all of it",
+        CALL(e, "method", plan->items[PLAN_NAME])->text);
+    return routine_call(known, text_format("%s rows", target->text), comment, NULL,
+                        layout_loads(known, routine_loops(planes, body)));
+}
+
+term *skeletal_design(facts *known, term *target, const term *loop)
+{
+    const term *over = loop->items[LOOP_OVER];
+    const term *plan = loop->items[SKELETAL_PLAN];
+    term *const *rows = over->items[over->count - 2]->items;
+    term *guard = partition_has_trips(known, over);
+    known = facts_assume(known, guard);
+    term *first = rows[BINDER_FIRST];
+    term *end = rows[BINDER_END];
+    term *copy = term_integer(0);
+    bool is_sliced = backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")));
+    if (is_sliced) {
+        first = clone_bound("first", rows[BINDER_INDEX]);
+        end = clone_bound("end", rows[BINDER_INDEX]);
+        copy = term_variable("thread", VARIABLE_INDEX, term_word(W_I64));
+        copy->notes->bounds = LIST(term_integer(0), term_integer(INT32_MAX));
+    }
+    term *room = new_room(target, plan->items[PLAN_ROOM], copy);
+    term *call = fill_call(known, target, loop, first, end, room);
+    term *kind = term_symbol("rings");
+    term *work = is_sliced ? FORM(W_WORK, kind, call,
+                                  FORM(W_SLICES, first, end, rows[BINDER_FIRST], rows[BINDER_END],
+                                       row_cost(known, over, plan->items[PLAN_COST]), copy))
+                           : FORM(W_WORK, kind, call);
+    return FORM(W_DESIGN, FORM(W_TUPLE, target, room), guard, work);
+}
+
+static term *address(engine *e, term *arguments)
+{
+    return address_of(e->facts, arguments->items[0], term_rest(arguments, 1));
+}
+
+static term *row_stride(engine *e, term *arguments)
+{
+    term *array = arguments->items[0];
+    int axis = type_rank(array) - 2;
+    const term *strides = layout_strides(array);
+    return axis < strides->count ? strides->items[axis]
+                                 : layout_dense_stride(e->facts, array, axis);
+}
+
+const helper skeletal_helpers[] = {
+    {"address", 1, ANY_NUMBER, address}, {"row-stride", 1, 1, row_stride}, {0}};
