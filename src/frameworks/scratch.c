@@ -68,13 +68,27 @@ static term *bytes_of(allocator *a, term *array)
     return CALL(a->known->engine, "array-bytes", element_size(array), shape);
 }
 
+/* A stage with no elements is named only as what its design would fill. */
+static bool is_used(term *statement, const term *array)
+{
+    if (statement->head == W_DESIGN)
+        return waist_mentions(term_rest(statement, DESIGN_WORK), array);
+    if (statement->head != W_DO && statement->head != W_REPEAT)
+        return waist_mentions(statement, array);
+    FOR_OPERANDS (part, statement)
+        if (is_used(part, array))
+            return true;
+    return false;
+}
+
 /* Carves the statement's new arrays from the shared block, up to the first that cannot be. */
 static term *next_heap_array(allocator *a, const term *statement)
 {
     if (statement->head != W_DESIGN)
         return NULL;
     FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
-        if (array->notes->is_output || !terms_add_new(&a->allocated, array))
+        if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
+            !is_used(a->body, array))
             continue;
         if (!is_known_on_entry(array))
             return array;

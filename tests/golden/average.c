@@ -241,7 +241,7 @@ static void average_b_top_left_corner(const uint8_t *a, ptrdiff_t a_stride, uint
     const int32_t across = a[0] + (n > 1 ? a[t1] : 0);
     const int32_t t2 = m > 1 && n > 1;
     const int32_t across_2 = (m > 1 ? a_row[0] : 0) + (t2 ? a_row[t1] : 0);
-    b[0] = round_to_u8((float)(across + across_2) / (float)(1 + (n > 1) + (m > 1) + t2));
+    b[0] = round_to_u8((float)(across + across_2) / (float)((n > 1) + (m > 1) + t2 + 1));
 }
 
 /* b: the top edge, where i == 0 and 1 <= j < n - 1. */
@@ -249,7 +249,7 @@ static void average_b_top_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
                                ptrdiff_t n)
 {
     const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
-    const float t1 = (float)(3 + (m > 1) + (m > 1) + (m > 1));
+    const float t1 = (float)((m > 1) + (m > 1) + (m > 1) + 3);
     for (ptrdiff_t j = 1; j < n - 1; j++) {
         const int32_t across = a[j] + a[j - 1];
         const int32_t across_2 = across + a[j + 1];
@@ -266,7 +266,7 @@ static void average_b_top_right_corner(const uint8_t *a, ptrdiff_t a_stride, uin
     const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
     const int32_t across = a[n - 1] + a[n - 2];
     const int32_t across_2 = (m > 1 ? a_row[n - 1] : 0) + (m > 1 ? a_row[n - 2] : 0);
-    b[n - 1] = round_to_u8((float)(across + across_2) / (float)(2 + (m > 1) + (m > 1)));
+    b[n - 1] = round_to_u8((float)(across + across_2) / (float)((m > 1) + (m > 1) + 2));
 }
 
 /* b: the left edge, where 1 <= i < m - 1 and j == 0. */
@@ -274,7 +274,7 @@ static void average_b_left_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b
                                 ptrdiff_t b_stride, ptrdiff_t m, ptrdiff_t n)
 {
     const ptrdiff_t t1 = min_i64(1, n - 1);
-    const float t2 = (float)(1 + (n > 1) + 1 + (n > 1) + 1 + (n > 1));
+    const float t2 = (float)((n > 1) + (n > 1) + (n > 1) + 1 + 1 + 1);
     for (ptrdiff_t i = 1; i < m - 1; i++) {
         const uint8_t *a_above = a + (i - 1) * a_stride;
         const uint8_t *a_row = a + i * a_stride;
@@ -334,7 +334,7 @@ static void average_b_bottom_left_corner(const uint8_t *a, ptrdiff_t a_stride, u
     const ptrdiff_t t1 = min_i64(1, n - 1);
     const int32_t across = a_row_2[0] + (n > 1 ? a_row_2[t1] : 0);
     const int32_t across_2 = a_row[0] + (n > 1 ? a_row[t1] : 0);
-    b_row[0] = round_to_u8((float)(across + across_2) / (float)(1 + (n > 1) + 1 + (n > 1)));
+    b_row[0] = round_to_u8((float)(across + across_2) / (float)((n > 1) + (n > 1) + 1 + 1));
 }
 
 /* b: the bottom edge, where i == m - 1 and 1 <= j < n - 1. */

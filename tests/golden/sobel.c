@@ -99,25 +99,6 @@ DSLGEN_AVX2 static inline __m256i load_u8_as_i16x16(const uint8_t *from)
     return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
 }
 
-DSLGEN_AVX2 static inline __m256i low_sum_of_squares_i16x16(__m256i v, __m256i w)
-{
-    const __m256i pairs = _mm256_unpacklo_epi16(_mm256_permute4x64_epi64(v, 0xD8),
-                                                _mm256_permute4x64_epi64(w, 0xD8));
-    return _mm256_madd_epi16(pairs, pairs);
-}
-
-DSLGEN_AVX2 static inline __m256i high_sum_of_squares_i16x16(__m256i v, __m256i w)
-{
-    const __m256i pairs = _mm256_unpackhi_epi16(_mm256_permute4x64_epi64(v, 0xD8),
-                                                _mm256_permute4x64_epi64(w, 0xD8));
-    return _mm256_madd_epi16(pairs, pairs);
-}
-
-DSLGEN_AVX2 static inline __m256i narrow_i32x8_to_i16(__m256i low, __m256i high)
-{
-    return _mm256_permute4x64_epi64(_mm256_packs_epi32(low, high), 0xD8);
-}
-
 DSLGEN_AVX2 static inline void store_i16x16_as_u8(uint8_t *to, __m256i v)
 {
     const __m128i high = _mm256_extracti128_si256(v, 1);
@@ -527,94 +508,63 @@ static void sobel_b_bottom_edge(uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m, ptr
 }
 
 /* b: the centre, where 1 <= i < m - 1 and 1 <= j < n - 1.
-   This does 16 elements of 4 rows at a time, so a row needs that many. The rows are stored from the
-   bottom up, and any past the end go to the last, whose own store then puts it right. */
+   This goes down strips 16 elements wide, so a row needs that many. It keeps what the next rows
+   need again. */
 DSLGEN_AVX2
 static void sobel_b_centre_avx2(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
-                                ptrdiff_t b_stride, ptrdiff_t m, ptrdiff_t n, ptrdiff_t first_i,
-                                ptrdiff_t end_i)
+                                ptrdiff_t b_stride, ptrdiff_t n, ptrdiff_t first_i, ptrdiff_t end_i)
 {
-    for (ptrdiff_t i = first_i; i < end_i; i += 4) {
-        const uint8_t *a_below4 = a + min_i64(i + 4, m - 1) * a_stride;
-        const uint8_t *a_below2 = a + min_i64(i + 2, m - 1) * a_stride;
-        const uint8_t *a_below3 = a + min_i64(i + 3, m - 1) * a_stride;
-        uint8_t *b_below3 = b + min_i64(i + 3, end_i - 1) * b_stride;
-        const uint8_t *a_below = a + (i + 1) * a_stride;
-        uint8_t *b_below2 = b + min_i64(i + 2, end_i - 1) * b_stride;
-        const uint8_t *a_row = a + i * a_stride;
-        uint8_t *b_below = b + min_i64(i + 1, end_i - 1) * b_stride;
-        const uint8_t *a_above = a + (i - 1) * a_stride;
-        uint8_t *b_row = b + i * b_stride;
+    for (ptrdiff_t top = first_i; top < end_i; top += 32) {
+        const uint8_t *a_above = a + (top - 1) * a_stride;
+        const uint8_t *a_row = a + top * a_stride;
+        const uint8_t *a_above_2 = a + (min_i64(top + 1, end_i - 1) - 1) * a_stride;
+        const ptrdiff_t t1 = min_i64(top + 32, end_i);
         for (ptrdiff_t next = 0; next < n - 1; next += 16) {
             const ptrdiff_t j = min_i64(max_i64(next, 1), n - 17);
-            const __m256i a_below4_left = load_u8_as_i16x16(a_below4 + (j - 1));
-            const __m256i a_below2_left = load_u8_as_i16x16(a_below2 + (j - 1));
-            const __m256i a_below3_left = load_u8_as_i16x16(a_below3 + (j - 1));
-            const __m256i a_below4_middle = load_u8_as_i16x16(a_below4 + j);
-            const __m256i a_below2_middle = load_u8_as_i16x16(a_below2 + j);
-            const __m256i a_below4_right = load_u8_as_i16x16(a_below4 + (j + 1));
-            const __m256i a_below2_right = load_u8_as_i16x16(a_below2 + (j + 1));
-            const __m256i a_below3_right = load_u8_as_i16x16(a_below3 + (j + 1));
-            __m256i across = _mm256_add_epi16(a_below4_left, a_below4_right);
-            across = _mm256_add_epi16(across, _mm256_slli_epi16(a_below4_middle, 1));
-            __m256i across_2 = _mm256_add_epi16(a_below2_left, a_below2_right);
-            across_2 = _mm256_add_epi16(across_2, _mm256_slli_epi16(a_below2_middle, 1));
-            const __m256i gy = _mm256_sub_epi16(across, across_2);
-            const __m256i across_3 = _mm256_sub_epi16(a_below2_right, a_below2_left);
-            const __m256i across_4 = _mm256_sub_epi16(a_below4_right, a_below4_left);
-            __m256i gx = _mm256_add_epi16(across_3, across_4);
-            const __m256i across_5 = _mm256_sub_epi16(a_below3_right, a_below3_left);
-            gx = _mm256_add_epi16(gx, _mm256_slli_epi16(across_5, 1));
-            const __m256 t1 = _mm256_cvtepi32_ps(low_sum_of_squares_i16x16(gy, gx));
-            const __m256 t2 = _mm256_cvtepi32_ps(high_sum_of_squares_i16x16(gy, gx));
-            const __m256i t3 = narrow_i32x8_to_i16(_mm256_cvttps_epi32(_mm256_sqrt_ps(t1)),
-                                                   _mm256_cvttps_epi32(_mm256_sqrt_ps(t2)));
-            store_i16x16_as_u8(b_below3 + j, t3);
-            const __m256i a_below3_middle = load_u8_as_i16x16(a_below3 + j);
-            const __m256i a_below_left = load_u8_as_i16x16(a_below + (j - 1));
-            const __m256i a_below_middle = load_u8_as_i16x16(a_below + j);
-            const __m256i a_below_right = load_u8_as_i16x16(a_below + (j + 1));
-            __m256i across_6 = _mm256_add_epi16(a_below3_left, a_below3_right);
-            across_6 = _mm256_add_epi16(across_6, _mm256_slli_epi16(a_below3_middle, 1));
-            __m256i across_7 = _mm256_add_epi16(a_below_left, a_below_right);
-            across_7 = _mm256_add_epi16(across_7, _mm256_slli_epi16(a_below_middle, 1));
-            const __m256i gy_2 = _mm256_sub_epi16(across_6, across_7);
-            const __m256i across_8 = _mm256_sub_epi16(a_below_right, a_below_left);
-            __m256i gx_2 = _mm256_add_epi16(across_8, across_5);
-            gx_2 = _mm256_add_epi16(gx_2, _mm256_slli_epi16(across_3, 1));
-            const __m256 t4 = _mm256_cvtepi32_ps(low_sum_of_squares_i16x16(gy_2, gx_2));
-            const __m256 t5 = _mm256_cvtepi32_ps(high_sum_of_squares_i16x16(gy_2, gx_2));
-            const __m256i t6 = narrow_i32x8_to_i16(_mm256_cvttps_epi32(_mm256_sqrt_ps(t4)),
-                                                   _mm256_cvttps_epi32(_mm256_sqrt_ps(t5)));
-            store_i16x16_as_u8(b_below2 + j, t6);
-            const __m256i a_left = load_u8_as_i16x16(a_row + (j - 1));
-            const __m256i a_middle = load_u8_as_i16x16(a_row + j);
-            const __m256i a_right = load_u8_as_i16x16(a_row + (j + 1));
-            __m256i across_9 = _mm256_add_epi16(a_left, a_right);
-            across_9 = _mm256_add_epi16(across_9, _mm256_slli_epi16(a_middle, 1));
-            const __m256i gy_3 = _mm256_sub_epi16(across_2, across_9);
-            const __m256i across_10 = _mm256_sub_epi16(a_right, a_left);
-            __m256i gx_3 = _mm256_add_epi16(across_10, across_3);
-            gx_3 = _mm256_add_epi16(gx_3, _mm256_slli_epi16(across_8, 1));
-            const __m256 t7 = _mm256_cvtepi32_ps(low_sum_of_squares_i16x16(gy_3, gx_3));
-            const __m256 t8 = _mm256_cvtepi32_ps(high_sum_of_squares_i16x16(gy_3, gx_3));
-            const __m256i t9 = narrow_i32x8_to_i16(_mm256_cvttps_epi32(_mm256_sqrt_ps(t7)),
-                                                   _mm256_cvttps_epi32(_mm256_sqrt_ps(t8)));
-            store_i16x16_as_u8(b_below + j, t9);
-            const __m256i a_above_left = load_u8_as_i16x16(a_above + (j - 1));
-            const __m256i a_above_middle = load_u8_as_i16x16(a_above + j);
             const __m256i a_above_right = load_u8_as_i16x16(a_above + (j + 1));
-            __m256i across_11 = _mm256_add_epi16(a_above_left, a_above_right);
-            across_11 = _mm256_add_epi16(across_11, _mm256_slli_epi16(a_above_middle, 1));
-            const __m256i gy_4 = _mm256_sub_epi16(across_7, across_11);
-            const __m256i across_12 = _mm256_sub_epi16(a_above_right, a_above_left);
-            __m256i gx_4 = _mm256_add_epi16(across_12, across_8);
-            gx_4 = _mm256_add_epi16(gx_4, _mm256_slli_epi16(across_10, 1));
-            const __m256 t10 = _mm256_cvtepi32_ps(low_sum_of_squares_i16x16(gy_4, gx_4));
-            const __m256 t11 = _mm256_cvtepi32_ps(high_sum_of_squares_i16x16(gy_4, gx_4));
-            const __m256i t12 = narrow_i32x8_to_i16(_mm256_cvttps_epi32(_mm256_sqrt_ps(t10)),
-                                                    _mm256_cvttps_epi32(_mm256_sqrt_ps(t11)));
-            store_i16x16_as_u8(b_row + j, t12);
+            const __m256i a_above_left = load_u8_as_i16x16(a_above + (j - 1));
+            __m256i across = _mm256_sub_epi16(a_above_right, a_above_left);
+            const __m256i a_right = load_u8_as_i16x16(a_row + (j + 1));
+            const __m256i a_left = load_u8_as_i16x16(a_row + (j - 1));
+            __m256i across_2 = _mm256_sub_epi16(a_right, a_left);
+            const __m256i a_above_middle = load_u8_as_i16x16(a_above + j);
+            __m256i across_3 = _mm256_add_epi16(a_above_left, a_above_right);
+            across_3 = _mm256_add_epi16(across_3, _mm256_slli_epi16(a_above_middle, 1));
+            const __m256i a_above_left_2 = load_u8_as_i16x16(a_above_2 + (j - 1));
+            const __m256i a_above_right_2 = load_u8_as_i16x16(a_above_2 + (j + 1));
+            const __m256i a_above_middle_2 = load_u8_as_i16x16(a_above_2 + j);
+            __m256i across_4 = _mm256_add_epi16(a_above_left_2, a_above_right_2);
+            across_4 = _mm256_add_epi16(across_4, _mm256_slli_epi16(a_above_middle_2, 1));
+            for (ptrdiff_t i = top; i < t1; i++) {
+                const uint8_t *a_below = a + (i + 1) * a_stride;
+                const __m256i a_below_left = load_u8_as_i16x16(a_below + (j - 1));
+                const __m256i a_below_right = load_u8_as_i16x16(a_below + (j + 1));
+                const __m256i a_below_middle = load_u8_as_i16x16(a_below + j);
+                __m256i across_5 = _mm256_add_epi16(a_below_left, a_below_right);
+                across_5 = _mm256_add_epi16(across_5, _mm256_slli_epi16(a_below_middle, 1));
+                const __m256i across_6 = _mm256_sub_epi16(a_below_right, a_below_left);
+                uint8_t *b_row = b + i * b_stride;
+                const __m256i gy = _mm256_sub_epi16(across_5, across_3);
+                const __m256i t2 = _mm256_srai_epi16(gy, 15);
+                const __m256i t3 = _mm256_unpacklo_epi16(gy, t2);
+                __m256i t4 = _mm256_mullo_epi32(t3, t3);
+                __m256i gx = _mm256_add_epi16(across, across_6);
+                gx = _mm256_add_epi16(gx, _mm256_slli_epi16(across_2, 1));
+                const __m256i t5 = _mm256_srai_epi16(gx, 15);
+                const __m256i t6 = _mm256_unpacklo_epi16(gx, t5);
+                t4 = _mm256_add_epi32(t4, _mm256_mullo_epi32(t6, t6));
+                const __m256i t7 = _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_cvtepi32_ps(t4)));
+                const __m256i t8 = _mm256_unpackhi_epi16(gy, t2);
+                __m256i t9 = _mm256_mullo_epi32(t8, t8);
+                const __m256i t10 = _mm256_unpackhi_epi16(gx, t5);
+                t9 = _mm256_add_epi32(t9, _mm256_mullo_epi32(t10, t10));
+                const __m256i t11 = _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_cvtepi32_ps(t9)));
+                store_i16x16_as_u8(b_row + j, _mm256_packs_epi32(t7, t11));
+                across = across_2;
+                across_2 = across_6;
+                across_3 = across_4;
+                across_4 = across_5;
+            }
         }
     }
 }
@@ -675,7 +625,7 @@ static void sobel_b_job(void *data, ptrdiff_t job)
         const ptrdiff_t end_i = dslgen_slice_start(&shared->slices, job);
         if (n > 2) {
             if (n >= 18 && has_avx2())
-                sobel_b_centre_avx2(a, a_stride, b, b_stride, m, n, first_i, end_i);
+                sobel_b_centre_avx2(a, a_stride, b, b_stride, n, first_i, end_i);
             else
                 sobel_b_centre(a, a_stride, b, b_stride, n, first_i, end_i);
         }
