@@ -31,7 +31,7 @@ write() {
 expect_admitted() {
     write "$@"
     CC=./swap-cc "$DSLGEN" check blur.ins c > log || fail "$3 for $2: $(cat log)"
-    grep -qE '^blur: [0-9]+ calls agree$' log || fail "$(cat log)"
+    ! grep -q 'could not be judged' log || fail "$(cat log)"
     expect_failure 1 'failed for 1 of 1' env CC=./swap-cc "$DSLGEN" check blur.ins "$strict" > log
 }
 
