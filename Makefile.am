@@ -176,6 +176,7 @@ shell_tests = \
 	tests/check.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
+	tests/design-windows.sh \
 	tests/design.sh \
 	tests/elementary.sh \
 	tests/errors.sh \

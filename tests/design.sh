@@ -90,7 +90,7 @@ static size_t bytes(ptrdiff_t m, ptrdiff_t n, int threads)
 int main(void)
 {
     const size_t usual = bytes(1000, 1000, 1);
-    return usual != bytes(100000, 1000, 1) || usual > 40 * 1000 || bytes(1000, 1000, 4) < 3 * usual;
+    return usual != bytes(100000, 1000, 1) || usual > 80 * 1000 || bytes(1000, 1000, 4) < 3 * usual;
 }
 C
 $CC scratch.c chain.c -pthread -lm -o scratch

@@ -70,6 +70,13 @@ static bool find_values(const descent *d, term *t, term_table *verdicts, term_ve
     return reads;
 }
 
+/* Values that do not change from row to row would otherwise inherit in a circle. */
+static bool comes_from(const descent *d, const term *value, const term *source)
+{
+    const heir *h = table_get(&d->heirs, value);
+    return value == source || (h && comes_from(d, h->source, source));
+}
+
 /* A kept value is used only if its row exists, so the comparison may assume that it does. */
 static void find_heirs(descent *d, const term *binder, term *body)
 {
@@ -85,22 +92,35 @@ static void find_heirs(descent *d, const term *binder, term *body)
             table_put(&present, pe_simplify(known, value), value);
         for (int k = 0; k < values->count; k++) {
             term *source = table_get(&present, pe_simplify(known, moved->items[k]));
-            if (source && source != values->items[k] && !table_get(&d->heirs, values->items[k]))
+            if (source && !comes_from(d, source, values->items[k]) &&
+                !table_get(&d->heirs, values->items[k]))
                 *(heir *)table_put(&d->heirs, values->items[k], NEW(heir)) =
                     (heir){source, distance};
         }
     }
 }
 
-static term *variable_for(const descent *d, term *value, bool changes)
+/* How many rows ago the value that a variable holds was new. */
+static int age_of(const descent *d, const term *value)
+{
+    const heir *h = table_get(&d->heirs, value);
+    return h ? h->distance + age_of(d, h->source) : 0;
+}
+
+static const char *name_of(const descent *d, const term *value)
+{
+    const heir *h = table_get(&d->heirs, value);
+    return h ? name_of(d, h->source) : value->label ? value->label : "part";
+}
+
+static term *variable_for(const descent *d, term *value, int age)
 {
     bool is_vector = is_vector_operation(value);
     term *type = is_vector ? FORM(W_VECTOR_OF, value->items[1]) : term_word(type_number(value));
-    term *variable = term_variable(value->label ? value->label
-                                   : changes    ? "kept"
-                                                : "newest",
-                                   VARIABLE_VALUE, type);
-    variable->notes->pinned = changes;
+    term *variable =
+        term_variable(age ? text_format("%s_%d_ago", name_of(d, value), age) : name_of(d, value),
+                      VARIABLE_VALUE, type);
+    variable->notes->pinned = age > 0;
     if (!is_vector)
         variable->notes->bounds = range_as_bounds(range_of(d->inside, value), type->word);
     return variable;
@@ -130,10 +150,10 @@ static term *with_variables(descent *d, term *t)
         return result;
     const heir *h = table_get(&d->heirs, t);
     if (h) {
-        result = table_put(&d->done, t, variable_for(d, t, true));
+        result = table_put(&d->done, t, variable_for(d, t, age_of(d, t)));
         term *next = with_variables(d, h->source);
         for (int ahead = h->distance - 1; ahead >= 0; ahead--) {
-            keeper k = {ahead ? variable_for(d, t, true) : result, t, next, ahead};
+            keeper k = {ahead ? variable_for(d, t, age_of(d, t) - ahead) : result, t, next, ahead};
             PUSH(d->keepers, k);
             next = k.variable;
         }
@@ -144,7 +164,7 @@ static term *with_variables(descent *d, term *t)
         if (looks_into(t, t->items[at]))
             result = term_with(result, at, with_variables(d, t->items[at]));
     if (table_get(&d->sources, t)) {
-        term *variable = variable_for(d, t, false);
+        term *variable = variable_for(d, t, 0);
         terms_add(&d->definitions, FORM(W_DEFINE, variable, result));
         result = variable;
     }

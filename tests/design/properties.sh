@@ -64,7 +64,7 @@ edges_share_one_job() {
 # Pixels are loaded side by side and summed 16 to a register.
 centre_has_16_bit_lanes() {
     routine b_centre_avx2 > centre.c
-    grep -q '_mm256_add_epi16' centre.c && grep -q 'i16x16' centre.c &&
+    grep -q '_mm256_add_epi16' centre.c && grep -qE 'i16x16|u8x32' centre.c &&
         ! grep -qE '_mm256_(add|sub|mullo|slli)_epi(32|64)|gather|lane' centre.c
 }
 

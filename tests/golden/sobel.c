@@ -523,47 +523,42 @@ static void sobel_b_centre_avx2(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b
             const ptrdiff_t j = min_i64(max_i64(next, 1), n - 17);
             const __m256i a_above_right = load_u8_as_i16x16(a_above + (j + 1));
             const __m256i a_above_left = load_u8_as_i16x16(a_above + (j - 1));
-            __m256i across = _mm256_sub_epi16(a_above_right, a_above_left);
+            __m256i across_2_ago = _mm256_sub_epi16(a_above_right, a_above_left);
             const __m256i a_right = load_u8_as_i16x16(a_row + (j + 1));
             const __m256i a_left = load_u8_as_i16x16(a_row + (j - 1));
-            __m256i across_2 = _mm256_sub_epi16(a_right, a_left);
+            __m256i across_1_ago = _mm256_sub_epi16(a_right, a_left);
             const __m256i a_above_middle = load_u8_as_i16x16(a_above + j);
-            __m256i across_3 = _mm256_add_epi16(a_above_left, a_above_right);
-            across_3 = _mm256_add_epi16(across_3, _mm256_slli_epi16(a_above_middle, 1));
+            __m256i across_2_ago_2 = _mm256_add_epi16(a_above_left, a_above_right);
+            across_2_ago_2 = _mm256_add_epi16(across_2_ago_2, _mm256_slli_epi16(a_above_middle, 1));
             const __m256i a_above_left_2 = load_u8_as_i16x16(a_above_2 + (j - 1));
             const __m256i a_above_right_2 = load_u8_as_i16x16(a_above_2 + (j + 1));
             const __m256i a_above_middle_2 = load_u8_as_i16x16(a_above_2 + j);
-            __m256i across_4 = _mm256_add_epi16(a_above_left_2, a_above_right_2);
-            across_4 = _mm256_add_epi16(across_4, _mm256_slli_epi16(a_above_middle_2, 1));
+            __m256i across_1_ago_2 = _mm256_add_epi16(a_above_left_2, a_above_right_2);
+            across_1_ago_2 = _mm256_add_epi16(across_1_ago_2,
+                                              _mm256_slli_epi16(a_above_middle_2, 1));
             for (ptrdiff_t i = top; i < t1; i++) {
                 const uint8_t *a_below = a + (i + 1) * a_stride;
                 const __m256i a_below_left = load_u8_as_i16x16(a_below + (j - 1));
                 const __m256i a_below_right = load_u8_as_i16x16(a_below + (j + 1));
                 const __m256i a_below_middle = load_u8_as_i16x16(a_below + j);
-                __m256i across_5 = _mm256_add_epi16(a_below_left, a_below_right);
-                across_5 = _mm256_add_epi16(across_5, _mm256_slli_epi16(a_below_middle, 1));
-                const __m256i across_6 = _mm256_sub_epi16(a_below_right, a_below_left);
+                __m256i across = _mm256_add_epi16(a_below_left, a_below_right);
+                across = _mm256_add_epi16(across, _mm256_slli_epi16(a_below_middle, 1));
+                const __m256i across_2 = _mm256_sub_epi16(a_below_right, a_below_left);
                 uint8_t *b_row = b + i * b_stride;
-                const __m256i gy = _mm256_sub_epi16(across_5, across_3);
-                const __m256i t2 = _mm256_srai_epi16(gy, 15);
-                const __m256i t3 = _mm256_unpacklo_epi16(gy, t2);
-                __m256i t4 = _mm256_mullo_epi32(t3, t3);
-                __m256i gx = _mm256_add_epi16(across, across_6);
-                gx = _mm256_add_epi16(gx, _mm256_slli_epi16(across_2, 1));
-                const __m256i t5 = _mm256_srai_epi16(gx, 15);
-                const __m256i t6 = _mm256_unpacklo_epi16(gx, t5);
-                t4 = _mm256_add_epi32(t4, _mm256_mullo_epi32(t6, t6));
-                const __m256i t7 = _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_cvtepi32_ps(t4)));
-                const __m256i t8 = _mm256_unpackhi_epi16(gy, t2);
-                __m256i t9 = _mm256_mullo_epi32(t8, t8);
-                const __m256i t10 = _mm256_unpackhi_epi16(gx, t5);
-                t9 = _mm256_add_epi32(t9, _mm256_mullo_epi32(t10, t10));
-                const __m256i t11 = _mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_cvtepi32_ps(t9)));
-                store_i16x16_as_u8(b_row + j, _mm256_packs_epi32(t7, t11));
-                across = across_2;
-                across_2 = across_6;
-                across_3 = across_4;
-                across_4 = across_5;
+                const __m256i gy = _mm256_sub_epi16(across, across_2_ago_2);
+                __m256i gx = _mm256_add_epi16(across_2_ago, across_2);
+                gx = _mm256_add_epi16(gx, _mm256_slli_epi16(across_1_ago, 1));
+                const __m256i t2 = _mm256_unpacklo_epi16(gy, gx);
+                const __m256 t3 = _mm256_sqrt_ps(_mm256_cvtepi32_ps(_mm256_madd_epi16(t2, t2)));
+                const __m256i t4 = _mm256_unpackhi_epi16(gy, gx);
+                const __m256 t5 = _mm256_sqrt_ps(_mm256_cvtepi32_ps(_mm256_madd_epi16(t4, t4)));
+                const __m256i t6 = _mm256_packs_epi32(_mm256_cvttps_epi32(t3),
+                                                      _mm256_cvttps_epi32(t5));
+                store_i16x16_as_u8(b_row + j, t6);
+                across_2_ago = across_1_ago;
+                across_1_ago = across_2;
+                across_2_ago_2 = across_1_ago_2;
+                across_1_ago_2 = across;
             }
         }
     }
