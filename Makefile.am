@@ -29,6 +29,7 @@ libdslgen_a_SOURCES = \
 	src/apc/order.c \
 	src/apc/outputs.c \
 	src/apc/pairs.c \
+	src/apc/panels.c \
 	src/apc/partition.c \
 	src/apc/prefetch.c \
 	src/apc/prefixes.c \
@@ -72,6 +73,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/scratch.c \
 	src/frameworks/select.c \
 	src/frameworks/skeleton.c \
+	src/frameworks/unused.c \
 	src/infer/backchain.c \
 	src/infer/element.c \
 	src/infer/exact.c \

@@ -79,16 +79,24 @@ for set in avx2 avx512; do
     done
 done
 
-# Stages with the same source and readers are one loop.
+# Stages with the same source and readers are one loop: here the products, ahead of three others.
 design harris avx2
-[ "$(grep -c '(%nest' design.dump)" -le 3 ] || fail "harris's products are not one stage"
+[ "$(grep -c '(%nest' design.dump)" -eq 4 ] || fail "harris's products are not one stage"
 
 # expect_sweeps COUNT PLATFORM CLAUSES: each trip of an iteration is one pass, of that many sweeps.
 expect_sweeps() {
-    make_design "$2" f32 "(input k u8) (iterate ((u a)) $3 (= (next u) (⊕ u [[0.1 0.2] [0.3 0.4]]))) (= b u)"
+    make_design "$2" f32 "(input k u8) (iterate ((u a)) $3 (= (next u) (⊕ u [[0 0.1 0] [0.2 0 0.3]]))) (= b u)"
     [ "$(grep -c '(%member' design.dump)" -eq "$1" ] || fail "$3 does not join $1 sweeps"
 }
 expect_sweeps 7 '(PL C)' ':times 21'
 expect_sweeps 4 '(PL C)' ':times k'
 expect_sweeps 3 '(Sweeps 3)' ':times 10'
 expect_sweeps 0 '(Fusion Off)' ':times 10'
+
+# Rings of many bytes go in panels, and a long chain prefetches.
+expect_sweeps 10 '(SIMD AVX2)' ':times 30'
+expect_text design.c 'dslgen_prefetch(u'
+make_design '(SIMD AVX2)' f64 '(= b (⊕ (⊕ (⊕ a (box 3 3)) (box 3 3)) (box 3 3)))'
+expect_text design.c 'for (ptrdiff_t left_j = 0;'
+make_design '(SIMD AVX2)' u8 '(= b (open a (box 3 3)))'
+! grep left_j design.c || fail 'small rings go in panels'

@@ -243,30 +243,39 @@ term *clone_whole(cloner *c, const term *partition)
     return clone_where(c, c->known, term_integer(1), partition, partition->items[PARTITION_OVER]);
 }
 
-/* The same for what lies within `span`, which is (FIRST END), on one axis. */
+/* The same for what lies within `spans`. Each is (FIRST END), for the axes from `axis` on. */
 static term *clone_within(cloner *c, facts *known, term *test, const term *partition, term *over,
-                          int axis, term *span)
+                          int axis, const term *spans)
 {
+    if (!spans->count)
+        return clone_where(c, known, test, partition, over);
     term *const *binder = over->items[axis + 1]->items;
     term *index = binder[BINDER_INDEX];
+    term *span = spans->items[0];
     term *ends = pe_simplify(known, LIST(FORM(W_MAX, span->items[0], binder[BINDER_FIRST]),
                                          FORM(W_MIN, span->items[1], binder[BINDER_END])));
     if (ends == span)
-        return clone_where(c, known, test, partition,
-                           term_with(over, axis + 1, term_cons(index, span)));
+        return clone_within(c, known, test, partition,
+                            term_with(over, axis + 1, term_cons(index, span)), axis + 1,
+                            term_rest(spans, 1));
+    /* A margin one element wide is done whole or not at all. */
+    if (partition_is_thin(known, over->items[axis + 1]))
+        return clone_within(c, known, FORM(W_AND, test, FORM(W_LT, ends->items[0], ends->items[1])),
+                            partition, over, axis + 1, term_rest(spans, 1));
     term *first = clone_bound("first", index);
     term *end = clone_bound("end", index);
     known = facts_assume(known, FORM(W_AND, FORM(W_LE, binder[BINDER_FIRST], first),
                                      FORM(W_LE, end, binder[BINDER_END])));
-    term *call = clone_where(c, known, FORM(W_AND, test, FORM(W_LT, first, end)), partition,
-                             term_with(over, axis + 1, LIST(index, first, end)));
+    term *call = clone_within(c, known, FORM(W_AND, test, FORM(W_LT, first, end)), partition,
+                              term_with(over, axis + 1, LIST(index, first, end)), axis + 1,
+                              term_rest(spans, 1));
     return waist_substitute(call, LIST(first, end), ends);
 }
 
 term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end)
 {
     return clone_within(c, known, term_integer(1), partition, partition->items[PARTITION_OVER],
-                        axis, LIST(first, end));
+                        axis, LIST(LIST(first, end)));
 }
 
 term *clone_row(cloner *c, term *row, term *columns)
@@ -283,7 +292,7 @@ term *clone_row(cloner *c, term *row, term *columns)
         over = waist_substitute(over, LIST(binder[BINDER_INDEX]), LIST(row));
         over =
             term_with(over, 1, LIST(binder[BINDER_INDEX], row, FORM(W_ADD, row, term_integer(1))));
-        terms_add(&calls, columns ? clone_within(c, known, test, partition, over, 1, columns)
+        terms_add(&calls, columns ? clone_within(c, known, test, partition, over, 1, LIST(columns))
                                   : clone_where(c, known, test, partition, over));
     }
     return routine_call(
@@ -300,24 +309,37 @@ term *clone_new_row(const cloner *c)
     return row;
 }
 
-term *clone_rows(cloner *c, term *first, term *end)
+static term *some_rows(cloner *c, const slicing *s, term *columns)
 {
-    term *row = clone_new_row(c);
-    if (!end)
-        return waist_substitute(clone_row(c, row, NULL), LIST(row), LIST(first));
-    slicing s = slices_of_binder(c->known, c->nest->items[NEST_OVER]->items[1]);
+    term *rows = LIST(s->first, s->end);
     term_vector calls = {0};
-    if (partition_has_triangles(c->nest))
+    if (partition_has_triangles(c->nest)) {
+        term *row = clone_new_row(c);
         terms_add(&calls,
-                  routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL)));
-    else
+                  routine_loops(FORM(W_OVER, term_cons(row, rows)), clone_row(c, row, columns)));
+    } else {
         FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
-            terms_add(&calls, clone_slice(c, s.known, partition, 0, s.first, s.end));
-    term *call = routine_call(
-        s.known, text_format("%s some rows", c->name),
-        text_format("%s: the rows from %s up to %s.", c->name, s.first->text, s.end->text), NULL,
-        terms_form(W_DO, &calls));
-    return waist_substitute(call, LIST(s.first, s.end), LIST(first, end));
+            terms_add(&calls, clone_within(c, s->known, term_integer(1), partition,
+                                           partition->items[PARTITION_OVER], 0,
+                                           columns ? LIST(rows, columns) : LIST(rows)));
+    }
+    return routine_call(s->known, text_format("%s some rows", c->name),
+                        text_format("%s: %sthe rows from %s up to %s.", c->name,
+                                    columns ? "part of " : "", s->first->text, s->end->text),
+                        NULL, terms_form(W_DO, &calls));
+}
+
+term *clone_rows(cloner *c, term *first, term *end, term *columns)
+{
+    const term *over = c->nest->items[NEST_OVER];
+    const term *column = over->items[2]->items[BINDER_INDEX];
+    term *span = columns ? LIST(clone_bound("from", column), clone_bound("to", column)) : NULL;
+    term *row = clone_new_row(c);
+    slicing s = slices_of_binder(c->known, over->items[1]);
+    term *call =
+        end ? waist_substitute(some_rows(c, &s, span), LIST(s.first, s.end), LIST(first, end))
+            : waist_substitute(clone_row(c, row, span), LIST(row), LIST(first));
+    return span ? waist_substitute(call, span, columns) : call;
 }
 
 static term *in_middle(const term *over, term *t)

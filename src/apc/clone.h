@@ -29,8 +29,8 @@ term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term
 term *clone_row(cloner *c, term *row, term *columns);
 
 /* The call that does the rows from `first` up to `end`, which must be some of the loop's; or just
-   the row `first`, if `end` is NULL. */
-term *clone_rows(cloner *c, term *first, term *end);
+   the row `first`, if `end` is NULL. `columns` is NULL, or the first and the end of those to do. */
+term *clone_rows(cloner *c, term *first, term *end, term *columns);
 
 /* A variable for a row of the loop. */
 term *clone_new_row(const cloner *c);

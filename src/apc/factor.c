@@ -414,6 +414,13 @@ typedef struct {
     term_table done;
 } walk;
 
+static term *read_through(const term *get)
+{
+    const term *loop = get->items[1];
+    return waist_substitute(loop->items[COLLECT_VALUE],
+                            waist_binders(loop->items[LOOP_OVER], BINDER_INDEX), term_rest(get, 2));
+}
+
 static term *factored(void *context, term *t)
 {
     walk *k = context;
@@ -422,9 +429,11 @@ static term *factored(void *context, term *t)
         return result;
     facts *known = facts_assume(k->known, k->has_trips);
     window w;
-    if (t->head != W_REDUCE)
+    if (t->head == W_GET && t->items[1]->head == W_COLLECT)
+        result = factored(k, read_through(t));
+    else if (t->head != W_REDUCE)
         result = term_map(t, factored, k);
-    else if (!window_of(known, &k->loops, k->over, t, &w))
+    else if (!waist_is_closed(LIST(k->over, t)) || !window_of(known, &k->loops, k->over, t, &w))
         result = t;
     else
         result = window_total(&(site){known, &w, k->statements, k->over, k->has_trips});

@@ -1,6 +1,7 @@
 #include "apc/groups.h"
 
 #include "apc/clone.h"
+#include "apc/panels.h"
 #include "apc/partition.h"
 #include "apc/prefetch.h"
 #include "apc/rings.h"
@@ -15,6 +16,7 @@ typedef struct {
     term *step;
     int64_t rows; /* in each step */
     term *cost;
+    term *columns; /* of the member in hand, or NULL for all */
 } pass_down;
 
 /* The statement that does those rows of a nest that are due, and lie from `from` up to `to`. */
@@ -25,7 +27,8 @@ static term *rows_between(const pass_down *p, cloner *c, term *due, term *from, 
     term *end = FORM(W_MIN, FORM(W_ADD, due, term_integer(p->rows)), to);
     term *test = p->rows > 1 ? FORM(W_LT, first, end)
                              : FORM(W_AND, FORM(W_LE, from, due), FORM(W_LT, due, to));
-    term *call = p->rows > 1 ? clone_rows(c, first, end) : clone_rows(c, due, NULL);
+    term *call =
+        p->rows > 1 ? clone_rows(c, first, end, p->columns) : clone_rows(c, due, NULL, p->columns);
     return routine_simplified(p->inside, FORM(W_WHEN, FORM(W_AND, test, c->guard), call));
 }
 
@@ -113,9 +116,11 @@ term *groups_design(facts *known, const term *group)
     term *start = pe_simplify(s->known, FORM(W_SUB, s->first, term_integer(lead)));
     term *over = FORM(W_OVER, LIST(p.step, start, s->end));
     p.inside = facts_enter(s->known, over);
+    panels tiles = panels_of(c.known, group);
     term_vector steps = {0};
     for (int at = GROUP_MEMBERS; at < group->count; at++) {
-        terms_add_all(&steps, prefetch_before(p.inside, group, at, p.step), 1);
+        p.columns = tiles.left ? tiles.columns[at] : NULL;
+        terms_add_all(&steps, prefetch_before(p.inside, group, at, p.step, p.columns), 1);
         terms_add(&steps, member_step(&p, group->items[at]));
     }
     term *call = routine_call(
@@ -123,7 +128,9 @@ term *groups_design(facts *known, const term *group)
         text_format("%s, in one pass with the stages that it reads. Each of those runs a little "
                     "ahead, and keeps only a ring of its latest rows.",
                     c.name),
-        NULL, FORM(W_FOR, over, group->items[GROUP_STEP], terms_form(W_DO, &steps)));
+        NULL,
+        panels_loop(c.known, &tiles, last->items[NEST_OVER]->items[2]->items[BINDER_END],
+                    FORM(W_FOR, over, group->items[GROUP_STEP], terms_form(W_DO, &steps))));
     term *kind = term_symbol("rings");
     term *work = s->start ? FORM(W_WORK, kind, call,
                                  FORM(W_SLICES, s->first, s->end, s->start, s->stop,

@@ -12,7 +12,7 @@
 static bool is_stored_picture(term *variable)
 {
     return type_is_array(variable->type) && !variable->notes->ring &&
-           layout_strides(variable)->count == 1;
+           layout_strides(variable)->count == 1 && type_rank(variable) >= 2;
 }
 
 /* Adds (ARRAY ROWS-AHEAD) for each picture that a member streams through. */
@@ -30,7 +30,8 @@ static void add_streams(facts *known, const term *member, term_vector *streams)
     }
 }
 
-term *prefetch_before(facts *known, const term *group, int position, term *step)
+term *prefetch_before(facts *known, const term *group, int position, term *step,
+                      const term *columns)
 {
     engine *e = known->engine;
     int parts = group->count - GROUP_MEMBERS - 2;
@@ -49,10 +50,14 @@ term *prefetch_before(facts *known, const term *group, int position, term *step)
             FORM(W_MAX, FORM(W_MIN, FORM(W_ADD, step, stream->items[1]), last), term_integer(0));
         term *pointer =
             FORM(W_ROW, array, pe_simplify(known, row), layout_strides(array)->items[0]);
-        term *bytes = FORM(W_MUL, term_integer(element_bits(type_element(array->type)->word) / 8),
-                           layout_dense_stride(known, array, 0));
-        terms_add(&statements, CALL(e, "prefetch-part", pointer, pe_simplify(known, bytes),
-                                    term_integer(part), term_integer(parts)));
+        term *width = type_shape(array)->items[1];
+        term *pixel = FORM(W_MUL, term_integer(element_bits(type_element(array->type)->word) / 8),
+                           layout_dense_stride(known, array, 1));
+        term *first = FORM(W_MUL, pixel, columns ? columns->items[0] : term_integer(0));
+        term *end = FORM(W_MUL, pixel, columns ? FORM(W_MIN, columns->items[1], width) : width);
+        terms_add(&statements,
+                  CALL(e, "prefetch-part", pointer, pe_simplify(known, first),
+                       pe_simplify(known, end), term_integer(part), term_integer(parts)));
     }
     return terms_form(W_DO, &statements);
 }

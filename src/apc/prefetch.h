@@ -5,7 +5,9 @@
 
 #include "infer/facts.h"
 
-/* The statement to go before the member at `position` of a %group whose rings are marked. */
-term *prefetch_before(facts *known, const term *group, int position, term *step);
+/* The statement to go before the member at `position` of a %group whose rings are marked. `columns`
+   is NULL, or the first and the end of those that the member does. */
+term *prefetch_before(facts *known, const term *group, int position, term *step,
+                      const term *columns);
 
 #endif

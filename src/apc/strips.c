@@ -212,9 +212,10 @@ static term *across(facts *known, const design *d, term *strip, term *rest)
 {
     term *first = d->along->items[BINDER_FIRST];
     term *next = new_index("next");
-    term *start = first->kind == TERM_INTEGER && first->integer > 0
-                      ? term_integer(first->integer / d->step * d->step)
-                      : first;
+    term *start = range_of(known, first).low < 0
+                      ? first
+                      : pe_simplify(known, FORM(W_MUL, term_integer(d->step),
+                                                FORM(W_DIV, first, term_integer(d->step))));
     term *place =
         FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last_strip(known, d));
     term *loop = FORM(W_FOR, FORM(W_OVER, LIST(next, start, d->along->items[BINDER_END])),

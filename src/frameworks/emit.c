@@ -4,6 +4,7 @@
 #include "frameworks/emitter.h"
 #include "frameworks/entry.h"
 #include "frameworks/select.h"
+#include "frameworks/unused.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 
@@ -108,42 +109,6 @@ void emit_close_loops(c_block *inner, const term *over, term *step)
     }
 }
 
-/* Unused constants, such as the stride of an array that turns out to have one row */
-
-static void count_mentions(term_table *mentions, term *t)
-{
-    if (!t->count)
-        table_bump(mentions, t);
-    FOR_ITEMS (item, t)
-        count_mentions(mentions, item);
-}
-
-static bool is_unused_constant(term_table *mentions, const term *t)
-{
-    return t->head == W_C_DECLARE && t->count == 4 &&
-           text_starts_with(t->items[1]->text, "const ") && table_count(mentions, t->items[2]) == 1;
-}
-
-static term *drop_constants(void *mentions, term *t)
-{
-    t = term_map(t, drop_constants, mentions);
-    if (t->head != W_C_BLOCK)
-        return t;
-    term_vector kept = {0};
-    FOR_OPERANDS (statement, t)
-        if (!is_unused_constant(mentions, statement))
-            terms_add(&kept, statement);
-    return terms_form(W_C_BLOCK, &kept);
-}
-
-static term *without_unused_constants(term *function)
-{
-    term_table mentions = {0};
-    count_mentions(&mentions, function);
-    term *less = drop_constants(&mentions, function);
-    return less == function ? function : without_unused_constants(less);
-}
-
 /* Routines */
 
 static void find_written(term *statement, term_vector *written)
@@ -178,7 +143,7 @@ static term *emit_routine(c_function *caller, term *routine)
     FOR_OPERANDS (variable, routine->items[ROUTINE_PARAMETERS])
         terms_add(&parameters, emit_declaration(&f, select_type(variable), false,
                                                 namer_variable(f.names, variable), NULL));
-    term *body = emit_sealed(&f, routine->items[ROUTINE_BODY]);
+    term *body = unused_mark_variables(emit_sealed(&f, routine->items[ROUTINE_BODY]));
     const char *specifiers =
         f.set ? text_format("%s\nstatic void", f.set->attribute->text) : "static void";
     terms_add(f.file_items,
@@ -292,7 +257,7 @@ term *emit_c(engine *e, term *program)
         FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
             namer_variable(names, parameter->items[1]);
         for (int at = 1; at < body->count; at++) {
-            term *item = without_unused_constants(emit_sealed(&f, body->items[at])->items[1]);
+            term *item = unused_drop_constants(emit_sealed(&f, body->items[at])->items[1]);
             terms_add(at == 1 ? &prototypes : &definitions, item);
         }
     }

@@ -1,0 +1,14 @@
+/* Keeping C compilers silent about variables that a function turns out not to need. */
+#ifndef DSLGEN_FRAMEWORKS_UNUSED_H
+#define DSLGEN_FRAMEWORKS_UNUSED_H
+
+#include "sexpr/term.h"
+
+/* Drops unused constants, such as the stride of an array that has one row. */
+term *unused_drop_constants(term *function);
+
+/* Casts to void each variable that is only assigned, such as one of the totals of a loop whose
+   partition wants only the other. */
+term *unused_mark_variables(term *body);
+
+#endif
