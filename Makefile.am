@@ -190,9 +190,9 @@ shell_tests = \
 	tests/new-operator.sh \
 	tests/photograph.sh \
 	tests/ranks.sh \
-	tests/regrouping.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
+	tests/slow-regrouping.sh \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
