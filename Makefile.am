@@ -20,6 +20,7 @@ libdslgen_a_SOURCES = \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
 	src/apc/lanes_gathers.c \
+	src/apc/lanes_guesses.c \
 	src/apc/lanes_pairs.c \
 	src/apc/lanes_reductions.c \
 	src/apc/lanes_stores.c \

@@ -276,7 +276,7 @@ static vector index_ramp(vectoriser *v)
 
 static vector mask_of(vectoriser *v, term *t);
 
-static vector mask_in(vectoriser *v, term *t, int bits)
+vector lanes_mask_in(vectoriser *v, term *t, int bits)
 {
     word lane = element_integer(bits, true);
     if (lanes_is_uniform(v, t))
@@ -294,8 +294,8 @@ static vector new_mask(vectoriser *v, term *t)
     FOR_OPERANDS (part, t)
         if (!lanes_is_uniform(v, part) && element_bits(mask_of(v, part).lane) > bits)
             bits = element_bits(mask_of(v, part).lane);
-    vector parts[] = {mask_in(v, t->items[1], bits),
-                      mask_in(v, t->head == W_NOT ? term_integer(1) : t->items[2], bits)};
+    vector parts[] = {lanes_mask_in(v, t->items[1], bits),
+                      lanes_mask_in(v, t->head == W_NOT ? term_integer(1) : t->items[2], bits)};
     const char *name = t->head == W_AND ? "vbit-and" : t->head == W_OR ? "vbit-or" : "vbit-xor";
     return registers_apply(v->file, name, parts[0].lane, NULL, parts, 2, NULL);
 }
@@ -320,7 +320,7 @@ static vector choice(vectoriser *v, term *t)
 {
     word lane = type_number(t) == W_I64 ? lane_for(v, term_rest(t, 2), range_of(v->known, t))
                                         : type_number(t);
-    vector operands[] = {mask_in(v, t->items[1], element_bits(lane)),
+    vector operands[] = {lanes_mask_in(v, t->items[1], element_bits(lane)),
                          lanes_in(v, t->items[2], lane), lanes_in(v, t->items[3], lane)};
     return registers_apply(v->file, "vif", lane, NULL, operands, 3, NULL);
 }

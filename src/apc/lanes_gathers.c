@@ -118,13 +118,22 @@ static vector low_word(vectoriser *v, term *t)
                    (vector){W_I64, terms_list(&halves[1])});
 }
 
+/* The first load from the rows of an array asks ahead for all of them. */
 static vector offsets_from(vectoriser *v, const address *place, vector columns)
 {
-    FOR_ITEMS (step, place->rows)
-        columns = combine(
-            v, "vadd", combine(v, "vmul", low_word(v, step->items[0]), low_word(v, step->items[1])),
-            columns);
-    return columns;
+    FOR_ITEMS (step, place->rows) {
+        vector rows = combine(v, "vmul", low_word(v, step->items[0]), low_word(v, step->items[1]));
+        columns = combine(v, "vadd", rows, columns);
+    }
+    if (!place->rows->count)
+        return columns;
+    term *rows = FORM(W_LIST, place->base, term_last(term_last(place->rows)));
+    vector *first = table_get(&v->vectors, rows);
+    if (first && first->registers != columns.registers)
+        return columns;
+    *(vector *)table_put(&v->vectors, rows, NEW(vector)) = columns;
+    vector same = fetch(v, "vlook-ahead", W_I32, LIST(term_word(place->stored)), columns, rows);
+    return same.registers ? same : columns;
 }
 
 /* Gathers */
@@ -157,12 +166,16 @@ static vector gather_parts(vectoriser *v, const term *load, const address *place
 {
     int per_word = 32 / element_bits(place->stored);
     term *last = pe_simplify(v->known, FORM(W_SUB, place->length, term_integer(per_word)));
-    vector starts =
-        combine(v, "vmin", low_word(v, leading_column(v, load, per_word)), low_word(v, last));
+    term *leader = leading_column(v, load, per_word);
+    bool has_room = prove(v->known, FORM(W_LE, leader, last));
+    vector starts = has_room ? low_word(v, leader)
+                             : combine(v, "vmin", low_word(v, leader), low_word(v, last));
+    linear apart = linear_gap(v->known, leader, place->column, 0);
     term *stored = LIST(term_word(place->stored));
     vector parts[] = {
         fetch(v, "vgather", W_I32, stored, offsets_from(v, place, starts), place->base),
-        combine(v, "vsub", low_word(v, place->column), starts)};
+        has_room && !apart.count ? low_word(v, term_integer(apart.constant.small))
+                                 : combine(v, "vsub", low_word(v, place->column), starts)};
     return registers_apply(v->file, "vpart", W_I32, stored, parts, 2, NULL);
 }
 

@@ -43,20 +43,26 @@ static term *store_run(vectoriser *v, const term *stores, int first, int64_t cou
                : registers_store_woven(v->file, parts, (int)count, stored, start[1], start[2]);
 }
 
-static term *all_stores(register_file *file, facts *known, term *index, term *stores, bool is_final)
+term *lanes_stores(vectoriser *v, term *stores)
 {
-    vectoriser v = {
-        .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
-    v.paired_loads = lanes_paired_loads(&v, stores);
-    v.body = stores;
+    v->paired_loads = lanes_paired_loads(v, stores);
+    v->body = stores;
     term_vector statements = {0};
-    for (int at = 1; at < stores->count; at += (int)lanes_stride_of(&v, stores->items[at])) {
-        const term *made = store_run(&v, stores, at, lanes_stride_of(&v, stores->items[at]));
+    for (int at = 1; at < stores->count; at += (int)lanes_stride_of(v, stores->items[at])) {
+        const term *made = store_run(v, stores, at, lanes_stride_of(v, stores->items[at]));
         if (!made)
             return NULL;
         terms_add_all(&statements, made, 0);
     }
     return terms_form(W_DO, &statements);
+}
+
+static term *all_stores(register_file *file, facts *known, term *index, term *stores, bool is_final)
+{
+    vectoriser v = {
+        .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
+    term *general = lanes_stores(&v, stores);
+    return general ? lanes_with_guess(&v, general) : NULL;
 }
 
 static term *array_of(term *pointer)

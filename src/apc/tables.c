@@ -82,17 +82,9 @@ static bool is_fixed(term *t)
 
 /* Tables of values */
 
-static term *replace_in(void *results, term *t)
-{
-    term *result = table_get(results, t);
-    return result ? result : table_put(results, t, term_map(t, replace_in, results));
-}
-
 static term *replaced(term *t, term *old, term *new)
 {
-    term_table results = {0};
-    table_put(&results, old, new);
-    return replace_in(&results, t);
+    return waist_replace(t, LIST(old), LIST(new));
 }
 
 /* How many values an integer may have; 0 if they are too many for a table. */

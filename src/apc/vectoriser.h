@@ -1,5 +1,5 @@
 /* What the parts of the vectoriser share: lanes.c does values, lanes_gathers.c scattered loads,
-   lanes_reductions.c inner loops, and lanes_stores.c the stores and the width of a strip. */
+   lanes_guesses.c strips that need no border, lanes_reductions.c inner loops, and lanes_stores.c the stores and the width of a strip. */
 #ifndef DSLGEN_APC_VECTORISER_H
 #define DSLGEN_APC_VECTORISER_H
 
@@ -22,6 +22,15 @@ vector lanes_natural(vectoriser *v, term *t);
 
 /* `t` in the given lanes, which must hold its values or else be no narrower than its own. */
 vector lanes_in(vectoriser *v, term *t, word lane);
+
+/* All the bits of a lane are set where the condition holds. */
+vector lanes_mask_in(vectoriser *v, term *t, int bits);
+
+/* The statement that does `stores`; NULL if they are not contiguous. */
+term *lanes_stores(vectoriser *v, term *stores);
+
+/* `general` does the stores of v->body. This adds a quicker way for the strips that allow one. */
+term *lanes_with_guess(vectoriser *v, term *general);
 
 /* A scattered %load, by a table in registers or by a gather; no registers if neither will do. */
 vector lanes_gather(vectoriser *v, term *load);

@@ -220,6 +220,23 @@ static void emit_when(c_block *b, const term *when)
     terms_add(&b->statements, terms_form(W_C_IF, &items));
 }
 
+static term *emit_branch(c_block *b, term *statement, bool lets_values_out)
+{
+    c_block branch = {
+        .function = b->function, .outer = b, .lets_values_out = lets_values_out, .uses = b->uses};
+    terms_add_all(&branch.bound, terms_list(&b->bound), 0);
+    emit_statement(&branch, statement);
+    return terms_form(W_C_BLOCK, &branch.statements);
+}
+
+/* The quick way may lean on the test, so it only uses what the general one has moved out. */
+static void emit_either(c_block *b, const term *either)
+{
+    term *test = emit_root(b, either->items[1]);
+    term *general = emit_branch(b, either->items[3], true);
+    terms_add(&b->statements, FORM(W_C_IF, test, emit_branch(b, either->items[2], false), general));
+}
+
 void emit_statement(c_block *b, term *statement)
 {
     switch (statement->head) {
@@ -251,6 +268,7 @@ void emit_statement(c_block *b, term *statement)
         break;
     }
     case W_WHEN: emit_when(b, statement); break;
+    case W_EITHER: emit_either(b, statement); break;
     case W_CALL: emit_call(b, statement); break;
     case W_SKELETON: emit_skeleton(b, statement); break;
     default: diag_bug("the emitter met %s", print_term(statement));

@@ -107,19 +107,11 @@ static term *subterms(engine *e, term *arguments)
     return terms_list(&found);
 }
 
-static term *replace_in(void *results, term *t)
-{
-    term *result = table_get(results, t);
-    return result ? result : table_put(results, t, term_map(t, replace_in, results));
-}
-
 /* {replace X OLD NEW}, where OLD is any part of X. */
 static term *replace(engine *e, term *arguments)
 {
     (void)e;
-    term_table results = {0};
-    table_put(&results, arguments->items[1], arguments->items[2]);
-    return replace_in(&results, arguments->items[0]);
+    return waist_replace(arguments->items[0], LIST(arguments->items[1]), LIST(arguments->items[2]));
 }
 
 static term *over(engine *e, term *arguments)

@@ -116,6 +116,20 @@ term *waist_substitute(term *t, term *variables, term *values)
     return substitute(&(substitution){.variables = variables, .values = values}, t);
 }
 
+static term *replace_in(void *results, term *t)
+{
+    term *result = table_get(results, t);
+    return result ? result : table_put(results, t, term_map(t, replace_in, results));
+}
+
+term *waist_replace(term *t, const term *parts, const term *values)
+{
+    term_table results = {0};
+    for (int k = 0; k < parts->count; k++)
+        table_put(&results, parts->items[k], values->items[k]);
+    return replace_in(&results, t);
+}
+
 term *waist_apply(const term *function, term *x, term *y)
 {
     return waist_substitute(function->items[2], term_rest(function->items[1], 1), LIST(x, y));

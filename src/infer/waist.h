@@ -43,6 +43,9 @@ bool waist_is_closed(term *t);
 /* `t` with each of `variables` replaced by the item of `values` at the same position. */
 term *waist_substitute(term *t, term *variables, term *values);
 
+/* The same for any parts of `t`. Loops keep their indices. */
+term *waist_replace(term *t, const term *parts, const term *values);
+
 /* The value of (%fn (%bind X Y) BODY) for these arguments. */
 term *waist_apply(const term *function, term *x, term *y);
 
