@@ -181,7 +181,10 @@ for set in avx2 avx512; do
     design affine-warp $set
     routine b_whole_$set > vector.c
     ! grep -E '_epi64|_pd|result_lanes' vector.c || fail "$set: a warp leaves 32-bit lanes"
-    [ "$(grep -c 'gather_[0-9]*(' vector.c)" -le 4 ] || fail "$set: neighbours are gathered apart"
+    sed -n '/^ *if (/,/} else/p' vector.c > inside.c
+    [ "$(grep -c 'gather_[0-9]*(' inside.c)" -eq 4 ] || fail "$set: neighbours are gathered apart"
+    ! grep -E '_(min|max|cmp[a-z]*)_' inside.c || fail "$set: strips inside the array have a border"
+    expect_text inside.c look_ahead_
 done
 
 # A resize divides once for each column, keeps one row between its passes, and permutes that.

@@ -146,30 +146,33 @@ static bool reads_input(term *t)
     return false;
 }
 
-/* The column of a load in the same row, from which one word also holds this one. */
-static term *leading_column(vectoriser *v, const term *load, int per_word)
+/* A load from the same row whose word also holds this one: the first of a run, or this itself. */
+static term *leader_of(vectoriser *v, term *load, int per_word)
 {
+    term *leader = table_get(&v->leaders, load);
+    if (leader)
+        return leader;
+    table_put(&v->leaders, load, load);
     term *column = load->items[2];
-    term *leader = column;
-    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, v->body, false)) {
-        term *candidate = other->items[2];
-        if (other->items[1] == load->items[1] && candidate != leader &&
-            prove(v->known, FORM(W_LE, candidate, leader)) &&
-            prove(v->known, FORM(W_LT, column, FORM(W_ADD, candidate, term_integer(per_word)))))
-            leader = candidate;
-    }
-    return leader;
+    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, v->body, false))
+        if (other != load && other->items[1] == load->items[1] &&
+            prove(v->known, FORM(W_LE, other->items[2], column)) &&
+            prove(v->known,
+                  FORM(W_LT, column, FORM(W_ADD, other->items[2], term_integer(per_word)))) &&
+            leader_of(v, other, per_word) == other)
+            return table_put(&v->leaders, load, other);
+    return load;
 }
 
 /* A gather reads whole words, so near the end of a row it starts early. */
-static vector gather_parts(vectoriser *v, const term *load, const address *place)
+static vector gather_parts(vectoriser *v, term *load, const address *place)
 {
     int per_word = 32 / element_bits(place->stored);
     term *last = pe_simplify(v->known, FORM(W_SUB, place->length, term_integer(per_word)));
-    term *leader = leading_column(v, load, per_word);
+    term *leader = leader_of(v, load, per_word)->items[2];
     bool has_room = prove(v->known, FORM(W_LE, leader, last));
-    vector starts = has_room ? low_word(v, leader)
-                             : combine(v, "vmin", low_word(v, leader), low_word(v, last));
+    vector starts =
+        has_room ? low_word(v, leader) : combine(v, "vmin", low_word(v, leader), low_word(v, last));
     linear apart = linear_gap(v->known, leader, place->column, 0);
     term *stored = LIST(term_word(place->stored));
     vector parts[] = {
@@ -177,6 +180,22 @@ static vector gather_parts(vectoriser *v, const term *load, const address *place
         has_room && !apart.count ? low_word(v, term_integer(apart.constant.small))
                                  : combine(v, "vsub", low_word(v, place->column), starts)};
     return registers_apply(v->file, "vpart", W_I32, stored, parts, 2, NULL);
+}
+
+/* The first such load from a row is the anchor of the others. */
+static vector gather_near(vectoriser *v, const address *place, word lane)
+{
+    enum { MOST_CHANNELS = 4 };
+    linear form = linear_of(v->known, place->column);
+    int64_t channels = form.count == 1 ? exact_saturate(form.weights[0]) : 1;
+    term *words = LIST(term_word(place->stored),
+                       term_integer(channels > 0 && channels <= MOST_CHANNELS ? channels : 1));
+    term *row = FORM(W_LIST, place->base, place->length);
+    term *anchor = table_get(&v->leaders, row);
+    if (!anchor)
+        anchor = table_put(&v->leaders, row, place->column);
+    vector places[] = {low_word(v, place->column), low_word(v, anchor)};
+    return registers_apply(v->file, "vgather-near", lane, words, places, 2, row);
 }
 
 vector lanes_gather(vectoriser *v, term *load)
@@ -197,9 +216,10 @@ vector lanes_gather(vectoriser *v, term *load)
         return found;
     /* Places that come from the indices alone tend to lie close together. */
     if (!place.rows->count && place.length->kind != TERM_INTEGER && !reads_input(place.column) &&
-        can_fetch(v, "vgather-near", lane, stored, W_I32))
-        return fetch(v, "vgather-near", lane, stored, low_word(v, place.column),
-                     FORM(W_LIST, place.base, place.length));
+        element_bits(lane) == 32)
+        found = gather_near(v, &place, lane);
+    if (found.registers)
+        return found;
     if (is_narrow)
         return gather_parts(v, load, &place);
     return fetch(v, "vgather", lane, stored, offsets_from(v, &place, low_word(v, place.column)),

@@ -9,7 +9,7 @@
 #include "pe/partial.h"
 
 typedef struct {
-    vectoriser inside;     /* with what is known if the guess is right */
+    vectoriser inside;      /* with what is known if the guess is right */
     term_vector olds, news; /* what then becomes simpler */
     term_vector tests;
 } guess;
@@ -90,10 +90,11 @@ static void guess_axis(guess *g, const vectoriser *v, term *place, term *extent)
     term *low = term_integer(backchain_number(e, "guessed-low-margin"));
     term *high = FORM(W_SUB, extent, term_integer(backchain_number(e, "guessed-high-margin")));
     term *type = term_word(type_number(x));
-    terms_add_new(&g->tests, FORM(W_AND, FORM(W_LE, term_float((double)low->integer, type->word), x),
-                                  FORM(W_LT, x, pe_simplify(v->known, FORM(W_CONVERT, type, high)))));
-    g->inside.known = facts_assume(g->inside.known,
-                                   FORM(W_AND, FORM(W_LE, low, index), FORM(W_LE, index, high)));
+    terms_add_new(&g->tests,
+                  FORM(W_AND, FORM(W_LE, term_float((double)low->integer, type->word), x),
+                       FORM(W_LT, x, pe_simplify(v->known, FORM(W_CONVERT, type, high)))));
+    g->inside.known =
+        facts_assume(g->inside.known, FORM(W_AND, FORM(W_LE, low, index), FORM(W_LE, index, high)));
 }
 
 static void guess_load(guess *g, const vectoriser *v, term *load)
@@ -123,7 +124,7 @@ static term *in_every_lane(vectoriser *v, const term *tests)
 term *lanes_with_guess(vectoriser *v, term *general)
 {
     guess g = {.inside = *v};
-    g.inside.vectors = g.inside.masks = (term_table){0};
+    g.inside.vectors = g.inside.masks = g.inside.leaders = (term_table){0};
     vector *ramp = table_get(&v->vectors, v->index);
     if (ramp)
         table_put(&g.inside.vectors, v->index, ramp);

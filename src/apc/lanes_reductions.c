@@ -50,7 +50,7 @@ static vectoriser enter(const vectoriser *v, const term *over)
 {
     vectoriser inside = *v;
     inside.known = facts_enter(v->known, over);
-    inside.vectors = inside.masks = (term_table){0};
+    inside.vectors = inside.masks = inside.leaders = (term_table){0};
     FOR_OPERANDS (total, v->varying)
         table_put(&inside.vectors, total, table_get(&v->vectors, total));
     return inside;

@@ -14,8 +14,8 @@ enum { FOR_STEP = 2, FOR_BODY };
    On each trip that passes TEST, every total takes its next value. */
 enum { FOLD_TOTALS = 2, FOLD_STARTS, FOLD_TEST, FOLD_NEXTS };
 
-/* (%either TEST QUICK GENERAL): two statements with one effect, of which QUICK is right only if TEST
-   holds. Unlike the branches of a %when, they share values with their surroundings. */
+/* (%either TEST QUICK GENERAL): two statements with one effect, of which QUICK is right only if
+   TEST holds. Unlike the branches of a %when, they share values with their surroundings. */
 
 /* (%lanes TYPE OVER VALUE) is a small array, filled by a loop. (%spill TYPE (%bind ARRAY) LENGTH
    STATEMENT) is one that the statement fills. */

@@ -1,5 +1,6 @@
 /* What the parts of the vectoriser share: lanes.c does values, lanes_gathers.c scattered loads,
-   lanes_guesses.c strips that need no border, lanes_reductions.c inner loops, and lanes_stores.c the stores and the width of a strip. */
+   lanes_guesses.c strips that need no border, lanes_reductions.c inner loops, and lanes_stores.c
+   the stores and the width of a strip. */
 #ifndef DSLGEN_APC_VECTORISER_H
 #define DSLGEN_APC_VECTORISER_H
 
@@ -14,7 +15,7 @@ typedef struct {
     bool is_final;      /* not a trial, so its registers get their names */
     term *body;         /* all that the innermost loop computes, or NULL */
     term *paired_loads; /* the strip's loads of bytes two apart, or NULL */
-    term_table vectors, masks;
+    term_table vectors, masks, leaders;
 } vectoriser;
 
 /* `t` in the lanes that suit it. */

@@ -146,6 +146,15 @@ static const formula_step *step_for(engine *e, formula *f, term_table *steps, te
     return step;
 }
 
+static void add_steps(engine *e, formula *f, term *body)
+{
+    term_table steps = {0};
+    FOR_ITEMS (parameter, f->parameters)
+        step_for(e, f, &steps, parameter);
+    step_for(e, f, &steps, body);
+    f->body = body;
+}
+
 static void read_definition(engine *e, formula *f, term *form)
 {
     reading r = {.engine = e, .type = f->type->word};
@@ -159,11 +168,29 @@ static void read_definition(engine *e, formula *f, term *form)
     term *body = value_of(&r, term_last(form));
     form_need(body->count && type_of(body) == f->type, term_last(form),
               "an operation that gives the formula's type");
-    term_table steps = {0};
-    FOR_ITEMS (parameter, f->parameters)
-        step_for(e, f, &steps, parameter);
-    step_for(e, f, &steps, body);
-    f->body = body;
+    add_steps(e, f, body);
+}
+
+static bool is_plain(term *t, const term *parameters, term_table *seen)
+{
+    if (!waist_is_primitive(t))
+        return term_is_number(t) || term_find(parameters, t) >= 0;
+    if (table_visit(seen, t))
+        FOR_ITEMS_FROM (operand, t, waist_first_operand(t))
+            if (!is_plain(operand, parameters, seen))
+                return false;
+    return true;
+}
+
+formula *formula_of(engine *e, term *parameters, term *body)
+{
+    if (!body->count || !is_plain(body, parameters, &(term_table){0}))
+        return NULL;
+    formula *f = NEW(formula);
+    *f = (formula){
+        .name = term_symbol("expression"), .type = type_of(body), .parameters = parameters};
+    add_steps(e, f, body);
+    return f;
 }
 
 formula *formula_named(engine *e, term *name, term *type)

@@ -214,6 +214,18 @@ static term *tabulate_from(facts *known, term *t, const term *extents, term *ind
     return terms_form(W_ARRAY, &items);
 }
 
+/* A vector of plain arithmetic needs no terms but its elements. */
+static term *tabulate_quickly(facts *known, term *loop, int64_t length)
+{
+    term *indices = waist_binders(loop->items[LOOP_OVER], BINDER_INDEX);
+    formula *f = formula_of(known->engine, indices, loop->items[COLLECT_VALUE]);
+    term_vector items = {0};
+    for (int64_t k = 0; f && k < length; k++)
+        terms_add(&items,
+                  scalar_term(formula_apply(f, &(scalar){.integer = k}), type_number(loop)));
+    return f ? terms_form(W_ARRAY, &items) : NULL;
+}
+
 term *pe_tabulate(facts *known, term *t, int64_t limit)
 {
     term *extents = pe_simplify(known, type_shape(t));
@@ -222,7 +234,10 @@ term *pe_tabulate(facts *known, term *t, int64_t limit)
             return NULL;
         limit /= extent->integer;
     }
-    return tabulate_from(known, t, extents, term_list(NULL, 0));
+    term *table = extents->count == 1 && t->head == W_COLLECT
+                      ? tabulate_quickly(known, pe_simplify(known, t), extents->items[0]->integer)
+                      : NULL;
+    return table ? table : tabulate_from(known, t, extents, term_list(NULL, 0));
 }
 
 /* Helpers and passes */
