@@ -146,7 +146,8 @@ static bool reads_input(term *t)
     return false;
 }
 
-/* A load from the same row whose word also holds this one: the first of a run, or this itself. */
+/* A load from the same row whose word also holds this one: the first of a run, or this itself.
+   Its place needs just the same gathers, so neither waits for the other. */
 static term *leader_of(vectoriser *v, term *load, int per_word)
 {
     term *leader = table_get(&v->leaders, load);
@@ -154,8 +155,11 @@ static term *leader_of(vectoriser *v, term *load, int per_word)
         return leader;
     table_put(&v->leaders, load, load);
     term *column = load->items[2];
-    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, v->body, false))
+    const term *inner = address_scattered_loads(v->known, v->varying, column, true);
+    term *around = v->body ? v->body : load;
+    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, around, false))
         if (other != load && other->items[1] == load->items[1] &&
+            address_scattered_loads(v->known, v->varying, other->items[2], true) == inner &&
             prove(v->known, FORM(W_LE, other->items[2], column)) &&
             prove(v->known,
                   FORM(W_LT, column, FORM(W_ADD, other->items[2], term_integer(per_word)))) &&
@@ -182,7 +186,7 @@ static vector gather_parts(vectoriser *v, term *load, const address *place)
     return registers_apply(v->file, "vpart", W_I32, stored, parts, 2, NULL);
 }
 
-/* The first such load from a row is the anchor of the others. */
+/* The first such load from a row, innermost first, is the anchor of the others. */
 static vector gather_near(vectoriser *v, const address *place, word lane)
 {
     enum { MOST_CHANNELS = 4 };
@@ -191,10 +195,11 @@ static vector gather_near(vectoriser *v, const address *place, word lane)
     term *words = LIST(term_word(place->stored),
                        term_integer(channels > 0 && channels <= MOST_CHANNELS ? channels : 1));
     term *row = FORM(W_LIST, place->base, place->length);
+    vector offsets = low_word(v, place->column);
     term *anchor = table_get(&v->leaders, row);
     if (!anchor)
         anchor = table_put(&v->leaders, row, place->column);
-    vector places[] = {low_word(v, place->column), low_word(v, anchor)};
+    vector places[] = {offsets, low_word(v, anchor)};
     return registers_apply(v->file, "vgather-near", lane, words, places, 2, row);
 }
 
