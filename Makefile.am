@@ -13,6 +13,7 @@ libdslgen_a_SOURCES = \
 	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
+	src/apc/followers.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
 	src/apc/groups.c \
@@ -35,6 +36,7 @@ libdslgen_a_SOURCES = \
 	src/apc/prefixes.c \
 	src/apc/premises.c \
 	src/apc/registers.c \
+	src/apc/revisits.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
 	src/apc/rows.c \
@@ -190,6 +192,7 @@ shell_tests = \
 	tests/photograph.sh \
 	tests/ranks.sh \
 	tests/regrouping.sh \
+	tests/revisits.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-strict.sh \

@@ -49,6 +49,12 @@ routine b_centre_avx2 > vector.c
 expect_text vector.c 'place < 16'
 ! grep -E '_epi(8|32|64)\(' vector.c | grep -v blendv || fail 'a rank is counted in the wrong lanes'
 
+# Until stable, only boxes are computed again. The two stored stages before the first loop share a
+# pass with the stage that they read.
+"$DSLGEN" "$SRCDIR/tests/specs/until-stable.ins" avx2 --dump logical > stable.dump
+[ "$(grep -c '(%revisit' stable.dump)" -eq 3 ] || fail 'an iteration sweeps what has not changed'
+expect_text stable.dump '(%tuple passable region)'
+
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'
 

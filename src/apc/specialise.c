@@ -5,6 +5,7 @@
 #include "apc/clone.h"
 #include "apc/counts.h"
 #include "apc/factor.h"
+#include "apc/followers.h"
 #include "apc/fuse.h"
 #include "apc/groups.h"
 #include "apc/layout.h"
@@ -12,6 +13,7 @@
 #include "apc/order.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
+#include "apc/revisits.h"
 #include "apc/rings.h"
 #include "apc/routine.h"
 #include "apc/scalars.h"
@@ -150,6 +152,18 @@ static term *sequential_work(facts *known, term *target, term *loop)
 
 /* Any statement */
 
+static term *specialise_statement(void *context, term *statement);
+
+static term *specialise_steps(facts *known, const term *body)
+{
+    term_vector designs = {0};
+    FOR_OPERANDS (statement, body) {
+        term *design = revisits_design(known, body, statement);
+        terms_add(&designs, design ? design : specialise_statement(known, statement));
+    }
+    return terms_form(W_DO, &designs);
+}
+
 static term *specialise_statement(void *context, term *statement)
 {
     facts *known = context;
@@ -159,9 +173,11 @@ static term *specialise_statement(void *context, term *statement)
         return carry_design(known, statement);
     if (statement->head == W_GROUP)
         return groups_design(known, statement);
+    if (statement->head == W_TRACK)
+        return revisits_start(known, statement);
     if (statement->head == W_REPEAT)
         return FORM(W_REPEAT, layout_loads(known, statement->items[1]),
-                    term_map(statement->items[2], specialise_statement, known));
+                    specialise_steps(known, statement->items[2]));
     if (statement->head != W_DEFINE)
         return statement;
     term *target = statement->items[DEFINE_TARGET];
@@ -200,6 +216,8 @@ KERNEL_PASS(tabulate_columns, tables_of_columns)
 KERNEL_PASS(merge_totals, totals_merge)
 KERNEL_PASS(merge_scans, chains_merge_scans)
 KERNEL_PASS(fill_outputs, outputs_fill_directly)
+KERNEL_PASS(revisit, revisits_find)
+KERNEL_PASS(merge_followers, followers_merge)
 KERNEL_PASS(find_rings, rings_find)
 KERNEL_PASS(carry, carry_scans)
 KERNEL_PASS(partition, partition_loops)
@@ -219,6 +237,8 @@ const pass apc_passes[] = {
     {"tabulate-columns", tabulate_columns},
     {"merge-totals", merge_totals},
     {"merge-scans", merge_scans},
+    {"revisit-changes", revisit},
+    {"merge-followers", merge_followers},
     {"find-rings", find_rings},
     {"partition", partition},
     {"specialise", specialise},

@@ -13,6 +13,24 @@ static void define_as_copy(term_vector *statements, term *target, term *source)
     terms_add(statements, FORM(W_DEFINE, target, source));
 }
 
+/* If the value `which` is a plain stage of the step, `next` takes its place there, so that what
+   else reads it, such as the test, needs no copy of its own. */
+static bool fill_directly(term_vector *steps, term *next, term **values, int which)
+{
+    term *stage = (*values)->items[which];
+    bool is_plain = false;
+    FOR_ITEMS (statement, terms_list(steps))
+        is_plain |= statement->head == W_DEFINE && statement->items[DEFINE_TARGET] == stage &&
+                    statement->items[DEFINE_VALUE]->head == W_COLLECT && !stage->notes->pinned &&
+                    type_shape(stage) == type_shape(next);
+    if (!is_plain)
+        return false;
+    for (int at = 0; at < steps->count; at++)
+        steps->items[at] = waist_substitute(steps->items[at], LIST(stage), LIST(next));
+    *values = waist_substitute(*values, LIST(stage), LIST(next));
+    return true;
+}
+
 /* The variables that receive the final states hold the states all along. What does not depend on
    them is done once, before the loop. */
 static void arrange_while(facts *known, term_vector *statements, term *targets, term *loop)
@@ -36,13 +54,15 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     }
     terms_add_all(statements, terms_list(&before), 0);
     term_vector advances = {0};
+    term *values = term_rest(term_last(body), 1);
     for (int i = 0; i < targets->count; i++) {
         term *state = targets->items[i];
         term *name = term_symbol(text_format("next-%s", *state->text ? state->text : "state"));
         term *next = term_variable(name->text, VARIABLE_VALUE, state->type);
         state->notes->pinned = next->notes->pinned = true;
         define_as_copy(statements, state, loop->items[WHILE_STARTS]->items[i + 1]);
-        define_as_copy(&steps, next, term_last(body)->items[i + 1]);
+        if (!fill_directly(&steps, next, &values, i))
+            define_as_copy(&steps, next, values->items[i]);
         terms_add(&advances, LIST(state, next));
     }
     terms_add(&steps, terms_form(W_ADVANCE, &advances));
