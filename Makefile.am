@@ -13,6 +13,7 @@ libdslgen_a_SOURCES = \
 	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
+	src/apc/followers.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
 	src/apc/groups.c \
@@ -20,6 +21,7 @@ libdslgen_a_SOURCES = \
 	src/apc/instructions.c \
 	src/apc/lanes.c \
 	src/apc/lanes_gathers.c \
+	src/apc/lanes_guesses.c \
 	src/apc/lanes_pairs.c \
 	src/apc/lanes_reductions.c \
 	src/apc/lanes_stores.c \
@@ -35,6 +37,7 @@ libdslgen_a_SOURCES = \
 	src/apc/prefixes.c \
 	src/apc/premises.c \
 	src/apc/registers.c \
+	src/apc/revisits.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
 	src/apc/rows.c \
@@ -190,6 +193,7 @@ shell_tests = \
 	tests/new-operator.sh \
 	tests/photograph.sh \
 	tests/ranks.sh \
+	tests/revisits.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-regrouping.sh \

@@ -49,6 +49,12 @@ routine b_centre_avx2 > vector.c
 expect_text vector.c 'place < 16'
 ! grep -E '_epi(8|32|64)\(' vector.c | grep -v blendv || fail 'a rank is counted in the wrong lanes'
 
+# Until stable, only boxes are computed again. The two stored stages before the first loop share a
+# pass with the stage that they read.
+"$DSLGEN" "$SRCDIR/tests/specs/until-stable.ins" avx2 --dump logical > stable.dump
+[ "$(grep -c '(%revisit' stable.dump)" -eq 3 ] || fail 'an iteration sweeps what has not changed'
+expect_text stable.dump '(%tuple passable region)'
+
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'
 
@@ -181,7 +187,10 @@ for set in avx2 avx512; do
     design affine-warp $set
     routine b_whole_$set > vector.c
     ! grep -E '_epi64|_pd|result_lanes' vector.c || fail "$set: a warp leaves 32-bit lanes"
-    [ "$(grep -c 'gather_[0-9]*(' vector.c)" -le 4 ] || fail "$set: neighbours are gathered apart"
+    sed -n '/^ *if (/,/} else/p' vector.c > inside.c
+    [ "$(grep -c 'gather_[0-9]*(' inside.c)" -eq 4 ] || fail "$set: neighbours are gathered apart"
+    ! grep -E '_(min|max|cmp[a-z]*)_' inside.c || fail "$set: strips inside the array have a border"
+    expect_text inside.c look_ahead_
 done
 
 # A resize divides once for each column, keeps one row between its passes, and permutes that.

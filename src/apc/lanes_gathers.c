@@ -118,13 +118,22 @@ static vector low_word(vectoriser *v, term *t)
                    (vector){W_I64, terms_list(&halves[1])});
 }
 
+/* The first load from the rows of an array asks ahead for all of them. */
 static vector offsets_from(vectoriser *v, const address *place, vector columns)
 {
-    FOR_ITEMS (step, place->rows)
-        columns = combine(
-            v, "vadd", combine(v, "vmul", low_word(v, step->items[0]), low_word(v, step->items[1])),
-            columns);
-    return columns;
+    FOR_ITEMS (step, place->rows) {
+        vector rows = combine(v, "vmul", low_word(v, step->items[0]), low_word(v, step->items[1]));
+        columns = combine(v, "vadd", rows, columns);
+    }
+    if (!place->rows->count)
+        return columns;
+    term *rows = FORM(W_LIST, place->base, term_last(term_last(place->rows)));
+    vector *first = table_get(&v->vectors, rows);
+    if (first && first->registers != columns.registers)
+        return columns;
+    *(vector *)table_put(&v->vectors, rows, NEW(vector)) = columns;
+    vector same = fetch(v, "vlook-ahead", W_I32, LIST(term_word(place->stored)), columns, rows);
+    return same.registers ? same : columns;
 }
 
 /* Gathers */
@@ -137,33 +146,61 @@ static bool reads_input(term *t)
     return false;
 }
 
-/* The column of a load in the same row, from which one word also holds this one. */
-static term *leading_column(vectoriser *v, const term *load, int per_word)
+/* A load from the same row whose word also holds this one: the first of a run, or this itself.
+   Its place needs just the same gathers, so neither waits for the other. */
+static term *leader_of(vectoriser *v, term *load, int per_word)
 {
+    term *leader = table_get(&v->leaders, load);
+    if (leader)
+        return leader;
+    table_put(&v->leaders, load, load);
     term *column = load->items[2];
-    term *leader = column;
-    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, v->body, false)) {
-        term *candidate = other->items[2];
-        if (other->items[1] == load->items[1] && candidate != leader &&
-            prove(v->known, FORM(W_LE, candidate, leader)) &&
-            prove(v->known, FORM(W_LT, column, FORM(W_ADD, candidate, term_integer(per_word)))))
-            leader = candidate;
-    }
-    return leader;
+    const term *inner = address_scattered_loads(v->known, v->varying, column, true);
+    term *around = v->body ? v->body : load;
+    FOR_ITEMS (other, address_scattered_loads(v->known, v->varying, around, false))
+        if (other != load && other->items[1] == load->items[1] &&
+            address_scattered_loads(v->known, v->varying, other->items[2], true) == inner &&
+            prove(v->known, FORM(W_LE, other->items[2], column)) &&
+            prove(v->known,
+                  FORM(W_LT, column, FORM(W_ADD, other->items[2], term_integer(per_word)))) &&
+            leader_of(v, other, per_word) == other)
+            return table_put(&v->leaders, load, other);
+    return load;
 }
 
 /* A gather reads whole words, so near the end of a row it starts early. */
-static vector gather_parts(vectoriser *v, const term *load, const address *place)
+static vector gather_parts(vectoriser *v, term *load, const address *place)
 {
     int per_word = 32 / element_bits(place->stored);
     term *last = pe_simplify(v->known, FORM(W_SUB, place->length, term_integer(per_word)));
+    term *leader = leader_of(v, load, per_word)->items[2];
+    bool has_room = prove(v->known, FORM(W_LE, leader, last));
     vector starts =
-        combine(v, "vmin", low_word(v, leading_column(v, load, per_word)), low_word(v, last));
+        has_room ? low_word(v, leader) : combine(v, "vmin", low_word(v, leader), low_word(v, last));
+    linear apart = linear_gap(v->known, leader, place->column, 0);
     term *stored = LIST(term_word(place->stored));
     vector parts[] = {
         fetch(v, "vgather", W_I32, stored, offsets_from(v, place, starts), place->base),
-        combine(v, "vsub", low_word(v, place->column), starts)};
+        has_room && !apart.count ? low_word(v, term_integer(apart.constant.small))
+                                 : combine(v, "vsub", low_word(v, place->column), starts)};
     return registers_apply(v->file, "vpart", W_I32, stored, parts, 2, NULL);
+}
+
+/* The first such load from a row, innermost first, is the anchor of the others. */
+static vector gather_near(vectoriser *v, const address *place, word lane)
+{
+    enum { MOST_CHANNELS = 4 };
+    linear form = linear_of(v->known, place->column);
+    int64_t channels = form.count == 1 ? exact_saturate(form.weights[0]) : 1;
+    term *words = LIST(term_word(place->stored),
+                       term_integer(channels > 0 && channels <= MOST_CHANNELS ? channels : 1));
+    term *row = FORM(W_LIST, place->base, place->length);
+    vector offsets = low_word(v, place->column);
+    term *anchor = table_get(&v->leaders, row);
+    if (!anchor)
+        anchor = table_put(&v->leaders, row, place->column);
+    vector places[] = {offsets, low_word(v, anchor)};
+    return registers_apply(v->file, "vgather-near", lane, words, places, 2, row);
 }
 
 vector lanes_gather(vectoriser *v, term *load)
@@ -184,9 +221,10 @@ vector lanes_gather(vectoriser *v, term *load)
         return found;
     /* Places that come from the indices alone tend to lie close together. */
     if (!place.rows->count && place.length->kind != TERM_INTEGER && !reads_input(place.column) &&
-        can_fetch(v, "vgather-near", lane, stored, W_I32))
-        return fetch(v, "vgather-near", lane, stored, low_word(v, place.column),
-                     FORM(W_LIST, place.base, place.length));
+        element_bits(lane) == 32)
+        found = gather_near(v, &place, lane);
+    if (found.registers)
+        return found;
     if (is_narrow)
         return gather_parts(v, load, &place);
     return fetch(v, "vgather", lane, stored, offsets_from(v, &place, low_word(v, place.column)),
