@@ -94,39 +94,33 @@ static double greatest_divisor(double a, double b)
     return b == 0 ? a : greatest_divisor(b, fmod(a, b));
 }
 
-/* What to divide a line by. Its last tap becomes positive, and no float becomes large. */
-static double scale_of(const window *w, const double *line, int length)
+/* What to divide a line by. Its last tap becomes positive, and no float becomes large. The
+   quotients are exact, unless the line is divided by its greatest weight. */
+static double scale_of(const window *w, const double *line, int length, bool by_greatest)
 {
-    enum { GREATEST_RATIO = 16 };
-    double least = INFINITY;
+    enum { GREATEST_QUOTIENT = 16 };
     double greatest = 0;
     double divisor = 0;
     double last = 0;
     for (int k = 0; k < length; k++) {
-        if (line[k] == 0)
-            continue;
-        last = line[k];
-        least = fmin(least, fabs(last));
-        greatest = fmax(greatest, fabs(last));
-        divisor = greatest_divisor(divisor, fabs(last));
+        last = line[k] != 0 ? line[k] : last;
+        greatest = fmax(greatest, fabs(line[k]));
+        divisor = greatest_divisor(divisor, fabs(line[k]));
     }
-    if (w->zero->kind == TERM_FLOAT)
-        divisor = greatest <= GREATEST_RATIO * least && greatest > 0 ? least : greatest;
-    return last < 0 ? -divisor : divisor;
+    if (w->zero->kind == TERM_FLOAT && greatest > GREATEST_QUOTIENT * divisor)
+        divisor = ldexp(divisor, ilogb(greatest / divisor));
+    return copysign(by_greatest ? greatest : divisor, last);
 }
 
-/* The floats of an outer product have each been rounded, so their ratios agree only that far. */
-static bool are_alike(const window *w, const double *a, const double *b, int length)
+static bool are_alike(const double *a, const double *b, int length, double tolerance)
 {
-    word type = type_number(w->zero);
-    double tolerance = type == W_I64 ? 0 : 2 * (type == W_F32 ? FLT_EPSILON : DBL_EPSILON);
     for (int k = 0; k < length; k++)
         if (fabs(a[k] - b[k]) > tolerance * fabs(a[k]))
             return false;
     return true;
 }
 
-weight_patterns weights_patterns(const window *w, bool of_columns)
+static weight_patterns patterns_within(const window *w, bool of_columns, double tolerance)
 {
     int height = (int)window_length(&w->lines[0]);
     int width = (int)window_length(&w->lines[1]);
@@ -138,17 +132,28 @@ weight_patterns weights_patterns(const window *w, bool of_columns)
         double *line = NEW_ARRAY(double, found.length);
         for (int k = 0; k < found.length; k++)
             line[k] = w->table[of_columns ? k * width + at : at * width + k];
-        found.scales[at] = scale_of(w, line, found.length);
+        found.scales[at] = scale_of(w, line, found.length, tolerance > 0);
         if (found.scales[at] == 0)
             continue;
         for (int k = 0; k < found.length; k++)
             line[k] /= found.scales[at];
         int *which = &found.pattern_of[at];
         while (*which < found.patterns.count &&
-               !are_alike(w, found.patterns.items[*which], line, found.length))
+               !are_alike(found.patterns.items[*which], line, found.length, tolerance))
             ++*which;
         if (*which == found.patterns.count)
             PUSH(found.patterns, line);
     }
     return found;
+}
+
+/* The floats of an outer product have each been rounded, so their ratios agree only that far. */
+weight_patterns weights_patterns(const window *w, bool of_columns)
+{
+    weight_patterns found = patterns_within(w, of_columns, 0);
+    if (found.patterns.count < 2 || w->zero->kind != TERM_FLOAT)
+        return found;
+    double epsilon = type_number(w->zero) == W_F32 ? FLT_EPSILON : DBL_EPSILON;
+    weight_patterns rounded = patterns_within(w, of_columns, 2 * epsilon);
+    return rounded.patterns.count == 1 ? rounded : found;
 }
