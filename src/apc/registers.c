@@ -142,6 +142,10 @@ vector registers_resize(register_file *file, vector v, word lane)
         note_use(file, lane);
         return from < to ? widen(file, v, lane) : narrow(file, v, lane);
     }
+    const term *first = v.registers->items[0];
+    if (from < to && term_is_form(first, "vsplat") && term_last(first)->kind == TERM_INTEGER &&
+        first == term_last(v.registers))
+        return registers_splat(file, lane, term_last(first));
     if (from < to)
         return registers_resize(file, widen(file, v, signed_lane(2 * from)), lane);
     v = narrow(file, recast(file, v, signed_lane(from)),
