@@ -59,12 +59,14 @@ expect_text design.c 'f_padded_top_edge_avx2('
 make_design '(SIMD AVX2)' u8 '(= b (>> (⊕ a (outer [3 1 0 9 2] [5 2 7 1 1])) 8))'
 expect_new_loads 3 b_centre_avx2
 expect_text design.c 'weigh_pairs_u8x32(a_'
-make_design '(SIMD AVX2)' f32 '(= b (dilate a (box 4 3)))'
+make_design '(SIMD AVX2)' i16 '(= b (dilate a (box 4 3)))'
 expect_new_loads 3 b_centre_avx2
 make_design '(SIMD AVX2)' u16 '(= b (median a (box 3 3) :border mirror))'
 expect_new_loads 3 b_centre_avx2
 make_design '(SIMD AVX2)' u8 '(= b (erode a (box 3 5)))'
 expect_new_loads 2 b_centre_avx2
+make_design '(SIMD AVX2)' f32 '(= b (dilate a (box 4 3)))'
+expect_new_loads 21 b_centre_avx2 # for four rows
 make_design '(SIMD AVX2) (Rows 1)' u8 '(= b (erode a (box 3 3)))'
 expect_new_loads 9 b_centre_avx2
 

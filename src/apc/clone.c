@@ -14,6 +14,7 @@
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -121,7 +122,7 @@ static term *scalar_loops(const cloner *c, facts *known, const body *b)
 static term *side_loops(const cloner *c, facts *known, const body *b)
 {
     int axis = shared_axis(c, known->engine, b);
-    if (rows_plan_for(known, b->loops, axis, b->value, c->most_rows).band == 1)
+    if (!rows_repay_descent(known, b->loops, axis, b->value))
         return scalar_loops(c, known, b);
     term *loops;
     term *stores = networks_open(stores_of(c, known, b, 1, &loops));
@@ -189,7 +190,9 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     int axis = shared_axis(c, known->engine, b);
     bool has_rows =
         !clone_constraint(partition, W_LONG) && axis == rows_axis(known->engine, b->loops);
-    s->rows = rows_plan_for(known, b->loops, has_rows ? axis : -1, b->value, c->most_rows);
+    s->rows = rows_plan_for(known, b->loops, has_rows ? axis : -1, target, b->value, c->most_rows);
+    s->aligns = !clone_constraint(partition, W_LONG) &&
+                term_last(type_shape(waist_fields(target)->items[0]))->kind != TERM_INTEGER;
     s->is_one_band = s->rows.band == c->most_rows;
     if (s->rows.together > 1)
         stores = stores_of(c, known, b, s->rows.together, &loops);

@@ -83,7 +83,8 @@ static int64_t step_of(facts *known, const term *block, const member *members, i
             rows_axis(known->engine, loop->items[LOOP_OVER]) != 0)
             continue;
         rows_plan plan =
-            rows_plan_for(known, loop->items[LOOP_OVER], 0, loop->items[COLLECT_VALUE], most);
+            rows_plan_for(known, loop->items[LOOP_OVER], 0, block->items[at]->items[DEFINE_TARGET],
+                          loop->items[COLLECT_VALUE], most);
         step = greater(step, greater(plan.together, plan.band));
     }
     return step;

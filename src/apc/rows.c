@@ -100,37 +100,75 @@ static bool is_worth(engine *e, const char *question, int64_t a, int64_t b)
     return backchain_holds(e, QUESTION(question, term_integer(a), term_integer(b)));
 }
 
-rows_plan rows_plan_for(facts *known, const term *over, int axis, term *body, int64_t most)
+static int64_t work_in(engine *e, term *t)
+{
+    return work_of(e, t, &(term_table){0});
+}
+
+/* The work for each row after a descent's first. */
+static int64_t work_descending(facts *known, const term *binder, const term *over, term *body,
+                               int *kept)
+{
+    return work_in(known->engine, descent_work(facts_enter(known, over), binder, body, kept));
+}
+
+static int widest_element(term *t)
+{
+    int bits = 8;
+    FOR_ITEMS (array, waist_free_variables(t))
+        if (type_rank(array) >= 2 && element_bits(type_element(array->type)->word) > bits)
+            bits = element_bits(type_element(array->type)->word);
+    return bits;
+}
+
+static bool has_rows(facts *known, const term *over, int axis)
+{
+    return axis >= 0 && backchain_number(known->engine, "rows-together") > 1 &&
+           !partition_is_thin(known, over->items[axis + 1]);
+}
+
+bool rows_repay_descent(facts *known, const term *over, int axis, term *body)
+{
+    if (!has_rows(known, over, axis))
+        return false;
+    int kept;
+    body = networks_open(body);
+    int64_t each = work_descending(known, over->items[axis + 1], over, body, &kept);
+    return is_worth(known->engine, "worth-sharing", work_in(known->engine, body), each) &&
+           is_worth(known->engine, "side-descends", kept, each);
+}
+
+/* Work is counted for a whole band, in which a descent also has to start. */
+rows_plan rows_plan_for(facts *known, const term *over, int axis, term *target, term *body,
+                        int64_t most)
 {
     engine *e = known->engine;
     rows_plan plan = {1, 1};
+    if (most < 2 || !has_rows(known, over, axis))
+        return plan;
     int64_t band = backchain_number(e, "rows-together");
     band = band < most ? band : most;
-    if (band < 2 || axis < 0 || partition_is_thin(known, over->items[axis + 1]))
-        return plan;
-    /* Work is counted for a whole band, in which a descent also has to start. */
     term *opened = networks_open(body);
-    int64_t one = work_of(e, opened, &(term_table){0});
+    int64_t one = work_in(e, opened);
     int kept;
-    term *each = descent_work(facts_enter(known, over), over->items[axis + 1], opened, &kept);
     int64_t least = band * one;
-    int64_t descending = one + (band - 1) * work_of(e, each, &(term_table){0});
+    int64_t descending =
+        one + (band - 1) * work_descending(known, over->items[axis + 1], over, opened, &kept);
     if (kept && is_worth(e, "worth-sharing", least, descending) &&
-        backchain_holds(e, QUESTION("kept-in-registers", term_integer(kept)))) {
+        is_worth(e, "descends", kept, widest_element(LIST(target, body)))) {
         plan.band = (int)band;
         least = descending;
     }
     int64_t count = backchain_number(e, "rows-written-out");
-    for (count = count < band ? count : band;
-         count > 1 && !is_worth(e, "fits-together", count, one);)
+    count = count < band ? count : band;
+    while (count > 1 && !is_worth(e, "fits-together", count, one))
         count /= 2;
-    bool could_gain =
-        count > 1 && axis == rows_axis(e, over) && (opened != body || (kept && plan.band == 1));
+    /* Only networks share more when they are written out than a descent can keep. */
+    bool could_gain = count > 1 && (opened != body || (kept && plan.band == 1));
     term *rows =
         could_gain ? rows_together(known, over, term_list(NULL, 0), body, (int)count) : NULL;
     if (rows && is_worth(e, "worth-sharing", least * count,
-                         band * work_of(e, term_cons(term_word(W_LIST), networks_open(rows)),
-                                        &(term_table){0})))
+                         band * work_in(e, term_cons(term_word(W_LIST), networks_open(rows)))))
         return (rows_plan){(int)count, 1};
     return plan;
 }

@@ -15,8 +15,12 @@ typedef struct {
 } rows_plan;
 
 /* The plan with the least work for each row, if the packs find it worth while, of at most `most`
-   rows. `body` is a value or some stores. */
-rows_plan rows_plan_for(facts *known, const term *over, int axis, term *body, int64_t most);
+   rows. `body` is the value that `target` is filled with. */
+rows_plan rows_plan_for(facts *known, const term *over, int axis, term *target, term *body,
+                        int64_t most);
+
+/* Whether a scalar loop gains by descending. */
+bool rows_repay_descent(facts *known, const term *over, int axis, term *body);
 
 /* The list of (PLACES VALUE) for `count` rows from the present one, the last first. A row past the
    loop's end reads only what the rows before it do, and has the place of the final row, whose own

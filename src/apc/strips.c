@@ -12,6 +12,7 @@
 #include "apc/routine.h"
 #include "apc/rows.h"
 #include "infer/backchain.h"
+#include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "transform/phase.h"
@@ -86,6 +87,7 @@ typedef struct {
     term *along;   /* the binder that the strips step along */
     facts *inside; /* a strip */
     term *rest;    /* the stores of any columns that no strip does; or NULL */
+    term *skew;    /* or NULL, for rows that start aligned */
     int step, width;
     int64_t cost; /* of a strip */
 } design;
@@ -207,15 +209,33 @@ static design cheapest(facts *known, instruction_set *set, const term *over, ter
 
 /* The loops */
 
-/* All but the first and the last strip start on a multiple of the width, as aligned rows do. */
+/* Where the stores go straight along the rows of an output, which may lie anywhere, this defines
+   how far those are from being aligned, and sets `d->skew`. */
+static term *define_skew(engine *e, design *d, const term *stores)
+{
+    const term *store = stores->items[1];
+    const term *row = store->items[1];
+    term *array = row->head == W_ROW ? row->items[1] : store->items[1];
+    if (row->head != W_ROW || array->count || !array->notes->is_output ||
+        store->items[2] != d->along->items[BINDER_INDEX])
+        return NULL;
+    d->skew = term_variable("skew", VARIABLE_SIZE, term_word(W_I64));
+    d->skew->notes->bounds = LIST(term_integer(0), term_integer(d->step - 1));
+    term *bytes = term_integer(element_bits(type_element(array->type)->word) / 8);
+    return FORM(
+        W_DEFINE, d->skew,
+        CALL(e, "elements-past-alignment", array, row->items[3], bytes, term_integer(d->step)));
+}
+
+/* All but the first and the last strip start where a store is aligned. */
 static term *across(facts *known, const design *d, term *strip, term *rest)
 {
     term *first = d->along->items[BINDER_FIRST];
     term *next = new_index("next");
-    term *start = range_of(known, first).low < 0
-                      ? first
-                      : pe_simplify(known, FORM(W_MUL, term_integer(d->step),
-                                                FORM(W_DIV, first, term_integer(d->step))));
+    next->notes->bounds = term_with(next->notes->bounds, 0, term_integer(-d->step));
+    term *past = FORM(W_MOD, d->skew ? FORM(W_ADD, first, d->skew) : first, term_integer(d->step));
+    term *start =
+        range_of(known, first).low < 0 ? first : pe_simplify(known, FORM(W_SUB, first, past));
     term *place =
         FORM(W_MIN, start == first ? next : FORM(W_MAX, next, first), last_strip(known, d));
     term *loop = FORM(W_FOR, FORM(W_OVER, LIST(next, start, d->along->items[BINDER_END])),
@@ -263,9 +283,12 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     result->is_wide_enough = !premise->count ? test
                              : test->count   ? FORM(W_AND, test, premise)
                                              : premise;
+    term *skew = result->aligns ? define_skew(e, &d, stores) : NULL;
     term *outer = with_last(over, 1, NULL);
     result->loops = result->rows.band > 1 ? in_bands(known, outer, &d, result)
                                           : rows_loops(outer, row_axis, result->rows.together,
                                                        across(known, &d, d.strip, d.rest));
+    if (skew)
+        result->loops = FORM(W_DO, skew, result->loops);
     return true;
 }

@@ -11,6 +11,8 @@ typedef struct {
     int width;            /* in elements */
     /* The caller sets these. The stores are those of `rows.together` rows. */
     rows_plan rows;
+    bool
+        aligns; /* the rows are many and long, so an extra strip costs less than unaligned stores */
     bool is_one_band; /* the loops have no more rows than a band */
 } strips;
 

@@ -143,7 +143,8 @@ static term *emit_routine(c_function *caller, term *routine)
     FOR_OPERANDS (variable, routine->items[ROUTINE_PARAMETERS])
         terms_add(&parameters, emit_declaration(&f, select_type(variable), false,
                                                 namer_variable(f.names, variable), NULL));
-    term *body = unused_mark_variables(emit_sealed(&f, routine->items[ROUTINE_BODY]));
+    term *body = unused_mark_variables(terms_list(&parameters),
+                                       emit_sealed(&f, routine->items[ROUTINE_BODY]));
     const char *specifiers =
         f.set ? text_format("%s\nstatic void", f.set->attribute->text) : "static void";
     terms_add(f.file_items,

@@ -47,6 +47,13 @@ static void count_reads(term_table *reads, term *t)
         count_reads(reads, item);
 }
 
+static void mark_if_unread(const term_table *reads, term *statement, term_vector *statements)
+{
+    term *name = statement->head == W_C_DECLARE ? statement->items[2] : statement;
+    if (!name->count && !table_count(reads, name))
+        terms_add(statements, FORM(W_C_DO, FORM(W_C_CAST, term_string("void"), name)));
+}
+
 static term *mark_variables(void *reads, term *t)
 {
     t = term_map(t, mark_variables, reads);
@@ -55,16 +62,18 @@ static term *mark_variables(void *reads, term *t)
     term_vector statements = {0};
     FOR_OPERANDS (statement, t) {
         terms_add(&statements, statement);
-        term *name = statement->head == W_C_DECLARE ? statement->items[2] : statement;
-        if (!name->count && !table_count(reads, name))
-            terms_add(&statements, FORM(W_C_DO, FORM(W_C_CAST, term_string("void"), name)));
+        mark_if_unread(reads, statement, &statements);
     }
     return terms_form(W_C_BLOCK, &statements);
 }
 
-term *unused_mark_variables(term *body)
+term *unused_mark_variables(const term *parameters, term *body)
 {
     term_table reads = {0};
     count_reads(&reads, body);
-    return mark_variables(&reads, body);
+    term_vector statements = {0};
+    FOR_ITEMS (parameter, parameters)
+        mark_if_unread(&reads, parameter, &statements);
+    terms_add_all(&statements, mark_variables(&reads, body), 1);
+    return terms_form(W_C_BLOCK, &statements);
 }

@@ -8,7 +8,7 @@
 term *unused_drop_constants(term *function);
 
 /* Casts to void each variable that is only assigned, such as one of the totals of a loop whose
-   partition wants only the other. */
-term *unused_mark_variables(term *body);
+   partition wants only the other. Likewise those of `parameters`, a list of declarations. */
+term *unused_mark_variables(const term *parameters, term *body);
 
 #endif

@@ -84,6 +84,12 @@ const char *sobel_message(int code);
 #define DSLGEN_AVX2
 #endif
 
+/* How many elements each row starts past a multiple of `width`; 0 if the rows differ in that. */
+static inline ptrdiff_t dslgen_skew(const void *array, ptrdiff_t stride, size_t size, int width)
+{
+    return stride % width == 0 ? (ptrdiff_t)((uintptr_t)array / size % (size_t)width) : 0;
+}
+
 static inline int64_t min_i64(int64_t x, int64_t y)
 {
     return x < y ? x : y;
@@ -514,12 +520,13 @@ DSLGEN_AVX2
 static void sobel_b_centre_avx2(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
                                 ptrdiff_t b_stride, ptrdiff_t n, ptrdiff_t first_i, ptrdiff_t end_i)
 {
+    const ptrdiff_t skew = dslgen_skew(b, b_stride, 1, 16);
     for (ptrdiff_t top = first_i; top < end_i; top += 32) {
         const uint8_t *a_above = a + (top - 1) * a_stride;
         const uint8_t *a_row = a + top * a_stride;
         const uint8_t *a_above_2 = a + (min_i64(top + 1, end_i - 1) - 1) * a_stride;
         const ptrdiff_t t1 = min_i64(top + 32, end_i);
-        for (ptrdiff_t next = 0; next < n - 1; next += 16) {
+        for (ptrdiff_t next = 1 - (skew + 1) % 16; next < n - 1; next += 16) {
             const ptrdiff_t j = min_i64(max_i64(next, 1), n - 17);
             const __m256i a_above_right = load_u8_as_i16x16(a_above + (j + 1));
             const __m256i a_above_left = load_u8_as_i16x16(a_above + (j - 1));
