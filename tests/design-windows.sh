@@ -90,15 +90,25 @@ expect_sweeps() {
     make_design "$2" f32 "(input k u8) (iterate ((u a)) $3 (= (next u) (⊕ u [[0 0.1 0] [0.2 0 0.3]]))) (= b u)"
     [ "$(grep -c '(%member' design.dump)" -eq "$1" ] || fail "$3 does not join $1 sweeps"
 }
-expect_sweeps 7 '(PL C)' ':times 21'
+expect_sweeps 14 '(PL C)' ':times 30'
+expect_sweeps 9 '(PL C)' ':times 9'
+! grep '(%repeat' design.dump || fail 'a few sweeps are a loop'
 expect_sweeps 4 '(PL C)' ':times k'
-expect_sweeps 3 '(Sweeps 3)' ':times 10'
+expect_sweeps 3 '(Sweeps 3)' ':times 11'
 expect_sweeps 0 '(Fusion Off)' ':times 10'
 
 # Rings of many bytes go in panels, and a long chain prefetches.
-expect_sweeps 10 '(SIMD AVX2)' ':times 30'
+expect_sweeps 14 '(SIMD AVX2)' ':times 30'
 expect_text design.c 'dslgen_prefetch(u'
 make_design '(SIMD AVX2)' f64 '(= b (⊕ (⊕ (⊕ a (box 3 3)) (box 3 3)) (box 3 3)))'
 expect_text design.c 'for (ptrdiff_t left_j = 0;'
 make_design '(SIMD AVX2)' u8 '(= b (open a (box 3 3)))'
 ! grep left_j design.c || fail 'small rings go in panels'
+
+# Neither a long scalar iteration nor a template made in many steps is unrolled.
+make_design '(PL C)' f32 '(input c f32) (iterate ((x c)) :times 1000 (= (next x) (/ c (+ 1 (sqrt (abs x))))))
+    (= b (* a x))'
+expect_text design.dump '(%repeat'
+make_design '(PL C)' i32 '(input t i32 (3 3)) (define (f x) (+ x (transpose x)))
+    (define (g x) (f (f (f (f (f (f (f x)))))))) (= b (⊕ a (g (g (g (g t))))))'
+reads_at_most 200

@@ -169,13 +169,19 @@ static term *sliding_total(const site *s, const window_line *line, term *sample)
     return stored(s, "running", FORM(W_SLIDE, total, change));
 }
 
-/* The length of block that needs the fewest taps in all. A sum also has some left over. */
+static term *extent_of(const site *s, const window_line *line)
+{
+    return s->over->items[line->axis + 1]->items[BINDER_END];
+}
+
+/* The length of block that needs the fewest taps in all. A sum also has some left over. Blocks
+   longer than the axis would not be used often enough to repay their stage. */
 static term *block_length(const site *s, const window_line *line, term *length)
 {
     enum { MOST_BLOCKS = 8 };
     int64_t taps = window_length(line);
     if (taps < 0)
-        return FORM(W_MAX, FORM(W_ISQRT, length), term_integer(1));
+        return FORM(W_MAX, FORM(W_MIN, FORM(W_ISQRT, length), extent_of(s, line)), term_integer(1));
     int64_t best = 0;
     int64_t fewest = INT64_MAX;
     for (int64_t blocks = 2; blocks <= MOST_BLOCKS; blocks++) {

@@ -31,6 +31,21 @@ static bool fill_directly(term_vector *steps, term *next, term **values, int whi
     return true;
 }
 
+/* The condition under which a stage is needed may name the states too. */
+static void rename_in_notes(const term *block, term *states, term *targets)
+{
+    FOR_OPERANDS (statement, block) {
+        if (statement->head != W_DEFINE)
+            continue;
+        FOR_ITEMS (stage, waist_fields(statement->items[DEFINE_TARGET]))
+            if (stage->notes->needed_if)
+                stage->notes->needed_if =
+                    waist_substitute(stage->notes->needed_if, states, targets);
+        if (statement->items[DEFINE_VALUE]->head == W_WHILE)
+            rename_in_notes(statement->items[DEFINE_VALUE]->items[WHILE_BODY], states, targets);
+    }
+}
+
 /* The variables that receive the final states hold the states all along. What does not depend on
    them is done once, before the loop. */
 static void arrange_while(facts *known, term_vector *statements, term *targets, term *loop)
@@ -42,6 +57,7 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     }
     term *test = waist_substitute(loop->items[WHILE_TEST], states, targets);
     term *body = waist_substitute(loop->items[WHILE_BODY], states, targets);
+    rename_in_notes(body, states, targets);
     term_vector steps = {0};
     term_vector changing = {0};
     term_vector before = {0};

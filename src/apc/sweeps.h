@@ -2,7 +2,8 @@
    does not depend on them, each trip does several sweeps. Those are then a chain of stages like any
    other, which rings of rows make one pass over memory.
 
-   If the number of sweeps is not a known multiple, a sweep that is not due copies its states. */
+   A few known sweeps need no loop at all. If their number is not known, a sweep that is not due
+   copies its states. */
 #ifndef DSLGEN_APC_SWEEPS_H
 #define DSLGEN_APC_SWEEPS_H
 

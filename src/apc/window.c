@@ -31,6 +31,7 @@ typedef struct {
     term_vector binders;
     term_vector tests, weights; /* of the taps alone */
     term_vector conditions, factors;
+    int looks; /* into earlier stages, so far */
 } parts;
 
 static bool is_plain(const term *reduction, word combiner)
@@ -44,10 +45,11 @@ static bool is_plain(const term *reduction, word combiner)
 /* A template that is a formula of its offsets, such as a box or an outer product, is that. */
 static term *looked_through(void *context, term *t)
 {
-    enum { LARGEST_FORMULA = 12 };
-    const parts *p = context;
+    enum { LARGEST_FORMULA = 12, MOST_LOOKS = 8 };
+    parts *p = context;
     const term *loop = t->head == W_GET ? table_get(p->loops, t->items[1]) : NULL;
-    if (!loop || waist_size(loop->items[COLLECT_VALUE]) > LARGEST_FORMULA ||
+    if (!loop || p->looks++ >= MOST_LOOKS ||
+        waist_size(loop->items[COLLECT_VALUE]) > LARGEST_FORMULA ||
         (t->count == 3 && waist_reads_array(loop->items[COLLECT_VALUE])))
         return t->head == W_ARRAY ? t : term_map(t, looked_through, context);
     return looked_through(context,

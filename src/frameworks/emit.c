@@ -276,7 +276,8 @@ term *emit_c(engine *e, term *program)
         FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
             namer_variable(names, parameter->items[1]);
         for (int at = 1; at < body->count; at++) {
-            term *item = unused_drop_constants(emit_sealed(&f, body->items[at])->items[1]);
+            term *whole = unused_drop_constants(emit_sealed(&f, body->items[at]));
+            term *item = unused_mark_variables(term_list(NULL, 0), whole)->items[1];
             terms_add(at == 1 ? &prototypes : &definitions, item);
         }
     }

@@ -12,6 +12,7 @@ static const char *const spellings[WORD_COUNT] = {
 /* The one table of plain terms. It is global because equality of pointers must hold everywhere. */
 static struct {
     term **slots;
+    uint32_t *hashes; /* of the slots, so that a search looks at no other term */
     uint32_t capacity, used, next_id;
     term *words[WORD_COUNT];
 } heap;
@@ -43,8 +44,10 @@ static bool same_content(const term *a, const term *b)
 static term **find_slot(const term *wanted)
 {
     uint32_t at = wanted->hash & (heap.capacity - 1);
-    while (heap.slots[at] && !same_content(heap.slots[at], wanted))
+    while (heap.slots[at] &&
+           (heap.hashes[at] != wanted->hash || !same_content(heap.slots[at], wanted)))
         at = (at + 1) & (heap.capacity - 1);
+    heap.hashes[at] = wanted->hash;
     return &heap.slots[at];
 }
 
@@ -52,8 +55,9 @@ static void grow_heap(void)
 {
     term **old = heap.slots;
     uint32_t old_capacity = heap.capacity;
-    heap.capacity = old_capacity ? 4 * old_capacity : 1 << 15;
+    heap.capacity = old_capacity ? 4 * old_capacity : 1 << 17;
     heap.slots = NEW_ARRAY(term *, heap.capacity);
+    heap.hashes = memory_allocate_bytes(heap.capacity * sizeof *heap.hashes);
     for (uint32_t i = 0; i < old_capacity; i++)
         if (old[i])
             *find_slot(old[i]) = old[i];
