@@ -14,7 +14,6 @@
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
-#include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -191,8 +190,8 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     bool has_rows =
         !clone_constraint(partition, W_LONG) && axis == rows_axis(known->engine, b->loops);
     s->rows = rows_plan_for(known, b->loops, has_rows ? axis : -1, target, b->value, c->most_rows);
-    s->aligns = !clone_constraint(partition, W_LONG) &&
-                term_last(type_shape(waist_fields(target)->items[0]))->kind != TERM_INTEGER;
+    s->aligns = !clone_constraint(partition, W_LONG) && loops->count > 2 &&
+                term_last(c->nest->items[NEST_OVER])->items[BINDER_END]->kind != TERM_INTEGER;
     s->is_one_band = s->rows.band == c->most_rows;
     if (s->rows.together > 1)
         stores = stores_of(c, known, b, s->rows.together, &loops);

@@ -257,7 +257,12 @@ static term *separated(const site *s, const window_line *down, const window_line
     term *sample = s->window->sample;
     site wider = widened(s, across->axis, across->first, across->end, &sample);
     term *column = stored(&wider, "columns", line_total(&wider, down, sample));
-    return line_total(s, across, narrowed(s, &wider, across->axis, across->first, column));
+    window_line line = *across;
+    /* A weight may be infinite, so a column with no taps is no tap either. */
+    term *has_taps = pe_simplify(s->known, FORM(W_LT, down->first, down->end));
+    if (line.weight && !term_is_integer(has_taps, 1))
+        line.test = line.test ? FORM(W_AND, line.test, has_taps) : has_taps;
+    return line_total(s, &line, narrowed(s, &wider, across->axis, across->first, column));
 }
 
 /* The total of each pattern, along `line`. */

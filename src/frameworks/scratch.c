@@ -11,7 +11,7 @@ typedef struct {
     facts *known;
     term *body;
     term *threads; /* the most that may run, each with its own rings */
-    bool has_copies;
+    bool has_copies, block_has_copies;
     term_vector allocated;
     term_vector sizes, carvings; /* of the arrays in the shared block */
 } allocator;
@@ -54,17 +54,20 @@ static term *define_strides(const allocator *a, term *array)
     return terms_form(W_DO, &definitions);
 }
 
-static term *bytes_of(allocator *a, term *array)
+static bool has_copies(const term *array)
+{
+    return array->notes->ring && array->notes->ring->items[1]->kind == TERM_VARIABLE;
+}
+
+static term *bytes_of(const allocator *a, term *array)
 {
     term *shape = type_shape(array);
     const term *ring = array->notes->ring;
     if (ring)
         shape = has_padded_rows(array) ? LIST(ring->items[0], row_length(a, array))
                                        : term_with(shape, 0, ring->items[0]);
-    if (ring && ring->items[1]->kind == TERM_VARIABLE) {
+    if (has_copies(array))
         shape = term_cons(a->threads, shape);
-        a->has_copies = true;
-    }
     return CALL(a->known->engine, "array-bytes", element_size(array), shape);
 }
 
@@ -87,12 +90,14 @@ static term *next_heap_array(allocator *a, const term *statement)
     if (statement->head != W_DESIGN)
         return NULL;
     FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
+        a->has_copies |= has_copies(array);
         if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
             !is_used(a->body, array))
             continue;
         if (!is_known_on_entry(array))
             return array;
         term *bytes = bytes_of(a, array);
+        a->block_has_copies |= has_copies(array);
         terms_add(&a->sizes, bytes);
         terms_add(&a->carvings,
                   FORM(W_DO, SKELETON("scratch-array", HOLE("array", array), HOLE("bytes", bytes)),
@@ -138,6 +143,6 @@ scratch_plan scratch_allocate(facts *known, term *body)
     terms_add(&a.carvings, body);
     body = SKELETON("scratch-block", HOLE("bytes", bytes),
                     HOLE("body", terms_form(W_DO, &a.carvings)));
-    return (scratch_plan){FORM(W_DO, scalars, count_threads),
+    return (scratch_plan){a.block_has_copies ? FORM(W_DO, scalars, count_threads) : scalars,
                           FORM(W_DO, scalars, count_threads, body), bytes};
 }

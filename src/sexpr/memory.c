@@ -1,5 +1,3 @@
-#define _DEFAULT_SOURCE /* for madvise */
-
 #include "sexpr/memory.h"
 
 #include "sexpr/diag.h"
@@ -9,7 +7,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* AddressSanitizer cannot see overruns of collected objects, so that build uses calloc. */
 #ifdef DSLGEN_PLAIN_MALLOC
@@ -68,24 +65,11 @@ static void gmp_release(void *memory, size_t size)
     (void)size;
 }
 
-/* Faulting in small pages would take a third of the time of a small spec. */
-static void ask_for_huge_pages(void)
-{
-#ifdef MADV_HUGEPAGE
-    enum { PAGE = 1 << 16, BYTES = FIRST_HEAP_BYTES - 2 * PAGE };
-    char *block = GC_MALLOC_ATOMIC(BYTES);
-    if (block)
-        madvise(block + (0 - (uintptr_t)block) % PAGE, BYTES - PAGE, MADV_HUGEPAGE);
-    GC_FREE(block);
-#endif
-}
-
 void memory_start(void)
 {
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_expand_hp(FIRST_HEAP_BYTES);
-    ask_for_huge_pages();
     GC_set_free_space_divisor(1); /* most terms live to the end, so collecting often gains little */
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
 }
