@@ -13,6 +13,7 @@ libdslgen_a_SOURCES = \
 	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
+	src/apc/factor_lines.c \
 	src/apc/followers.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
