@@ -47,6 +47,8 @@ make_design '(SIMD AVX2)' u8 '(input r u8) (= b (div (⊕ a (box (+ r r 1) (+ r 
 expect_text design.dump '(%slide'
 expect_text design.c 'f_running_centre_avx2('
 expect_text design.c 'f_blocks_whole_avx2('
+make_design 'Mcore' u8 '(= b (flip (⊕ a (box 201 1))))'
+expect_text design.c 'f_running_at_first_one_row('
 make_design '(Float Strict)' f32 '(= b (⊕ a (box 11 11)))'
 has_passes 1 || fail 'a strict sum is factored'
 

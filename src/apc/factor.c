@@ -76,6 +76,7 @@ static term *count_taps(const window *w)
 static bool goes_by_columns(const site *s, const weight_patterns *columns)
 {
     const window *w = s->window;
+    /* Only the operations between samples are counted, so any that moves with the row will do. */
     term *any_sample = FORM(W_GET, s->over->items[w->lines[0].axis + 1]->items[BINDER_INDEX]);
     int64_t down =
         count_totals(w, pattern_totals(s, &w->lines[0], columns, any_sample), &(term_table){0});

@@ -54,6 +54,7 @@ static reach reach_of(facts *known, term *place, const term *binder, term *exten
     const term *otherwise = place->items[3];
     if (otherwise->head != W_TAGGED || !term_is_symbol(otherwise->items[1], "folded"))
         return hull(r, reach_of(known, place->items[3], binder, extent));
+    /* That holds for an index inside the array. One past its end is further away by that much. */
     reach beyond = reach_of_limit(known, W_MIN, FORM(W_SUB, extent, term_integer(1)), binder);
     r = hull(r, (reach){beyond.is_known, -r.high, -r.low});
     return (reach){r.is_known, r.low + 2 * beyond.low, r.high - beyond.low};

@@ -32,7 +32,8 @@ static term *rows_between(const pass_down *p, cloner *c, term *due, term *from, 
     return routine_simplified(p->inside, FORM(W_WHEN, FORM(W_AND, test, c->guard), call));
 }
 
-/* The first row of a slice is totalled afresh, and each later one from the row above it. */
+/* The first row of a slice is totalled afresh, and each later one from the row above it. That
+   row is whole by then, since the partitions are in the order of their rows. */
 static term *sliding_rows(const pass_down *p, term *nest, term *due, term *earliest, term *latest)
 {
     const term *slide = nest->items[NEST_VALUE];
@@ -61,7 +62,7 @@ static term *member_step(pass_down *p, const term *member)
     term *latest = FORM(W_MIN, FORM(W_ADD, p->slice.end, member->items[MEMBER_AHEAD]),
                         nest->items[NEST_OVER]->items[1]->items[BINDER_END]);
 
-    if (nest->items[NEST_VALUE]->head == W_SLIDE && nest->items[NEST_TARGET]->notes->ring)
+    if (nest->items[NEST_VALUE]->head == W_SLIDE)
         return sliding_rows(p, nest, due, earliest, latest);
     return rows_between(p, &c, due, earliest, latest);
 }
@@ -110,6 +111,7 @@ term *groups_design(facts *known, const term *group)
         copy->notes->bounds = LIST(term_integer(0), term_integer(INT32_MAX));
     }
     const slicing *s = &p.slice;
+    bool has_rings = group->count > GROUP_MEMBERS + 1;
     term *targets = make_rings(group, copy);
     int64_t lead = lead_of(group);
     p.step->notes->bounds = LIST(term_integer(-lead), term_integer(LARGEST_EXTENT));
@@ -125,16 +127,19 @@ term *groups_design(facts *known, const term *group)
     }
     term *call = routine_call(
         s->known, text_format("%s rows", c.name),
-        text_format("%s, in one pass with the stages that it reads. Each of those runs a little "
-                    "ahead, and keeps only a ring of its latest rows.",
+        text_format(has_rings
+                        ? "%s, in one pass with the stages that it reads. Each of those runs a "
+                          "little ahead, and keeps only a ring of its latest rows."
+                        : "%s, row by row.",
                     c.name),
         NULL,
         panels_loop(c.known, &tiles, last->items[NEST_OVER]->items[2]->items[BINDER_END],
                     FORM(W_FOR, over, group->items[GROUP_STEP], terms_form(W_DO, &steps))));
-    term *kind = term_symbol("rings");
-    term *work = s->start ? FORM(W_WORK, kind, call,
-                                 FORM(W_SLICES, s->first, s->end, s->start, s->stop,
-                                      pe_simplify(c.known, p.cost), copy))
-                          : FORM(W_WORK, kind, call);
-    return FORM(W_DESIGN, targets, c.guard, work);
+    term *kind = term_symbol(has_rings ? "rings" : "rows");
+    if (!s->start)
+        return FORM(W_DESIGN, targets, c.guard, FORM(W_WORK, kind, call));
+    term *cost = pe_simplify(c.known, p.cost);
+    term *slices = has_rings ? FORM(W_SLICES, s->first, s->end, s->start, s->stop, cost, copy)
+                             : slices_constraint(s, cost);
+    return FORM(W_DESIGN, targets, c.guard, FORM(W_WORK, kind, call, slices));
 }

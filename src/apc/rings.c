@@ -23,6 +23,13 @@ static bool fills_rows(engine *e, const term *statement)
            !partition_is_short(e, over->items[2]) && !tiles_are_wanted(e, loop);
 }
 
+/* Whether it needs its own row above. It is then in a group, if only by itself. */
+static bool slides(const term *statement)
+{
+    const term *loop = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
+    return loop->head == W_COLLECT && loop->items[COLLECT_VALUE]->head == W_SLIDE;
+}
+
 static int64_t greater(int64_t a, int64_t b)
 {
     return a > b ? a : b;
@@ -56,8 +63,7 @@ static member as_ring(facts *known, const term *block, const member *members, in
     if (!ring.last ||
         !backchain_holds(known->engine, QUESTION("ring", term_integer(ring.behind + ring.ahead))))
         return whole;
-    bool slides = producer->items[DEFINE_VALUE]->items[COLLECT_VALUE]->head == W_SLIDE;
-    ring.rows = greater(ring.ahead - oldest, slides);
+    ring.rows = greater(ring.ahead - oldest, slides(producer));
     return ring;
 }
 
@@ -79,7 +85,7 @@ static int64_t step_of(facts *known, const term *block, const member *members, i
     int64_t step = 1;
     for (int at = 1; at <= last && step < most; at++) {
         const term *loop = term_last(block->items[at]);
-        if (members[at].last != last || loop->items[COLLECT_VALUE]->head == W_SLIDE ||
+        if (members[at].last != last || slides(block->items[at]) ||
             rows_axis(known->engine, loop->items[LOOP_OVER]) != 0)
             continue;
         rows_plan plan =
@@ -95,7 +101,7 @@ static term *group_ending_at(facts *known, const term *block, const member *memb
     int first = 1;
     while (members[first].last != last)
         first++;
-    if (first == last)
+    if (first == last && !slides(block->items[last]))
         return block->items[last];
     int64_t step = step_of(known, block, members, last);
     term_vector group = {0};
