@@ -55,6 +55,11 @@ expect_text vector.c 'place < 16'
 [ "$(grep -c '(%revisit' stable.dump)" -eq 3 ] || fail 'an iteration sweeps what has not changed'
 expect_text stable.dump '(%tuple passable region)'
 
+# What a long reduction totals is computed where it is read.
+echo '(input a u8 (m n)) (output b i64) (= b (count (> (* a a) (+ a 9))))' > total.ins
+"$DSLGEN" total.ins avx2 --dump logical > total.dump
+[ "$(grep -c '(%nest' total.dump)" -eq 2 ] || fail 'the operand of a reduction is stored whole'
+
 design wallis c
 takes_each_logarithm_once || fail 'wallis repeats its logarithms'
 

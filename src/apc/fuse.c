@@ -5,6 +5,7 @@
 #include "apc/scalars.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
+#include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -122,13 +123,34 @@ static bool repeats_work(facts *known, const term *loop, int axis)
            !(axis + 2 == over->count && has_separate_channels(known->engine, loop));
 }
 
+/* Whether this index picks a block of some inner loop's trips, and the blocks do not overlap. */
+static bool picks_blocks(facts *known, term *t, term *index, term *get, term_table *seen)
+{
+    if (!t->count || !waist_mentions(t, index) || !table_visit(seen, t))
+        return false;
+    for (int at = 1; t->head == W_OVER && at < t->count; at++) {
+        term *const *binder = t->items[at]->items;
+        term *next_first = waist_substitute(binder[BINDER_FIRST], LIST(index),
+                                            LIST(FORM(W_ADD, index, term_integer(1))));
+        if (waist_mentions(get, binder[BINDER_INDEX]) && next_first != binder[BINDER_FIRST] &&
+            prove(known, FORM(W_LE, binder[BINDER_END], next_first)))
+            return true;
+    }
+    FOR_ITEMS (item, t)
+        if (picks_blocks(known, item, index, get, seen))
+            return true;
+    return false;
+}
+
 static bool is_repeated(facts *known, const term *loop, const reading *r)
 {
     int used = 0;
     for (int axis = 0; axis < r->indices->count; axis++) {
         if (waist_mentions(r->get, r->indices->items[axis]))
             used++;
-        else if (repeats_work(known, loop, axis))
+        else if (repeats_work(known, loop, axis) &&
+                 !picks_blocks(known, term_last(loop), r->indices->items[axis], r->get,
+                               &(term_table){0}))
             return true;
     }
     return used > r->get->count - 2;
