@@ -26,13 +26,18 @@ enum {
     DRAWS_TO_MEET_FACTS = 40
 };
 
+/* A call that would take the evaluator more steps is left out, but a few widths get longer. */
+enum { USUAL_STEPS = 2000000, LONGER_STEPS = 60000000, LONGER_EVERY = 35 };
+
 typedef struct {
     const signature *kernel;
     int number;
     int width, height; /* positions among the parameters, or -1 */
     values_source source;
     int kinds; /* of values to draw from */
-    text_buffer *recording;
+    int64_t most_steps;
+ int64_t too_large; /* an area that has taken more than the usual steps; or 0 */
+ text_buffer *recording;
     int64_t elements; /* of the outputs, over all calls so far, that can be judged */
 } recorder;
 
@@ -119,8 +124,10 @@ static judge_tally record_values(recorder *r, int64_t width, int64_t height, int
         bool breaks_a_fact = evaluate_broken_fact(r->kernel, arguments) != NULL;
         if ((breaks_a_fact && has_broken) || !draw_arrays(r, arguments))
             continue;
-        if (!breaks_a_fact)
-            evaluate_to_judge(r->kernel, arguments, INT64_MAX);
+        if (!breaks_a_fact && !evaluate_to_judge(r->kernel, arguments, r->most_steps)) {
+            r->too_large = r->most_steps == USUAL_STEPS ? width * height : r->too_large;
+            break;
+        }
         write_call(r, arguments, breaks_a_fact);
         if (!breaks_a_fact)
             return judge_count(r->kernel, arguments);
@@ -132,6 +139,9 @@ static judge_tally record_values(recorder *r, int64_t width, int64_t height, int
 /* Floats near the limits leave much unknown, so moderate ones then follow them. */
 static void record_size(recorder *r, int64_t width, int64_t height)
 {
+    r->most_steps = width % LONGER_EVERY == 0 || width == WIDE ? LONGER_STEPS : USUAL_STEPS;
+    if (r->most_steps == USUAL_STEPS && r->too_large && width * height >= 2 * r->too_large)
+        return;
     judge_tally tally = record_values(r, width, height, VALUES_KIND_COUNT);
     if (judge_has_many_vague(tally))
         tally = record_values(r, width, height, VALUES_MODERATE_COUNT);
