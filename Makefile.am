@@ -9,6 +9,7 @@ libdslgen_a_SOURCES = \
 	src/apc/carry.c \
 	src/apc/chains.c \
 	src/apc/clone.c \
+	src/apc/cost.c \
 	src/apc/counts.c \
 	src/apc/descent.c \
 	src/apc/describe.c \
@@ -34,6 +35,7 @@ libdslgen_a_SOURCES = \
 	src/apc/pairs.c \
 	src/apc/panels.c \
 	src/apc/partition.c \
+	src/apc/passes.c \
 	src/apc/prefetch.c \
 	src/apc/prefixes.c \
 	src/apc/premises.c \

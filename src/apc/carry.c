@@ -1,7 +1,7 @@
 #include "apc/carry.h"
 
 #include "apc/clone.h"
-#include "apc/fuse.h"
+#include "apc/cost.h"
 #include "apc/layout.h"
 #include "apc/partition.h"
 #include "apc/routine.h"
@@ -161,7 +161,7 @@ static term *with_scans(facts *known, const term *block, int reader, term_table 
     term *statement = block->items[reader];
     term *loop = statement->items[DEFINE_VALUE];
     term *value = loop->items[COLLECT_VALUE];
-    int64_t cost = fuse_cost(known->engine, value);
+    int64_t cost = cost_of_value(known->engine, value);
     term_vector scans = {0};
     for (int at = 1; at + 1 < reader; at++) {
         const term *first = block->items[at];
@@ -172,8 +172,8 @@ static term *with_scans(facts *known, const term *block, int reader, term_table 
         if (!found || !has_same_blocks(&scans, found->items[CARRIED_SCAN]))
             continue;
         terms_add(&scans, found);
-        cost -= fuse_cost(known->engine, LIST(found->items[CARRIED_SCAN]->items[SCAN_COMBINE],
-                                              found->items[CARRIED_OFFSET]));
+        cost -= cost_of_value(known->engine, LIST(found->items[CARRIED_SCAN]->items[SCAN_COMBINE],
+                                                  found->items[CARRIED_OFFSET]));
     }
     if (!scans.count || !backchain_holds(known->engine, QUESTION("carried", term_integer(cost))))
         return statement;

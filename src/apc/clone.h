@@ -38,7 +38,4 @@ term *clone_new_row(const cloner *c);
 /* A variable for one end of a run of `index`, called PREFIX_INDEX. */
 term *clone_bound(const char *prefix, const term *index);
 
-/* The work in one step along an axis, as a float so that it cannot overflow. */
-term *clone_cost(const cloner *c, int axis);
-
 #endif

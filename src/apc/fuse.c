@@ -1,5 +1,6 @@
 #include "apc/fuse.h"
 
+#include "apc/cost.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "apc/scalars.h"
@@ -33,39 +34,6 @@ typedef struct {
     term_table inlined;
     term_table names; /* those taken, and the stages that have one */
 } fuser;
-
-/* Costs */
-
-int64_t fuse_primitive_cost(engine *e, const term *t)
-{
-    if (t->head == W_NTH_LEAST)
-        return networks_cost(t);
-    if (!waist_is_primitive(t) && !waist_is_loop(t) && t->head != W_GET &&
-        (t->head || !t->count || t->items[0]->kind != TERM_SYMBOL))
-        return 0;
-    term *known = engine_find(e, "cost", t->items[0]);
-    if (!known) {
-        known = backchain_which(e, QUESTION("cost", t->items[0]));
-        known = known && known->kind == TERM_INTEGER ? known : term_integer(1);
-        engine_register(e, "cost", t->items[0], known);
-    }
-    return known->integer;
-}
-
-static int64_t new_cost(engine *e, term_table *seen, term *t)
-{
-    if (!t->count || t->head == W_GET || !table_visit(seen, t))
-        return 0;
-    int64_t cost = fuse_primitive_cost(e, t);
-    FOR_ITEMS (item, t)
-        cost += new_cost(e, seen, item);
-    return cost;
-}
-
-int64_t fuse_cost(engine *e, term *t)
-{
-    return new_cost(e, &(term_table){0}, t);
-}
 
 /* Reads */
 
@@ -168,7 +136,7 @@ static void survey(fuser *f, const term *block)
         s->fields = statement->items[DEFINE_TARGET];
         s->loop = statement->items[DEFINE_VALUE];
         s->cost = s->loop->head == W_COLLECT
-                      ? fuse_cost(f->known->engine, s->loop->items[COLLECT_VALUE])
+                      ? cost_of_value(f->known->engine, s->loop->items[COLLECT_VALUE])
                       : 0;
         if (tiles_are_wanted(f->known->engine, s->loop))
             s->cost += backchain_number(f->known->engine, "cost-across");

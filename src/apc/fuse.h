@@ -10,10 +10,4 @@
 
 term *fuse_producers(facts *known, term *block);
 
-/* The work of evaluating `t` once, by the packs' (cost PRIMITIVE N). */
-int64_t fuse_cost(engine *e, term *t);
-
-/* That of its outermost operation alone. */
-int64_t fuse_primitive_cost(engine *e, const term *t);
-
 #endif

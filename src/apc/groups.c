@@ -1,6 +1,7 @@
 #include "apc/groups.h"
 
 #include "apc/clone.h"
+#include "apc/cost.h"
 #include "apc/panels.h"
 #include "apc/partition.h"
 #include "apc/prefetch.h"
@@ -53,7 +54,8 @@ static term *member_step(pass_down *p, const term *member)
 {
     term *nest = member->items[MEMBER_STATEMENT];
     cloner c = clone_start(p->known, nest);
-    p->cost = p->cost ? FORM(W_ADD, p->cost, clone_cost(&c, 0)) : clone_cost(&c, 0);
+    p->cost = p->cost ? FORM(W_ADD, p->cost, cost_of_step(c.known, c.nest, 0))
+                      : cost_of_step(c.known, c.nest, 0);
     if (term_is_integer(c.guard, 0))
         return LIST(term_word(W_DO));
     term *due = FORM(W_ADD, p->step, member->items[MEMBER_AHEAD]);

@@ -1,6 +1,7 @@
 #include "apc/revisits.h"
 
 #include "apc/clone.h"
+#include "apc/cost.h"
 #include "apc/footprint.h"
 #include "apc/layout.h"
 #include "apc/partition.h"
@@ -209,7 +210,7 @@ static term *design_nest(facts *known, const term *revisit, const term *nest)
         text_format("%s: the boxes around the changes that the last step made.", c.name), NULL,
         routine_loops(FORM(W_OVER, LIST(box, first, end)), one_box(&c, revisit, box)));
     term *kind = term_symbol("boxes");
-    term *cost = CALL(e, "cost-of-box", boxes, clone_cost(&c, 0));
+    term *cost = CALL(e, "cost-of-box", boxes, cost_of_step(c.known, c.nest, 0));
     return FORM(W_DESIGN, target, c.guard,
                 is_sliced ? FORM(W_WORK, kind, call,
                                  FORM(W_SLICES, first, end, term_integer(0), count, cost))

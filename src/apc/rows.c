@@ -1,8 +1,8 @@
 #include "apc/rows.h"
 
+#include "apc/cost.h"
 #include "apc/descent.h"
 #include "apc/footprint.h"
-#include "apc/fuse.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
@@ -92,7 +92,7 @@ static int64_t work_of(engine *e, term *t, term_table *seen)
     for (int at = 1; at < t->count && t->head != W_GET; at++)
         work += work_of(e, t->items[at], seen);
     bool is_constant = t->head == W_GET && waist_is_closed(t);
-    return is_constant ? 0 : work + fuse_primitive_cost(e, t);
+    return is_constant ? 0 : work + cost_of_operation(e, t);
 }
 
 static bool is_worth(engine *e, const char *question, int64_t a, int64_t b)

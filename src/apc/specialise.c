@@ -1,30 +1,19 @@
 #include "apc/specialise.h"
 
 #include "apc/carry.h"
-#include "apc/chains.h"
 #include "apc/clone.h"
+#include "apc/cost.h"
 #include "apc/counts.h"
-#include "apc/factor.h"
-#include "apc/followers.h"
-#include "apc/fuse.h"
 #include "apc/groups.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/order.h"
-#include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/revisits.h"
-#include "apc/rings.h"
 #include "apc/routine.h"
-#include "apc/scalars.h"
 #include "apc/sequential.h"
-#include "apc/siblings.h"
 #include "apc/skeletal.h"
 #include "apc/slices.h"
-#include "apc/stages.h"
-#include "apc/sweeps.h"
-#include "apc/tables.h"
-#include "apc/totals.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -50,7 +39,7 @@ static term *work_of(cloner *c, const term *partition)
         return FORM(W_WORK, kind, clone_whole(c, partition));
     slicing s = slices_of_binder(c->known, over->items[axis + 1]);
     return FORM(W_WORK, kind, clone_slice(c, s.known, partition, axis, s.first, s.end),
-                slices_constraint(&s, clone_cost(c, axis)));
+                slices_constraint(&s, cost_of_step(c->known, c->nest, axis)));
 }
 
 /* Loops that read themselves, or have triangles: all the partitions are one piece of work. */
@@ -64,8 +53,9 @@ static term *work_by_rows(cloner *c, bool is_sliced)
                     : (slicing){.first = rows->items[BINDER_FIRST], .end = rows->items[BINDER_END]};
     term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL));
     term *kind = term_symbol("rows");
-    return is_sliced ? FORM(W_WORK, kind, loop, slices_constraint(&s, clone_cost(c, 0)))
-                     : FORM(W_WORK, kind, loop);
+    return is_sliced
+               ? FORM(W_WORK, kind, loop, slices_constraint(&s, cost_of_step(c->known, c->nest, 0)))
+               : FORM(W_WORK, kind, loop);
 }
 
 /* One tile of a wavefront: its rows, each starting `skew` columns before the one above. */
@@ -89,8 +79,8 @@ static term *work_by_tiles(cloner *c, int64_t skew)
     term *call = waist_substitute(clone_row(c, row, columns), columns, terms_list(&places));
     return FORM(W_WORK, term_symbol("wavefront"),
                 routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), call),
-                FORM(W_SLICES, s.first, s.end, s.start, s.stop, clone_cost(c, 0), left, right,
-                     over->items[2]->items[BINDER_END], term_integer(skew)));
+                FORM(W_SLICES, s.first, s.end, s.start, s.stop, cost_of_step(c->known, c->nest, 0),
+                     left, right, over->items[2]->items[BINDER_END], term_integer(skew)));
 }
 
 static term *ordered_work(cloner *c, order o)
@@ -110,7 +100,8 @@ static term *ordered_work(cloner *c, order o)
                               ? clone_slice(c, s.known, partition, o.free_axis, s.first, s.end)
                               : clone_whole(c, partition));
     term *all = terms_form(W_DO, &calls);
-    return is_sliced ? FORM(W_WORK, kind, all, slices_constraint(&s, clone_cost(c, o.free_axis)))
+    return is_sliced ? FORM(W_WORK, kind, all,
+                            slices_constraint(&s, cost_of_step(c->known, c->nest, o.free_axis)))
                      : FORM(W_WORK, kind, all);
 }
 
@@ -191,66 +182,7 @@ static term *specialise_statement(void *context, term *statement)
                   : FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
 }
 
-static term *specialise_block(facts *known, term *block)
+term *specialise_block(facts *known, term *block)
 {
     return networks_open(term_map(block, specialise_statement, known));
 }
-
-/* The tables of this room */
-
-#define KERNEL_PASS(name, change)                                                                  \
-    static term *name(engine *e, term *program)                                                    \
-    {                                                                                              \
-        return pe_each_kernel(e, program, change);                                                 \
-    }
-
-KERNEL_PASS(name_scalars, scalars_name)
-KERNEL_PASS(factor, factor_windows)
-KERNEL_PASS(join_sweeps, sweeps_join)
-KERNEL_PASS(merge_stored, siblings_merge_stored)
-KERNEL_PASS(arrange_stages, stages_arrange)
-KERNEL_PASS(merge_siblings, siblings_merge)
-KERNEL_PASS(fuse, fuse_producers)
-KERNEL_PASS(tabulate_values, tables_of_values)
-KERNEL_PASS(tabulate_columns, tables_of_columns)
-KERNEL_PASS(merge_totals, totals_merge)
-KERNEL_PASS(merge_scans, chains_merge_scans)
-KERNEL_PASS(fill_outputs, outputs_fill_directly)
-KERNEL_PASS(revisit, revisits_find)
-KERNEL_PASS(merge_followers, followers_merge)
-KERNEL_PASS(find_rings, rings_find)
-KERNEL_PASS(carry, carry_scans)
-KERNEL_PASS(partition, partition_loops)
-KERNEL_PASS(specialise, specialise_block)
-
-const pass apc_passes[] = {
-    {"name-scalars", name_scalars},
-    {"factor-windows", factor},
-    {"join-sweeps", join_sweeps},
-    {"merge-stored-siblings", merge_stored},
-    {"arrange-stages", arrange_stages},
-    {"merge-siblings", merge_siblings},
-    {"fuse-producers", fuse},
-    {"fill-outputs-directly", fill_outputs},
-    {"carry-scans", carry},
-    {"tabulate-values", tabulate_values},
-    {"tabulate-columns", tabulate_columns},
-    {"merge-totals", merge_totals},
-    {"merge-scans", merge_scans},
-    {"revisit-changes", revisit},
-    {"merge-followers", merge_followers},
-    {"find-rings", find_rings},
-    {"partition", partition},
-    {"specialise", specialise},
-    {0},
-};
-
-/* {captured TERM EXCEPTION...} */
-static term *captured(engine *e, term *arguments)
-{
-    (void)e;
-    term *exceptions = term_cons(term_word(W_BIND), term_rest(arguments, 1));
-    return routine_captured(LIST(exceptions, arguments->items[0]));
-}
-
-const helper apc_helpers[] = {{"captured", 1, ANY_NUMBER, captured}, {0}};

@@ -10,11 +10,10 @@
 #ifndef DSLGEN_APC_SPECIALISE_H
 #define DSLGEN_APC_SPECIALISE_H
 
-#include "transform/engine.h"
+#include "infer/facts.h"
 
 enum { DESIGN_TARGET = 1, DESIGN_GUARD, DESIGN_WORK };
 
-extern const pass apc_passes[];
-extern const helper apc_helpers[];
+term *specialise_block(facts *known, term *block);
 
 #endif

@@ -1,8 +1,8 @@
 #include "apc/strips.h"
 
 #include "apc/between.h"
+#include "apc/cost.h"
 #include "apc/descent.h"
-#include "apc/fuse.h"
 #include "apc/halves.h"
 #include "apc/lanes.h"
 #include "apc/networks.h"
@@ -98,7 +98,7 @@ static int64_t cost_of(engine *e, term *t, term_table *seen)
         return 0;
     int64_t cost = t->head == W_LANES
                        ? 2 * t->items[LANES_OVER]->items[1]->items[BINDER_END]->integer
-                   : t->head == W_NONE ? fuse_primitive_cost(e, t)
+                   : t->head == W_NONE ? cost_of_operation(e, t)
                                        : 0;
     FOR_ITEMS (item, t)
         cost += cost_of(e, item, seen);

@@ -1,6 +1,6 @@
 #include "apc/tables.h"
 
-#include "apc/fuse.h"
+#include "apc/cost.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -146,7 +146,7 @@ static void choose_key(tabulator *tb, choice *best, term *part)
     term *element = replaced(best->whole, part, tb->index);
     engine *e = tb->known->engine;
     if (!waist_reads_array(element) &&
-        backchain_holds(e, QUESTION("tabulated", term_integer(fuse_cost(e, element)),
+        backchain_holds(e, QUESTION("tabulated", term_integer(cost_of_value(e, element)),
                                     term_integer(entries), term_word(type_number(element)),
                                     term_integer(tb->count)))) {
         best->key = part;
@@ -173,7 +173,7 @@ static term *look_up_value(tabulator *tb, term *t)
     enum { LEAST_COST = 4 };
     term *key = waist_is_primitive(t) && !only_scales(t) ? key_of(tb, t) : t;
     if (key == t || !match_is_true(key) ||
-        fuse_cost(tb->known->engine, t) - fuse_cost(tb->known->engine, key) < LEAST_COST)
+        cost_of_value(tb->known->engine, t) - cost_of_value(tb->known->engine, key) < LEAST_COST)
         return NULL;
     choice best = {.whole = without_sign(tb, t, key)};
     choose_key(tb, &best, best.whole);

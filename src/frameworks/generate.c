@@ -1,8 +1,8 @@
 #include "frameworks/generate.h"
 
 #include "apc/instructions.h"
+#include "apc/passes.h"
 #include "apc/skeletal.h"
-#include "apc/specialise.h"
 #include "frameworks/emit.h"
 #include "frameworks/entry.h"
 #include "frameworks/file.h"

@@ -1,0 +1,77 @@
+#include "apc/passes.h"
+
+#include "apc/carry.h"
+#include "apc/chains.h"
+#include "apc/factor.h"
+#include "apc/followers.h"
+#include "apc/fuse.h"
+#include "apc/outputs.h"
+#include "apc/partition.h"
+#include "apc/revisits.h"
+#include "apc/rings.h"
+#include "apc/routine.h"
+#include "apc/scalars.h"
+#include "apc/siblings.h"
+#include "apc/specialise.h"
+#include "apc/stages.h"
+#include "apc/sweeps.h"
+#include "apc/tables.h"
+#include "apc/totals.h"
+#include "pe/partial.h"
+
+#define KERNEL_PASS(name, change)                                                                  \
+    static term *name(engine *e, term *program)                                                    \
+    {                                                                                              \
+        return pe_each_kernel(e, program, change);                                                 \
+    }
+
+KERNEL_PASS(name_scalars, scalars_name)
+KERNEL_PASS(factor, factor_windows)
+KERNEL_PASS(join_sweeps, sweeps_join)
+KERNEL_PASS(arrange_stages, stages_arrange)
+KERNEL_PASS(merge_siblings, siblings_merge)
+KERNEL_PASS(fuse, fuse_producers)
+KERNEL_PASS(merge_stored, siblings_merge_stored)
+KERNEL_PASS(tabulate_values, tables_of_values)
+KERNEL_PASS(tabulate_columns, tables_of_columns)
+KERNEL_PASS(merge_totals, totals_merge)
+KERNEL_PASS(merge_scans, chains_merge_scans)
+KERNEL_PASS(fill_outputs, outputs_fill_directly)
+KERNEL_PASS(revisit, revisits_find)
+KERNEL_PASS(merge_followers, followers_merge)
+KERNEL_PASS(find_rings, rings_find)
+KERNEL_PASS(carry, carry_scans)
+KERNEL_PASS(partition, partition_loops)
+KERNEL_PASS(specialise, specialise_block)
+
+const pass apc_passes[] = {
+    {"name-scalars", name_scalars},
+    {"factor-windows", factor},
+    {"join-sweeps", join_sweeps},
+    {"arrange-stages", arrange_stages},
+    {"merge-siblings", merge_siblings},
+    {"fuse-producers", fuse},
+    {"merge-stored-siblings", merge_stored},
+    {"tabulate-values", tabulate_values},
+    {"tabulate-columns", tabulate_columns},
+    {"merge-totals", merge_totals},
+    {"merge-scans", merge_scans},
+    {"fill-outputs-directly", fill_outputs},
+    {"revisit-changes", revisit},
+    {"merge-followers", merge_followers},
+    {"find-rings", find_rings},
+    {"carry-scans", carry},
+    {"partition", partition},
+    {"specialise", specialise},
+    {0},
+};
+
+/* {captured TERM EXCEPTION...} */
+static term *captured(engine *e, term *arguments)
+{
+    (void)e;
+    term *exceptions = term_cons(term_word(W_BIND), term_rest(arguments, 1));
+    return routine_captured(LIST(exceptions, arguments->items[0]));
+}
+
+const helper apc_helpers[] = {{"captured", 1, ANY_NUMBER, captured}, {0}};
