@@ -203,7 +203,6 @@ shell_tests = \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
-	tests/slow-sweep-specs.sh \
 	tests/stable-text.sh \
 	tests/support.sh \
 	tests/sweep.sh \
@@ -266,7 +265,8 @@ tests_fuzz_specs_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
 tests_tools_cases_LDADD = $(libraries)
 
-TESTS = $(check_PROGRAMS) $(shell_tests)
+# The longest starts first, so that the others run beside it.
+TESTS = tests/slow-sweep-specs.sh $(check_PROGRAMS) $(shell_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = $(sanitizer_environment) unset DSLGEN_HOME; \

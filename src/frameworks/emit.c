@@ -218,6 +218,8 @@ void emit_statement(c_block *b, term *statement)
         return;
     }
     case W_SET: {
+        if (statement->items[1] == statement->items[2] && !statement->items[1]->count)
+            return;
         emit_loads(b, statement->items[2]);
         term *target = emit_place(b, statement->items[1]);
         term *value = emit_root(b, statement->items[2]);

@@ -221,7 +221,8 @@ void emit_fold(c_block *b, term *fold)
         term *value = emit_root(body, next);
         if (waist_mentions_any(next, term_list(totals->items, k)))
             value = declare(body, next, value);
-        assign(&assignments, namer_find(f->names, totals->items[k]), value);
+        if (next != totals->items[k])
+            assign(&assignments, namer_find(f->names, totals->items[k]), value);
     }
     terms_add_all(&body->statements, terms_list(&assignments.statements), 0);
     if (body != inner)
