@@ -13,6 +13,7 @@ enum { LONGEST_SEED = 18 };
 typedef struct {
     const driver_code *code;
     uint64_t seed;
+    bool is_quick;
     array **arguments; /* that the command line gives, or NULL to draw them */
 } job;
 
@@ -57,8 +58,9 @@ static void check_kernels(const driver *d, void *context)
     const job *j = context;
     int count = 0, failed = 0;
     for (const driver_code *code = j->code; code; code = code->next) {
-        comparison result = j->arguments ? compare_given(d, code->kernel, j->arguments)
-                                         : compare_kernel(d, code->kernel, count, j->seed);
+        comparison result = j->arguments
+                                ? compare_given(d, code->kernel, j->arguments)
+                                : compare_kernel(d, code->kernel, count, j->seed, j->is_quick);
         count++;
         failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));
@@ -83,10 +85,13 @@ void command_check(const char *program, char **words)
 {
     call c = {0};
     const char *seed = NULL;
-    const command_option options[] = {
-        {"--seed", .value = &seed}, {"--kernel", .value = &c.kernel_name}, {0}};
+    bool is_quick = false;
+    const command_option options[] = {{"--seed", .value = &seed},
+                                      {"--quick", .flag = &is_quick},
+                                      {"--kernel", .value = &c.kernel_name},
+                                      {0}};
     call_read_command_line(&c, program, words, options);
-    job j = {.seed = read_seed(seed)};
+    job j = {.seed = read_seed(seed), .is_quick = is_quick};
     if (!c.kernel_name && !c.assignments.count) {
         j.code = every_kernel(generator_new(&c.request));
         driver_with(j.code, check_kernels, &j);

@@ -32,6 +32,7 @@ static const char help[] =
     "dslgen check compares the compiled C with the reference evaluator on awkward\n"
     "sizes, strides and values, and prints the smallest input that differs.\n"
     "  --seed N         draw other inputs; the default is 0\n"
+    "  --quick          leave out the inputs that take the evaluator longest\n"
     "  NAME=VALUE       compare on these inputs instead, given as for run\n"
     "  --kernel NAME    check only one of several kernels\n"
     "\n"

@@ -22,6 +22,7 @@ typedef struct {
     int kinds;         /* of values to draw from */
     int width, height; /* positions among the parameters, or -1 */
     comparison result;
+    bool is_quick; /* the evaluator gets a tenth of its steps */
     extent_plan plan;
     double most_steps_an_element; /* that have proved too few; or 0 */
     int shrinking_calls;
@@ -159,6 +160,7 @@ static void try_plan(search *s, extent_plan plan)
     if (s->result.difference)
         return;
     s->plan = plan;
+    s->plan.most_steps /= s->is_quick ? 10 : 1;
     s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
     if (!try_values(s, VALUES_KIND_COUNT))
         return;
@@ -322,11 +324,13 @@ static void shrink(search *s)
     }
 }
 
-comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed)
+comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed,
+                          bool is_quick)
 {
     search s = {
         .best = {.driver = d, .kernel = kernel, .number = number, .most_seconds = MOST_SECONDS},
-        .source = {seed}};
+        .source = {seed},
+        .is_quick = is_quick};
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
     try_large_sizes(&s);

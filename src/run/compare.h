@@ -15,7 +15,8 @@ typedef struct {
 /* Tries awkward sizes, layouts and values that meet the kernel's facts and ranges; the same ones
    for the same seed. It stops at the first difference, and shrinks that input until no one size
    can be less and no one element can be 0. `number` is the kernel's place in the driver. */
-comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed);
+comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed,
+                          bool is_quick);
 
 /* Tries these arguments, as bind_arguments leaves them, in each layout, however long it takes. */
 comparison compare_given(const driver *d, const signature *kernel, array **arguments);
