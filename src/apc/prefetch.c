@@ -4,6 +4,7 @@
 #include "apc/layout.h"
 #include "apc/partition.h"
 #include "apc/rings.h"
+#include "apc/routine.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -60,4 +61,34 @@ term *prefetch_before(facts *known, const term *group, int position, term *step,
                        pe_simplify(known, end), term_integer(part), term_integer(parts)));
     }
     return terms_form(W_DO, &statements);
+}
+
+/* Adds the first place in each row of a stored picture that a vector is loaded from or stored at.
+ */
+static void find_places(term *t, term_table *seen, term_vector *places)
+{
+    if (!t->count || (t->head != W_NONE && t->head != W_DO && t->head != W_DEFINE) ||
+        !table_visit(seen, t))
+        return;
+    FOR_OPERANDS (operand, t) {
+        term *row = operand->head == W_ROW ? operand->items[1] : operand;
+        if (row == operand)
+            find_places(operand, seen, places);
+        else if (row->head == W_ROW && !row->items[1]->count && is_stored_picture(row->items[1]) &&
+                 table_visit(seen, row))
+            terms_add(places, operand);
+    }
+}
+
+term *prefetch_in_descent(engine *e, term *descent)
+{
+    term *loop = term_last(descent);
+    term_vector places = {0};
+    find_places(loop->items[FOR_BODY], &(term_table){0}, &places);
+    term_vector body = {0};
+    FOR_ITEMS (place, terms_list(&places))
+        terms_add(&body, CALL(e, "prefetch-ahead", place));
+    terms_add(&body, loop->items[FOR_BODY]);
+    return term_with(descent, descent->count - 1,
+                     term_with(loop, FOR_BODY, terms_form(W_DO, &body)));
 }

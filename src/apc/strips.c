@@ -8,6 +8,7 @@
 #include "apc/networks.h"
 #include "apc/pairs.h"
 #include "apc/partition.h"
+#include "apc/prefetch.h"
 #include "apc/premises.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
@@ -258,7 +259,8 @@ static term *in_bands(facts *known, const term *outer, const design *d, const st
         end = FORM(W_MIN, FORM(W_ADD, first, term_integer(s->rows.band)), end);
     }
     term *own_rows = FORM(W_OVER, LIST(rows->items[BINDER_INDEX], first, end));
-    term *band = across(known, d, descent_loop(d->inside, rows, first, end, d->strip),
+    term *descent = descent_loop(d->inside, rows, first, end, d->strip);
+    term *band = across(known, d, prefetch_in_descent(known->engine, descent),
                         d->rest ? routine_loops(own_rows, d->rest) : NULL);
     return rows_loops(with_last(outer, 1, bands), outer->count - 2, s->rows.band, band);
 }

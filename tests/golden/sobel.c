@@ -105,6 +105,16 @@ DSLGEN_AVX2 static inline __m256i load_u8_as_i16x16(const uint8_t *from)
     return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
 }
 
+/* Asks for the memory three cache lines further on. A prefetch may name any address. */
+static inline void dslgen_prefetch_ahead(const void *place)
+{
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)((uintptr_t)place + 192));
+#else
+    (void)place;
+#endif
+}
+
 DSLGEN_AVX2 static inline void store_i16x16_as_u8(uint8_t *to, __m256i v)
 {
     const __m128i high = _mm256_extracti128_si256(v, 1);
@@ -545,13 +555,15 @@ static void sobel_b_centre_avx2(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b
                                               _mm256_slli_epi16(a_above_middle_2, 1));
             for (ptrdiff_t i = top; i < t1; i++) {
                 const uint8_t *a_below = a + (i + 1) * a_stride;
+                dslgen_prefetch_ahead(a_below + (j - 1));
+                uint8_t *b_row = b + i * b_stride;
+                dslgen_prefetch_ahead(b_row + j);
                 const __m256i a_below_left = load_u8_as_i16x16(a_below + (j - 1));
                 const __m256i a_below_right = load_u8_as_i16x16(a_below + (j + 1));
                 const __m256i a_below_middle = load_u8_as_i16x16(a_below + j);
                 __m256i across = _mm256_add_epi16(a_below_left, a_below_right);
                 across = _mm256_add_epi16(across, _mm256_slli_epi16(a_below_middle, 1));
                 const __m256i across_2 = _mm256_sub_epi16(a_below_right, a_below_left);
-                uint8_t *b_row = b + i * b_stride;
                 const __m256i gy = _mm256_sub_epi16(across, across_2_ago_2);
                 __m256i gx = _mm256_add_epi16(across_2_ago, across_2);
                 gx = _mm256_add_epi16(gx, _mm256_slli_epi16(across_1_ago, 1));
@@ -651,7 +663,7 @@ int sobel(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, 
     a_stride = arrays[0].strides[0];
 
     if (m > 0 && n > 0) {
-        const dslgen_slices slices = dslgen_slice(options, 1, m - 1, 22.0 * (double)n, 0, 0);
+        const dslgen_slices slices = dslgen_slice(options, 1, m - 1, 5.5 * (double)n, 0, 0);
         sobel_b_shared shared = {slices, a, a_stride, b, b_stride, m, n};
         dslgen_run_jobs(options, slices.threads, sobel_b_job, &shared, 1 + slices.count);
     }
