@@ -113,3 +113,10 @@ expect_found "$(stray_store '(void)*(volatile uint8_t *)(to - 1)')" 'ended by si
 expect_text log 'a guard page before each array'
 expect_found "$(stray_store 'if ((uintptr_t)(to + 32) % 4096) to[32] = 0')" \
     'a gap between the rows of b'
+
+# --quick leaves out more of a heavy kernel's sizes.
+echo '(input a u8 (m n)) (output b u8 (m n)) (= b (median a (disk 5)))' > heavy.ins
+calls() {
+    CFLAGS=-O1 "$DSLGEN" check heavy.ins c "$@" | sed -n 's/^heavy: \([0-9]*\) calls agree.*/\1/p'
+}
+[ "$(calls --quick)" -lt "$(calls)" ] || fail '--quick left nothing out'
