@@ -45,3 +45,12 @@ expect_failure() {
         fail "$* exited with $actual_status, not $expected_status: $(cat "$tmp/stderr")"
     expect_text "$tmp/stderr" "$expected_text"
 }
+
+# need_tool COMMAND PACKAGE: whether the command exists. If not, this says that something is
+# skipped, or fails where DSLGEN_REQUIRE_TOOLS is set.
+need_tool() {
+    ! command -v "$1" > /dev/null || return 0
+    [ -z "${DSLGEN_REQUIRE_TOOLS:-}" ] || fail "there is no $1, which is in the package $2"
+    echo "skipped: there is no $1, which is in the package $2"
+    return 1
+}
