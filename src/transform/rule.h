@@ -20,6 +20,7 @@ struct rule {
     int64_t priority;
     match_scope scope;
     pattern *left;
+    term *written; /* `left` as its declaration has it: (?and PATTERN CLAUSE...) */
     const template *right;
     const template *carried;
     term *destination; /* the head of the ancestor that receives what is carried */
