@@ -80,6 +80,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/select.c \
 	src/frameworks/skeleton.c \
 	src/frameworks/unused.c \
+	src/frameworks/widths.c \
 	src/infer/backchain.c \
 	src/infer/element.c \
 	src/infer/exact.c \
@@ -116,6 +117,7 @@ libdslgen_a_SOURCES = \
 	src/run/png.c \
 	src/run/process.c \
 	src/run/timing.c \
+	src/run/toolchain.c \
 	src/run/trial.c \
 	src/run/tune.c \
 	src/run/values.c \

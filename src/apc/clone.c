@@ -170,9 +170,8 @@ static term *general_call(cloner *c, const term *over)
 
 /* Fills `s` by the first design that suits, and gives a sentence on it; NULL if none does. */
 static const char *vector_loops(const cloner *c, facts *known, const term *partition,
-                                const term *over, const body *b, strips *s)
+                                const term *over, const body *b, const term *set, strips *s)
 {
-    term *set = clone_constraint(partition, W_STRIPS)->items[1];
     term *target = c->nest->items[NEST_TARGET];
     term *loops;
     term *stores = stores_of(c, known, b, 1, &loops);
@@ -198,7 +197,8 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     return strips_design(known, set, loops, stores, s) ? describe_strips(s->width, s->rows) : NULL;
 }
 
-/* The scalar routine, and where the partition has strips a vector one that is preferred. */
+/* The scalar routine, and where the partition has strips a vector one for each instruction set. The
+   first that suits the processor and the row is called. */
 static term *clone_call(cloner *c, facts *known, const term *partition, const term *over)
 {
     const term *constraint = clone_constraint(partition, W_STRIPS);
@@ -210,22 +210,26 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
     const char *comment = describe_partition(c->known, c->name, part, c->nest->items[NEST_OVER],
                                              partition->items[PARTITION_OVER]);
     body b = body_within(c, known, over);
-    term *scalar = is_general ? general_call(c, over)
-                              : routine_call(known, name, comment, NULL,
-                                             constraint ? scalar_loops(c, known, &b)
-                                                        : side_loops(c, known, &b));
-    strips s = {0};
-    const char *how = constraint ? vector_loops(c, known, partition, over, &b, &s) : NULL;
-    if (!how)
-        return scalar;
-    term *set = constraint->items[1];
-    term *vector =
-        routine_call(facts_assume(known, s.is_wide_enough), text_format("%s %s", name, set->text),
-                     text_format("%s\n%s", comment, how), set, s.loops);
-    term *test = instructions_available(known->engine, set);
-    return FORM(W_WHEN,
-                term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
-                vector, scalar);
+    term *call = is_general ? general_call(c, over)
+                            : routine_call(known, name, comment, NULL,
+                                           constraint ? scalar_loops(c, known, &b)
+                                                      : side_loops(c, known, &b));
+    for (int at = constraint ? constraint->count - 1 : 0; at > 0; at--) {
+        term *set = constraint->items[at];
+        strips s = {0};
+        const char *how = vector_loops(c, known, partition, over, &b, set, &s);
+        if (!how)
+            continue;
+        term *vector = routine_call(facts_assume(known, s.is_wide_enough),
+                                    text_format("%s %s", name, set->text),
+                                    text_format("%s\n%s", comment, how), set, s.loops);
+        term *test = instructions_available(known->engine, set);
+        call =
+            FORM(W_WHEN,
+                 term_is_integer(s.is_wide_enough, 1) ? test : FORM(W_AND, s.is_wide_enough, test),
+                 vector, call);
+    }
+    return call;
 }
 
 /* `over` is the partition's, perhaps narrowed. It is done if `test` holds. */

@@ -1,5 +1,6 @@
 #include "apc/instructions.h"
 
+#include "infer/backchain.h"
 #include "infer/element.h"
 #include "sexpr/printer.h"
 #include "transform/form.h"
@@ -106,4 +107,25 @@ bool instructions_support(engine *e, instruction_set *set, term *operation)
         table_put(&set->supported, operation, (void *)verdict);
     }
     return match_is_true(verdict);
+}
+
+static bool is_preferred(engine *e, term *a, term *b)
+{
+    int excess = instructions_of(e, a)->bits - instructions_of(e, b)->bits;
+    return excess ? excess > 0 : backchain_holds(e, QUESTION("extends", a, b));
+}
+
+term *instructions_in_order(engine *e)
+{
+    term *any = LIST(term_symbol("simd"), term_variable("set", VARIABLE_UNKNOWN, NULL));
+    term_vector sets = {0};
+    FOR_ITEMS (answer, backchain_all(e, QUESTION("platform", any))) {
+        term *set = term_last(term_last(answer));
+        terms_add(&sets, set);
+        for (int at = sets.count - 1; at > 0 && is_preferred(e, set, sets.items[at - 1]); at--) {
+            sets.items[at] = sets.items[at - 1];
+            sets.items[at - 1] = set;
+        }
+    }
+    return terms_list(&sets);
 }

@@ -34,4 +34,7 @@ bool instructions_support(engine *e, instruction_set *set, term *operation);
 /* `t` with every vector operation replaced by (%c ...). */
 term *instructions_select(engine *e, instruction_set *set, term *t);
 
+/* The names of the platform's sets, the best first. */
+term *instructions_in_order(engine *e);
+
 #endif

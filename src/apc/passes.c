@@ -5,6 +5,7 @@
 #include "apc/factor.h"
 #include "apc/followers.h"
 #include "apc/fuse.h"
+#include "apc/instructions.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/revisits.h"
@@ -74,4 +75,11 @@ static term *captured(engine *e, term *arguments)
     return routine_captured(LIST(exceptions, arguments->items[0]));
 }
 
-const helper apc_helpers[] = {{"captured", 1, ANY_NUMBER, captured}, {0}};
+static term *instruction_sets(engine *e, term *arguments)
+{
+    (void)arguments;
+    return instructions_in_order(e);
+}
+
+const helper apc_helpers[] = {
+    {"captured", 1, ANY_NUMBER, captured}, {"instruction-sets", 0, 0, instruction_sets}, {0}};

@@ -60,7 +60,7 @@ void command_bench(const char *program, char **words)
     term *any_library = LIST(term_symbol("threads"), term_variable("?", VARIABLE_UNKNOWN, NULL));
     j.has_threads = backchain_holds(c.kernel->engine, QUESTION("platform", any_library));
     driver_code code = driver_code_of(c.generator, c.kernel_index);
-    code.is_timed = true;
+
     driver_with(&code, time_kernel, &j);
 
     int largest = largest_array(&c);

@@ -5,6 +5,7 @@
 #include "frameworks/entry.h"
 #include "frameworks/select.h"
 #include "frameworks/unused.h"
+#include "infer/backchain.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 
@@ -49,11 +50,19 @@ static void count_uses(term_table *uses, term *t)
             count_uses(uses, item);
 }
 
+/* A value with several uses gets a name, so nothing is counted if none should. */
+static term_table *uses_in(const c_function *function, term *t)
+{
+    term_table *uses = NEW(term_table);
+    if (t->count && backchain_holds(function->engine, LIST(term_symbol("shares-values"))))
+        count_uses(uses, t);
+    return uses;
+}
+
 term *emit_alone(c_block *b, term *t)
 {
     term_table *outer = b->uses;
-    b->uses = NEW(term_table);
-    count_uses(b->uses, t);
+    b->uses = uses_in(b->function, t);
     term *value = emit_root(b, t);
     b->uses = outer;
     return value;
@@ -63,8 +72,7 @@ c_block *emit_sealed_block(c_function *function, term *statement)
 {
     c_block *b = NEW(c_block);
     b->function = function;
-    b->uses = NEW(term_table);
-    count_uses(b->uses, statement);
+    b->uses = uses_in(function, statement);
     return b;
 }
 
@@ -99,12 +107,13 @@ void emit_close_loops(c_block *inner, const term *over, term *step)
 {
     for (int axis = over->count - 1; axis > 0; axis--, inner = inner->outer) {
         term *const *header = inner->statements.items[0]->items;
-        term *type = term_string(emit_type(inner->function, term_word(W_INDEX)));
+        term *index = over->items[axis]->items[BINDER_INDEX];
+        term *type = term_string(emit_type(inner->function, select_type(index)));
         term *body = term_cons(term_word(W_C_BLOCK), term_rest(terms_list(&inner->statements), 1));
         terms_add(&inner->outer->statements,
                   FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
         FOR_ITEMS (variable, terms_list(&inner->bound))
-            if (variable->notes->role == VARIABLE_INDEX)
+            if (variable == index || variable->notes->role == VARIABLE_INDEX)
                 namer_release(inner->function->names, variable);
     }
 }

@@ -87,3 +87,10 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     files.link_flags = terms_list(&g.link_flags);
     return files;
 }
+
+const char *file_of_supports(const engine *e, const char *text)
+{
+    gatherer g = {.engine = e};
+    gather(&g, text);
+    return text_format("%s\n\n%s", preamble(&g)->text, text_of(&g.texts));
+}

@@ -12,4 +12,7 @@ typedef struct {
 /* `syntax` is what the pass `emit-c` gives. `guard` makes the header's include guard. */
 c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard);
 
+/* A file of the supports that `text` mentions, and no more. */
+const char *file_of_supports(const engine *e, const char *text);
+
 #endif

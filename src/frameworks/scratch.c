@@ -144,5 +144,6 @@ scratch_plan scratch_allocate(facts *known, term *body)
     body = SKELETON("scratch-block", HOLE("bytes", bytes),
                     HOLE("body", terms_form(W_DO, &a.carvings)));
     return (scratch_plan){a.block_has_copies ? FORM(W_DO, scalars, count_threads) : scalars,
-                          FORM(W_DO, scalars, count_threads, body), bytes};
+                          FORM(W_DO, scalars, count_threads, body),
+                          CALL(known->engine, "scratch-bytes", bytes)};
 }

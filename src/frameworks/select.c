@@ -3,6 +3,7 @@
 #include "apc/instructions.h"
 #include "apc/routine.h"
 #include "frameworks/formulas.h"
+#include "frameworks/widths.h"
 #include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -86,15 +87,16 @@ static term *as_stored(word type, term *value)
 
 typedef struct {
     facts *known;
+    widths *widths;
     term_table done;
 } selector;
 
 static term *choose(void *context, term *t);
 
-static selector *under(facts *known)
+static selector *under(const selector *outer, facts *known)
 {
     selector *s = NEW(selector);
-    s->known = known;
+    *s = (selector){.known = known, .widths = outer ? outer->widths : NEW(widths)};
     return s;
 }
 
@@ -131,8 +133,9 @@ static term *choose_operator(selector *s, term *t)
         return c_operation(term_word(common_type(term_rest(operands, 1))), "?:", operands);
     bool is_shift = t->head == W_SHL || t->head == W_SHR;
     word type = common_type(is_shift ? LIST(operands->items[0]) : operands);
-    if (type == W_I32 && (!range_fits(range_of(s->known, t), W_I32) ||
-                          (is_shift && range_of(s->known, t->items[2]).high > 31))) {
+    bool fits = type == W_INDEX ? widths_fit(s->widths, s->known, t)
+                                : type != W_I32 || range_fits(range_of(s->known, t), W_I32);
+    if (!fits || (is_shift && type != W_I64 && range_of(s->known, t->items[2]).high > 31)) {
         type = W_I64;
         operands = term_with(operands, 0, cast(type, operands->items[0]));
     }
@@ -146,17 +149,20 @@ static term *choose_primitive(selector *s, term *t)
         return choose(s, formulas_scalar_call(e, t));
     e->facts = s->known;
     term *rewritten = rewrite_root(e, phase_rules(e, term_symbol("scalar")), t);
-    return rewritten == t ? choose_operator(s, t) : choose(s, rewritten);
+    if (rewritten == t)
+        return choose_operator(s, t);
+    /* A function of indices gives an index. */
+    term *call = choose(s, rewritten);
+    bool is_index = rewritten->head == W_C && call->items[C_TYPE]->word == W_I64 &&
+                    common_type(term_rest(call, C_OPERANDS)) == W_INDEX &&
+                    widths_fit(s->widths, s->known, t);
+    return is_index ? term_with(call, C_TYPE, term_word(W_INDEX)) : call;
 }
 
-/* A function of indices gives an index. */
 static term *choose_c(selector *s, term *t)
 {
-    term *operands = choose_operands(s, t, C_OPERANDS);
-    term *type = t->items[C_TYPE];
-    if (type->word == W_I64 && common_type(operands) == W_INDEX)
-        type = term_word(W_INDEX);
-    return c_operation(type, t->items[C_OPERATION]->text, operands);
+    return c_operation(t->items[C_TYPE], t->items[C_OPERATION]->text,
+                       choose_operands(s, t, C_OPERANDS));
 }
 
 /* Memory */
@@ -227,10 +233,11 @@ static term *enter(selector **s, const term *over)
     FOR_OPERANDS (binder, over) {
         term *first = binder->items[BINDER_FIRST];
         term *end = binder->items[BINDER_END];
-        terms_add(&binders, LIST(binder->items[BINDER_INDEX], as_operand(choose(*s, first)),
-                                 as_operand(choose(*s, end)),
+        term *index =
+            widths_bind((*s)->widths, (*s)->known, binder->items[BINDER_INDEX], LIST(first, end));
+        terms_add(&binders, LIST(index, as_operand(choose(*s, first)), as_operand(choose(*s, end)),
                                  match_truth(prove((*s)->known, FORM(W_LT, first, end)))));
-        *s = under(facts_enter((*s)->known, FORM(W_OVER, binder)));
+        *s = under(*s, facts_enter((*s)->known, FORM(W_OVER, binder)));
     }
     return terms_form(W_OVER, &binders);
 }
@@ -288,7 +295,8 @@ static term *choose_block(selector *s, const term *block)
         terms_add(&statements, choose(s, statement));
         term *variable = statement->head == W_DEFINE ? statement->items[DEFINE_TARGET] : statement;
         if (variable->kind == TERM_VARIABLE && variable->notes->role == VARIABLE_INDEX)
-            s = under(facts_assume(s->known, FORM(W_EQ, variable, statement->items[DEFINE_VALUE])));
+            s = under(s,
+                      facts_assume(s->known, FORM(W_EQ, variable, statement->items[DEFINE_VALUE])));
     }
     return terms_form(W_DO, &statements);
 }
@@ -298,6 +306,10 @@ static term *choose_definition(selector *s, term *t)
     term *value = t->items[DEFINE_VALUE];
     if (value->head == W_REDUCE)
         value = as_fold(s->known, value, waist_fields(t->items[DEFINE_TARGET]));
+    term *target = t->items[DEFINE_TARGET];
+    if (target->kind == TERM_VARIABLE && target->notes->role == VARIABLE_INDEX)
+        t = term_with(t, DEFINE_TARGET,
+                      widths_bind(s->widths, s->known, target, LIST(t->items[DEFINE_VALUE])));
     return term_with(t, DEFINE_VALUE, choose(s, value));
 }
 
@@ -305,7 +317,7 @@ term *select_body(engine *e, instruction_set *set, term *body)
 {
     if (set)
         body = instructions_select(e, set, formulas_vector_calls(e, set, body));
-    return choose(under(facts_new(e)), body);
+    return choose(under(NULL, facts_new(e)), body);
 }
 
 static term *choose_routine(engine *e, term *routine)
@@ -329,7 +341,7 @@ static term *choose_anew(selector *s, term *t)
     case W_DO: return choose_block(s, t);
     case W_DEFINE: return choose_definition(s, t);
     case W_ROUTINE: return choose_routine(s->known->engine, t);
-    case W_GIVEN: return choose(under(facts_assume(s->known, t->items[1])), t->items[2]);
+    case W_GIVEN: return choose(under(s, facts_assume(s->known, t->items[1])), t->items[2]);
     case W_STORE: {
         term *element = choose_element(s, t);
         return FORM(W_SET, element, as_stored(select_type(element)->word, choose(s, t->items[3])));
@@ -351,7 +363,7 @@ static term *choose(void *context, term *t)
 {
     selector *s = context;
     if (!t->count)
-        return t;
+        return widths_variable(s->widths, t);
     term *result = table_get(&s->done, t);
     return result ? result : table_put(&s->done, t, term_inherit(choose_anew(s, t), t));
 }
@@ -361,7 +373,7 @@ term *select_operations(engine *e, term *program)
 {
     for (int k = 1; k < program->count; k++) {
         term *kernel = program->items[k];
-        term *body = choose(under(facts_new(e)), kernel->items[KERNEL_BODY]);
+        term *body = choose(under(NULL, facts_new(e)), kernel->items[KERNEL_BODY]);
         program = term_with(program, k, term_with(kernel, KERNEL_BODY, body));
     }
     return program;

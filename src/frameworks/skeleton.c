@@ -124,7 +124,10 @@ static void declare_support(engine *e, term *form)
     form_need(operands->count >= 1 && operands->count <= 2 && is_text, form,
               "(support NAME [:include (\"FILE\"...)] [:link (\"FLAG\"...)] [:prelude \"TEXT\"] "
               "[\"TEXT\"])");
-    engine_register(e, "support", operands->items[0], s);
+    term *name = operands->items[0];
+    form_need(name->kind == TERM_SYMBOL || name->kind == TERM_STRING, name,
+              "a C name, in quotes if it would read as a number");
+    engine_register(e, "support", term_at(term_symbol(name->text), name->origin), s);
 }
 
 const declarer skeleton_declarers[] = {

@@ -1,8 +1,9 @@
 #include "run/driver.h"
 
+#include "infer/backchain.h"
 #include "run/driver_text.h"
 #include "run/files.h"
-#include "run/process.h"
+#include "run/toolchain.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,8 +15,9 @@ enum { MOST_SAMPLES = 200 };
 
 struct driver {
     const driver_code *code;
-    const char *directory, *program;
-    int *others; /* counts the programs beside the first */
+    toolchain tools;
+    const char *directory, *program; /* a compiler for Windows adds .exe to a name without it */
+    int *others;                     /* counts the programs beside the first */
     void (*body)(const driver *d, void *context);
     void *context;
 };
@@ -27,76 +29,35 @@ static const char *path_of(const driver *d, const char *name)
     return text_format("%s/%s", d->directory, name);
 }
 
-static const char *read_log(const driver *d)
+static void add_source(const driver *d, text_vector *command, const char *name, const char *text)
 {
-    return files_read(path_of(d, "log")).bytes;
-}
-
-/* Passes on what a command printed: as warnings, or in the error if it failed. */
-static void report(const driver *d, const char *who, process_result result)
-{
-    const char *log = read_log(d);
-    if (!result.status && !result.signal) {
-        fputs(log, stderr);
-        return;
-    }
-    const char *ending = result.signal ? text_format("was ended by signal %d (%s)", result.signal,
-                                                     strsignal(result.signal))
-                                       : text_format("failed with status %d", result.status);
-    int shown = (int)strlen(log) - text_ends_with(log, "\n");
-    diag_fail(NULL, "%s %s%s%.*s", who, ending, shown ? ":\n" : "", shown, log);
-}
-
-static void add_source(const driver *d, text_vector *command, const char *name, file_content text)
-{
-    files_write(path_of(d, name), text);
+    files_write(path_of(d, name), files_text(text));
     PUSH(*command, path_of(d, name));
 }
 
-static void compile(const driver *d)
+static void compile(driver *d)
 {
-    text_vector command = {0};
-    process_add_words(&command, "CC", "cc");
-    process_add_words(&command, "CFLAGS", "-O2");
-    PUSH(command, "-o");
-    PUSH(command, path_of(d, d->program));
+    text_vector arguments = {0};
     files_write(path_of(d, "kernel.h"), files_text(d->code->header));
-    add_source(d, &command, "kernel.c", files_text(d->code->source));
-    add_source(d, &command, "call.c", files_text(driver_text_of_call(d->code)));
-    add_source(d, &command, "main.c", files_text(driver_text_of_main(d->code)));
+    add_source(d, &arguments, "kernel.c", d->code->source);
+    add_source(d, &arguments, "call.c", driver_text_of_call(d->code));
+    add_source(d, &arguments, "main.c",
+               driver_text_of_main(d->code, path_of(d, "inputs"), path_of(d, "outputs")));
     for (int i = 0; i < d->code->link_flags.count; i++)
-        PUSH(command, d->code->link_flags.items[i]);
-
-    process_result result = process_run(&command, path_of(d, "log"));
-    if (result.start_error)
-        diag_fail(NULL, "cannot start the C compiler %s: %s; install it, or name another in CC",
-                  command.items[0], strerror(result.start_error));
-    report(d, text_format("the C compiler %s", command.items[0]), result);
+        PUSH(arguments, d->code->link_flags.items[i]);
+    d->tools = toolchain_of(d->code->engine);
+    toolchain_compile(&d->tools, arguments, path_of(d, d->program), path_of(d, "log"));
 }
 
 static void start_driver(const driver *d, const signature *kernel)
 {
-    text_vector command = {0};
-    process_add_words(&command, "DSLGEN_LAUNCHER", "");
-    bool has_launcher = command.count > 0;
-    PUSH(command, path_of(d, d->program));
-    PUSH(command, path_of(d, "inputs"));
-    PUSH(command, path_of(d, "outputs"));
-
-    process_result result = process_run(&command, path_of(d, "log"));
-    if (result.start_error && has_launcher)
-        diag_fail(NULL, "cannot start %s, which DSLGEN_LAUNCHER names: %s", command.items[0],
-                  strerror(result.start_error));
-    if (result.start_error)
-        diag_fail(NULL, "cannot start the compiled code: %s; %s", strerror(result.start_error),
-                  result.start_error == EACCES
-                      ? "set TMPDIR to a place where programs may run"
-                      : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");
+    const char *log = path_of(d, "log");
+    process_result result = toolchain_launch(&d->tools, path_of(d, d->program), log);
     if (result.status == DRIVER_KERNEL_REFUSED)
-        diag_fail(NULL, "%s failed: %s", kernel->name, read_log(d));
+        diag_fail(NULL, "%s failed: %s", kernel->name, (const char *)files_read(log).bytes);
     if (result.signal == SIGALRM)
         diag_fail(NULL, DRIVER_HANG);
-    report(d, "the compiled code", result);
+    toolchain_report("the compiled code", result, log);
 }
 
 /* Arguments */
@@ -137,8 +98,15 @@ static void send_inputs(const driver *d, const exchange *x)
     FILE *stream = fopen(path, "wb");
     if (!stream)
         diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
-    driver_heading h = {block_count(x),         x->settings.kernel,       x->settings.threads,
-                        x->settings.slice_size, x->settings.most_seconds, x->nanoseconds};
+    driver_heading h = {.count = block_count(x),
+                        .kernel = x->settings.kernel,
+                        .threads = x->settings.threads,
+                        .slice_size = x->settings.slice_size,
+                        .most_seconds = x->settings.most_seconds,
+                        .nanoseconds = x->nanoseconds,
+                        .scratch =
+                            x->settings.has_scratch ||
+                            !backchain_holds(d->code->engine, LIST(term_symbol("has-heap")))};
     fwrite(&h, sizeof h, 1, stream);
     for (int i = 0; i < h.count; i++) {
         driver_record r = record_of(x, i);
@@ -206,8 +174,10 @@ void driver_time(const driver *d, array *const *arguments, int threads, double s
         blocks[i] = dense_block(i < count ? arguments[i] : times);
         blocks[i].guard = GUARD_BEFORE;
     }
-    call(d, &(exchange){
-                kernel, {.threads = threads}, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
+    call(d, &(exchange){kernel,
+                        {.threads = threads, .has_scratch = true},
+                        blocks,
+                        .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
         PUSH(*samples, array_get(times, k).real);
 }
@@ -229,6 +199,7 @@ driver_code driver_code_of(generator *g, int kernel)
     code.header = generator_header(g);
     code.function = generator_function_name(g, kernel);
     code.link_flags = generator_link_flags(g);
+    code.engine = code.kernel->engine;
     return code;
 }
 
@@ -250,8 +221,11 @@ static void remove_files(void *context)
 void driver_with(const driver_code *code, void (*body)(const driver *d, void *context),
                  void *context)
 {
-    driver d = {
-        .code = code, .program = "driver", .others = NEW(int), .body = body, .context = context};
+    driver d = {.code = code,
+                .program = "driver.exe",
+                .others = NEW(int),
+                .body = body,
+                .context = context};
     process_protect(compile_and_use, remove_files, &d);
 }
 
@@ -260,7 +234,7 @@ const driver *driver_beside(const driver *d, const driver_code *code)
     driver *other = NEW(driver);
     *other = *d;
     other->code = code;
-    other->program = text_format("driver%d", ++*d->others);
+    other->program = text_format("driver%d.exe", ++*d->others);
     compile(other);
     return other;
 }

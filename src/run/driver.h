@@ -1,9 +1,8 @@
 /* Calling generated code. It is compiled into a small program, the driver, which is started for
    each call, so cross-compilers and emulators work and a crash cannot take the caller with it.
 
-   The compiler is $CC (default cc) with $CFLAGS (default -O2). $DSLGEN_LAUNCHER, such as
-   qemu-aarch64, goes in front of the driver's command. Arrays cross in this machine's byte order.
-   What the compiler or the driver prints goes into the error, or else to standard error. */
+   Arrays cross in this machine's byte order. What the compiler or the driver prints goes into the
+   error, or else to standard error. */
 #ifndef DSLGEN_RUN_DRIVER_H
 #define DSLGEN_RUN_DRIVER_H
 
@@ -17,7 +16,7 @@ typedef struct driver_code {
     const char *source, *header;
     text_vector link_flags;
     const struct driver_code *next; /* another kernel of the same source, or NULL */
-    bool is_timed;                  /* whether driver_time may be used */
+    engine *engine;                 /* with the platform, which chooses the toolchain */
 } driver_code;
 
 driver_code driver_code_of(generator *g, int kernel);
@@ -54,9 +53,11 @@ typedef struct {
     int host; /* if not 0, the kernel is given the block at position host - 1 instead */
 } driver_block;
 
-/* `kernel` counts along `next`. If the next two are 0, the kernel's options are NULL. */
+/* `kernel` counts along `next`. If the next three are 0, the kernel's options are NULL, except that
+   a platform with no heap always gets scratch. */
 typedef struct {
     int kernel, threads, slice_size;
+    bool has_scratch;
     int most_seconds; /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
 } driver_settings;
 

@@ -1,4 +1,5 @@
-/* The C text of the driver, and the messages that it takes. Only driver.c needs this. */
+/* The C text of the driver, most of which is in packs/targets/driver.pack, and the messages that it
+   takes. Only driver.c needs this. */
 #ifndef DSLGEN_RUN_DRIVER_TEXT_H
 #define DSLGEN_RUN_DRIVER_TEXT_H
 
@@ -11,7 +12,7 @@
    more: doubles, which it fills from the first with the seconds that a call took, leaving the rest
    below 0. */
 typedef struct {
-    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds;
+    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds, scratch;
 } driver_heading;
 
 typedef struct {
@@ -25,6 +26,6 @@ enum { DRIVER_KERNEL_REFUSED = 3 };
 /* The call has a file of its own, so that the kernel's name never meets the names in the C
    library's headers. It includes "kernel.h". */
 const char *driver_text_of_call(const driver_code *code);
-const char *driver_text_of_main(const driver_code *code);
+const char *driver_text_of_main(const driver_code *code, const char *inputs, const char *outputs);
 
 #endif

@@ -69,8 +69,20 @@ void process_protect(void (*body)(void *), void (*clean_up)(void *), void *conte
 
 /* Commands */
 
+static char **environment_with(text_vector defaults)
+{
+    text_vector all = {0};
+    for (char **entry = environ; *entry; entry++)
+        PUSH(all, *entry);
+    for (int i = 0; i < defaults.count; i++)
+        if (!getenv(text_copy(defaults.items[i], strcspn(defaults.items[i], "="))))
+            PUSH(all, defaults.items[i]);
+    PUSH(all, NULL);
+    return (char **)all.items;
+}
+
 /* Returns 0 or an errno. */
-static int start(const text_vector *command, const char *log, pid_t *child)
+static int start(const text_vector *command, text_vector defaults, const char *log, pid_t *child)
 {
     char **words = NEW_ARRAY(char *, command->count + 1);
     for (int i = 0; i < command->count; i++)
@@ -85,7 +97,7 @@ static int start(const text_vector *command, const char *log, pid_t *child)
     if (!error)
         error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     if (!error)
-        error = posix_spawnp(child, words[0], &actions, NULL, words, environ);
+        error = posix_spawnp(child, words[0], &actions, NULL, words, environment_with(defaults));
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -103,11 +115,11 @@ static int wait_for(pid_t child, const char *name)
     }
 }
 
-process_result process_run(const text_vector *command, const char *log)
+process_result process_run(const text_vector *command, text_vector defaults, const char *log)
 {
     process_stop_if_interrupted();
     pid_t child = 0;
-    int error = start(command, log, &child);
+    int error = start(command, defaults, log, &child);
     if (error)
         return (process_result){.start_error = error};
     int status = wait_for(child, command->items[0]);

@@ -14,8 +14,9 @@ typedef struct {
     int signal;      /* that ended it, or 0 */
 } process_result;
 
-/* Runs a command, with no shell, and waits for it. All that it prints goes to the file `log`. */
-process_result process_run(const text_vector *command, const char *log);
+/* Runs a command, with no shell, and waits for it. Its environment gains each NAME=VALUE of
+   `defaults` that it lacks. All that it prints goes to the file `log`. */
+process_result process_run(const text_vector *command, text_vector defaults, const char *log);
 
 /* Runs `body` and then `clean_up`, even after an error. A signal that would end the program, such
    as Ctrl-C, is passed to a running command and takes effect after `clean_up`. */

@@ -17,16 +17,17 @@ typedef struct {
     stride_kind strides;
     driver_guard guard;
     int threads, slice_size;
+    bool has_scratch;
     bool is_in_place; /* an output lies on an input, if two are of one size */
 } layout;
 
 /* A stated slice size puts even the smallest work on the threads. The heap is where a sanitizer
    sees both ends of an array. */
 static const layout layouts[TRIAL_LAYOUT_COUNT] = {
-    {DENSE, GUARD_AFTER, 0, 0, false},   {DENSE, GUARD_BEFORE, 2, 1, false},
-    {PADDED, GUARD_AFTER, 3, 2, false},  {NEGATIVE, GUARD_BEFORE, 2, 3, false},
-    {MIXED, GUARD_NONE, 4, 5, false},    {NEGATIVE, GUARD_AFTER, 1, 0, false},
-    {PADDED, GUARD_BEFORE, 3, 1, false}, {DENSE, GUARD_AFTER, 2, 2, true},
+    {DENSE, GUARD_AFTER, 0, 0, false, false},   {DENSE, GUARD_BEFORE, 2, 1, false, false},
+    {PADDED, GUARD_AFTER, 3, 2, true, false},   {NEGATIVE, GUARD_BEFORE, 2, 3, false, false},
+    {MIXED, GUARD_NONE, 4, 5, false, false},    {NEGATIVE, GUARD_AFTER, 1, 0, true, false},
+    {PADDED, GUARD_BEFORE, 3, 1, false, false}, {DENSE, GUARD_AFTER, 2, 2, false, true},
 };
 
 bool trial_complete(trial *t)
@@ -162,9 +163,10 @@ static void call_code(void *context)
     const placed_trial *placed = context;
     const trial *t = placed->trial;
     const layout *how = &layouts[t->layout];
-    driver_call_on_blocks(
-        t->driver, (driver_settings){t->number, how->threads, how->slice_size, t->most_seconds},
-        placed->blocks);
+    driver_call_on_blocks(t->driver,
+                          (driver_settings){t->number, how->threads, how->slice_size,
+                                            how->has_scratch, t->most_seconds},
+                          placed->blocks);
 }
 
 /* A diagnostic, less what stands around its message. */

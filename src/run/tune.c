@@ -127,7 +127,7 @@ static void try_latest(void *context)
     request.platform_text = choices_text(c->platform);
     request.warn_overflow = false;
     c->code = driver_code_of(generator_new(&request), t->job->kernel);
-    c->code.is_timed = true;
+
     for (int k = 0; k < t->built.count; k++) {
         if (text_equal(body_of(c), body_of(t->built.items[k]))) {
             fprintf(stderr, "%s: the same C as %s\n", c->name, t->built.items[k]->name);
@@ -250,7 +250,7 @@ tune_result tune_kernel(const tune_job *job)
                        .name = "the start",
                        .code = driver_code_of(job->generator, job->kernel),
                        .ratio = 1};
-    start.code.is_timed = true;
+
     tuner t = {.job = job, .leader = &start};
     PUSH(t.built, &start);
     fprintf(stderr, "The start is %s", choices_text(start.platform));

@@ -11,8 +11,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-/* (feature SPELLING PATTERN CLAUSE... => (ACTION...)). An action is (use PACK), (default FEATURE)
-   or (instead FEATURE...). */
+/* (feature SPELLING PATTERN CLAUSE... => (ACTION...)). An action is (use PACK) or
+   (instead FEATURE...). */
 static void declare_feature(engine *e, term *form)
 {
     form_need(form->count > 3 && form->items[1]->kind == TERM_STRING, form,
@@ -70,15 +70,24 @@ _Noreturn static void unknown_feature(const engine *e, const term *feature)
 
 typedef struct {
     engine *engine;
-    term_vector features, defaults;
+    term_vector features;
 } platform;
 
-static term *same_topic(const platform *p, term *feature)
+static bool has_topic(const platform *p, term *feature)
 {
     FOR_ITEMS (earlier, terms_list(&p->features))
-        if (topic_of(earlier) == topic_of(feature) && !term_is_form(feature, "use"))
-            return earlier;
-    return NULL;
+        if (topic_of(earlier) == topic_of(feature))
+            return true;
+    return false;
+}
+
+/* Features on one topic contradict, unless the packs say (several TOPIC). They name other pairs
+   with (contradicts FEATURE FEATURE). */
+static bool contradict(engine *e, term *a, term *b)
+{
+    return (topic_of(a) == topic_of(b) && !backchain_holds(e, QUESTION("several", topic_of(a)))) ||
+           backchain_holds(e, QUESTION("contradicts", a, b)) ||
+           backchain_holds(e, QUESTION("contradicts", b, a));
 }
 
 static void add_feature(platform *p, term *feature)
@@ -92,18 +101,30 @@ static void add_feature(platform *p, term *feature)
             add_feature(p, term_at(other, feature->origin));
         return;
     }
-    term *earlier = same_topic(p, feature);
-    if (earlier && in_lower_case(NULL, earlier) != in_lower_case(NULL, feature))
-        diag_fail(feature->origin, "%s contradicts %s", print_term(feature), print_term(earlier));
-    if (earlier)
-        return;
+    FOR_ITEMS (earlier, terms_list(&p->features)) {
+        if (in_lower_case(NULL, earlier) == in_lower_case(NULL, feature))
+            return;
+        if (contradict(e, in_lower_case(NULL, earlier), in_lower_case(NULL, feature)))
+            diag_fail(feature->origin, "%s contradicts %s", print_term(feature),
+                      print_term(earlier));
+    }
     terms_add(&p->features, feature);
     backchain_assert(e, QUESTION("platform", in_lower_case(NULL, feature)));
-    FOR_ITEMS (action, actions) {
+    FOR_ITEMS (action, actions)
         if (term_is_form(action, "use"))
             pack_use(e, term_last(action));
-        else if (term_is_form(action, "default"))
-            terms_add(&p->defaults, term_last(action));
+}
+
+/* The packs say (default FEATURE) of what applies unless the platform settles that topic. */
+static void add_defaults(platform *p)
+{
+    term *question = QUESTION("default", term_variable("feature", VARIABLE_UNKNOWN, NULL));
+    FOR_ITEMS (answer, backchain_all(p->engine, question)) {
+        term *feature = term_last(answer);
+        if (term_is_form(feature, "use"))
+            pack_use(p->engine, term_last(feature));
+        else if (!has_topic(p, feature))
+            add_feature(p, feature);
     }
 }
 
@@ -159,8 +180,6 @@ term *platform_read(engine *e, const source_file *file)
     platform p = {.engine = e};
     FOR_ITEMS (feature, features)
         add_feature(&p, feature);
-    for (int i = 0; i < p.defaults.count; i++)
-        if (!same_topic(&p, p.defaults.items[i]))
-            add_feature(&p, p.defaults.items[i]);
+    add_defaults(&p);
     return terms_list(&p.features);
 }

@@ -14,10 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if PTRDIFF_MAX < INT64_MAX
-#error "This code needs 64-bit pointers."
-#endif
-
 #ifndef DSLGEN_INTERFACE
 #define DSLGEN_INTERFACE
 
@@ -41,10 +37,11 @@ typedef struct dslgen_options {
                          ptrdiff_t count);
     void *pool;
 
-    void *scratch; /* used instead of malloc; NAME_scratch_size says how much is needed */
+    void *scratch; /* used before the heap; NAME_scratch_size says how much is needed */
     size_t scratch_size;
+    size_t *scratch_needed; /* after DSLGEN_NO_MEMORY, the size that would have got further */
 
-    void *reserved[8]; /* room to grow */
+    void *reserved[7]; /* room to grow */
 } dslgen_options;
 
 #endif
@@ -81,7 +78,7 @@ static inline uint8_t round_to_u8(double x)
     return (uint8_t)(x < 0 ? 0 : x > UINT8_MAX ? UINT8_MAX : rint(x));
 }
 
-#define DSLGEN_LARGEST_EXTENT (INT64_C(1) << 48)
+#define DSLGEN_LARGEST_EXTENT (INT64_C(1) << (PTRDIFF_MAX > INT32_MAX ? 48 : 26))
 
 static inline int dslgen_is_bad_size(ptrdiff_t size)
 {
@@ -92,8 +89,14 @@ typedef struct {
     const void *data;
     size_t element_size;
     int rank;
-    ptrdiff_t extents[6], strides[6]; /* strides are in elements */
+    int64_t *extents;
+    ptrdiff_t *strides; /* in elements */
 } dslgen_array;
+
+typedef struct {
+    const dslgen_options *options;
+    size_t used; /* of the scratch, from its first cache line on */
+} dslgen_memory;
 
 /* a * b + c, saturating. Operands of half the width need no division. */
 static inline size_t dslgen_mul_add(size_t a, size_t b, size_t c)
@@ -102,97 +105,142 @@ static inline size_t dslgen_mul_add(size_t a, size_t b, size_t c)
     return fits ? a * b + c : SIZE_MAX;
 }
 
+/* Each array gets the slack to start on a cache line. */
+static inline size_t dslgen_reserve(size_t total, size_t bytes)
+{
+    return dslgen_mul_add(bytes / 64 + 2, 64, total);
+}
+
+static inline void *dslgen_from_heap(size_t bytes)
+{
+    return bytes < PTRDIFF_MAX ? malloc(bytes + 1) : NULL;
+}
+
+static void *dslgen_allocate(dslgen_memory *memory, size_t bytes)
+{
+    const dslgen_options *options = memory->options;
+    const size_t needed = dslgen_reserve(memory->used, bytes);
+    if (options && options->scratch && needed <= options->scratch_size) {
+        char *start = (char *)options->scratch + memory->used;
+        memory->used = needed - 64;
+        return start + (0 - (uintptr_t)start) % 64;
+    }
+    void *block = dslgen_from_heap(bytes);
+    if (!block && options && options->scratch_needed)
+        *options->scratch_needed = needed;
+    return block;
+}
+
 typedef struct {
     uintptr_t low, high; /* the array lies within [low, high) */
     size_t bytes;        /* in a dense copy; 0 if the array is empty */
     int widest;          /* the axis with the longest stride; -1 if all elements are in one place */
     int nested;          /* each axis steps over all the later ones, so no elements coincide */
-    int status;
 } dslgen_span;
 
-static inline dslgen_span dslgen_span_of(const dslgen_array *a)
+/* Fills the span, and returns a code. */
+static inline int dslgen_measure(const dslgen_array *a, dslgen_span *span)
 {
-    dslgen_span span = {(uintptr_t)a->data, 0, a->element_size, -1, 1, DSLGEN_OK};
     size_t element = a->element_size, size = element, longest = 0;
+    span->low = span->high = (uintptr_t)a->data;
+    span->bytes = element;
+    span->widest = -1;
+    span->nested = 1;
     for (int axis = a->rank - 1; axis >= 0; axis--) {
         if ((uint64_t)a->extents[axis] > DSLGEN_LARGEST_EXTENT)
-            return (dslgen_span){.status = DSLGEN_BAD_SIZE};
+            return DSLGEN_BAD_SIZE;
         size_t extent = (size_t)a->extents[axis], stride = (size_t)a->strides[axis];
         size_t step = dslgen_mul_add(a->strides[axis] < 0 ? 0 - stride : stride, element, 0);
         if (extent > 1 && step > longest) {
             longest = step;
-            span.widest = axis;
+            span->widest = axis;
         }
-        span.nested &= step >= size;
-        span.low -= a->strides[axis] < 0 ? step * (extent - 1) : 0;
-        span.bytes = dslgen_mul_add(span.bytes, extent, 0);
+        span->nested &= step >= size;
+        span->low -= a->strides[axis] < 0 ? step * (extent - 1) : 0;
+        span->bytes = dslgen_mul_add(span->bytes, extent, 0);
         size = dslgen_mul_add(step, extent - 1, size);
     }
-    span.high = span.low + size;
-    if (span.bytes > 0 && (a->data == NULL || size > PTRDIFF_MAX || span.high < span.low))
-        span.status = a->data == NULL ? DSLGEN_NULL_POINTER : DSLGEN_BAD_SIZE;
-    return span;
+    span->high = span->low + size;
+    if (span->bytes > 0 && (a->data == NULL || size > PTRDIFF_MAX || span->high < span->low))
+        return a->data == NULL ? DSLGEN_NULL_POINTER : DSLGEN_BAD_SIZE;
+    return DSLGEN_OK;
 }
 
-static dslgen_array dslgen_part(dslgen_array a, int axis, ptrdiff_t from, ptrdiff_t to)
+static int dslgen_overlap(dslgen_array *a, dslgen_array *b);
+
+/* Does b share a byte with the rows [from, to) of a along the axis? */
+static int dslgen_part_overlaps(dslgen_array *a, int axis, ptrdiff_t from, ptrdiff_t to,
+                                dslgen_array *b)
 {
-    a.data = (const char *)a.data + from * a.strides[axis] * (ptrdiff_t)a.element_size;
-    a.extents[axis] = to - from;
-    return a;
+    const char *data = a->data;
+    const int64_t extent = a->extents[axis];
+    a->data = data + from * a->strides[axis] * (ptrdiff_t)a->element_size;
+    a->extents[axis] = to - from;
+    const int found = dslgen_overlap(a, b);
+    a->data = data;
+    a->extents[axis] = extent;
+    return found;
 }
 
 /* Do a and b share a byte? Halves the larger until the two come apart or it is one element. */
-static int dslgen_overlap(dslgen_array a, dslgen_array b)
+static int dslgen_overlap(dslgen_array *a, dslgen_array *b)
 {
-    dslgen_span p = dslgen_span_of(&a), q = dslgen_span_of(&b);
-    if (p.bytes == 0 || q.bytes == 0 || p.high <= q.low || q.high <= p.low)
+    dslgen_span p, q;
+    if (dslgen_measure(a, &p) != DSLGEN_OK || dslgen_measure(b, &q) != DSLGEN_OK ||
+        p.bytes == 0 || q.bytes == 0 || p.high <= q.low || q.high <= p.low)
         return 0;
     if (p.high - p.low < q.high - q.low)
         return dslgen_overlap(b, a);
-    if (p.widest < 0)
+    if (p.widest < 0 || a->data == b->data)
         return 1;
     /* With equal strides, any rows that meet can slide back together until one is the first. */
-    if (q.widest >= 0 && a.element_size == b.element_size &&
-        a.strides[p.widest] == b.strides[q.widest])
-        return dslgen_overlap(dslgen_part(a, p.widest, 0, 1), b) ||
-               dslgen_overlap(a, dslgen_part(b, q.widest, 0, 1));
-    ptrdiff_t rows = a.extents[p.widest];
-    return dslgen_overlap(dslgen_part(a, p.widest, 0, rows / 2), b) ||
-           dslgen_overlap(dslgen_part(a, p.widest, rows / 2, rows), b);
+    if (q.widest >= 0 && a->element_size == b->element_size &&
+        a->strides[p.widest] == b->strides[q.widest])
+        return dslgen_part_overlaps(a, p.widest, 0, 1, b) ||
+               dslgen_part_overlaps(b, q.widest, 0, 1, a);
+    const ptrdiff_t rows = (ptrdiff_t)a->extents[p.widest];
+    return dslgen_part_overlaps(a, p.widest, 0, rows / 2, b) ||
+           dslgen_part_overlaps(a, p.widest, rows / 2, rows, b);
 }
 
 static int dslgen_overlaps_any(dslgen_array *a, dslgen_array *b, dslgen_array *end)
 {
-    while (b < end && !dslgen_overlap(*a, *b))
+    while (b < end && !dslgen_overlap(a, b))
         b++;
     return b < end;
 }
 
 /* If any two elements coincide, then on some axis the first row meets the later ones. */
-static int dslgen_overlaps_itself(dslgen_array a)
+static int dslgen_overlaps_itself(const dslgen_array *a)
 {
-    for (int axis = 0; axis < a.rank; a.extents[axis++] = 1)
-        if (a.extents[axis] > 1 &&
-            dslgen_overlap(dslgen_part(a, axis, 0, 1), dslgen_part(a, axis, 1, a.extents[axis])))
+    int64_t first[6], later[6];
+    dslgen_array row = {a->data, a->element_size, a->rank, first, a->strides};
+    dslgen_array rest = {a->data, a->element_size, a->rank, later, a->strides};
+    for (int axis = 0; axis < a->rank; axis++)
+        first[axis] = later[axis] = a->extents[axis];
+    for (int axis = 0; axis < a->rank; later[axis++] = 1) {
+        first[axis] = 1;
+        if (later[axis] > 1 && dslgen_part_overlaps(&rest, axis, 1, (ptrdiff_t)later[axis], &row))
             return 1;
+    }
     return 0;
 }
 
 /* Makes `a` a dense copy of itself, in runs as long as its layout allows. Returns the size. */
 static size_t dslgen_move(dslgen_array *a, char *to)
 {
-    const dslgen_array old = *a;
-    ptrdiff_t size = (ptrdiff_t)a->element_size, count = 1, run = 1;
+    ptrdiff_t size = (ptrdiff_t)a->element_size, count = 1, run = 1, old_strides[6];
     for (int axis = a->rank - 1; axis >= 0; axis--) {
-        if (run == count && old.strides[axis] == count)
-            run *= a->extents[axis];
+        old_strides[axis] = a->strides[axis];
+        if (run == count && old_strides[axis] == count)
+            run *= (ptrdiff_t)a->extents[axis];
         a->strides[axis] = count;
-        count *= a->extents[axis];
+        count *= (ptrdiff_t)a->extents[axis];
     }
     for (ptrdiff_t k = 0; k < count; k += run) {
-        const char *from = old.data;
+        const char *from = a->data;
         for (int axis = 0; axis < a->rank; axis++)
-            from += k / a->strides[axis] % a->extents[axis] * old.strides[axis] * size;
+            from += k / a->strides[axis] % (ptrdiff_t)a->extents[axis] * old_strides[axis] * size;
         memcpy(to + k * size, from, (size_t)(run * size));
     }
     a->data = to;
@@ -200,20 +248,22 @@ static size_t dslgen_move(dslgen_array *a, char *to)
 }
 
 /* Checks a kernel's arrays: the inputs, then the outputs. Each input that overlaps an output is
-   moved into *copies, padded to keep the next one aligned. The caller frees *copies. */
-static int dslgen_admit(dslgen_array *arrays, int inputs, int outputs, void **copies)
+   moved into *copies, padded to keep the next one aligned. The caller releases *copies. */
+static int dslgen_admit(dslgen_array *arrays, int inputs, int outputs, dslgen_memory *memory,
+                        void **copies)
 {
     dslgen_array *first_output = arrays + inputs, *end = first_output + outputs;
     uintptr_t low = UINTPTR_MAX, high = 0; /* the outputs seen so far lie within [low, high) */
     size_t needed = 0, used = 0;
     *copies = NULL;
     for (dslgen_array *a = end; a > arrays;) {
-        dslgen_span span = dslgen_span_of(--a);
-        if (span.status != DSLGEN_OK)
-            return span.status;
+        dslgen_span span;
+        const int status = dslgen_measure(--a, &span);
+        if (status != DSLGEN_OK)
+            return status;
         int nearby = span.low < high && low < span.high;
         if (a >= first_output && span.bytes > 0) {
-            if ((!span.nested && dslgen_overlaps_itself(*a)) ||
+            if ((!span.nested && dslgen_overlaps_itself(a)) ||
                 (nearby && dslgen_overlaps_any(a, a + 1, end)))
                 return DSLGEN_OUTPUTS_OVERLAP;
             low = span.low < low ? span.low : low;
@@ -222,12 +272,25 @@ static int dslgen_admit(dslgen_array *arrays, int inputs, int outputs, void **co
             needed = dslgen_mul_add(span.bytes / 16 + 1, 16, needed);
         }
     }
-    if (needed > PTRDIFF_MAX || (needed > 0 && (*copies = malloc(needed)) == NULL))
+    if (needed > 0 && (*copies = dslgen_allocate(memory, needed)) == NULL)
         return DSLGEN_NO_MEMORY;
     for (dslgen_array *a = arrays; used < needed; a++)
         if (dslgen_overlaps_any(a, first_output, end))
             used += (dslgen_move(a, (char *)*copies + used) / 16 + 1) * 16;
     return DSLGEN_OK;
+}
+
+#define dslgen_to_heap free
+
+/* Blocks are released last first. */
+static void dslgen_release(dslgen_memory *memory, void *block)
+{
+    const dslgen_options *options = memory->options;
+    const size_t offset = options ? (uintptr_t)block - (uintptr_t)options->scratch : 0;
+    if (options && options->scratch && offset < options->scratch_size)
+        memory->used = offset / 64 * 64;
+    else
+        dslgen_to_heap(block);
 }
 
 /* ---- The computation ---- */
@@ -366,15 +429,15 @@ static void average_b_bottom_right_corner(const uint8_t *a, ptrdiff_t a_stride, 
 int average(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
             ptrdiff_t n, const dslgen_options *options)
 {
-    (void)options;
     if (dslgen_is_bad_size(m) || dslgen_is_bad_size(n))
         return DSLGEN_BAD_SIZE;
     dslgen_array arrays[] = {
-        {a, 1, 2, {m, n}, {a_stride, 1}},
-        {b, 1, 2, {m, n}, {b_stride, 1}},
+        {a, 1, 2, (int64_t[]){m, n}, (ptrdiff_t[]){a_stride, 1}},
+        {b, 1, 2, (int64_t[]){m, n}, (ptrdiff_t[]){b_stride, 1}},
     };
+    dslgen_memory memory = {options, 0};
     void *copies;
-    int status = dslgen_admit(arrays, 1, 1, &copies);
+    int status = dslgen_admit(arrays, 1, 1, &memory, &copies);
     if (status != DSLGEN_OK)
         return status;
     a = arrays[0].data;
@@ -399,7 +462,7 @@ int average(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride
         if (m > 1 && n > 1)
             average_b_bottom_right_corner(a, a_stride, b, b_stride, m, n);
     }
-    free(copies);
+    dslgen_release(&memory, copies);
     return status;
 }
 

@@ -34,10 +34,11 @@ typedef struct dslgen_options {
                          ptrdiff_t count);
     void *pool;
 
-    void *scratch; /* used instead of malloc; NAME_scratch_size says how much is needed */
+    void *scratch; /* used before the heap; NAME_scratch_size says how much is needed */
     size_t scratch_size;
+    size_t *scratch_needed; /* after DSLGEN_NO_MEMORY, the size that would have got further */
 
-    void *reserved[8]; /* room to grow */
+    void *reserved[7]; /* room to grow */
 } dslgen_options;
 
 #endif

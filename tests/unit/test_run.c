@@ -557,13 +557,15 @@ END_TEST
 static const char scaling_header[] =
     "#include <stddef.h>\n"
     "#include <stdint.h>\n"
-    "typedef struct { int threads; ptrdiff_t slice_size; } dslgen_options;\n"
+    "size_t rename_scratch_size(float gain, ptrdiff_t n, const void *options);\n"
     "const char *rename_message(int code);\n"
     "int rename(const int16_t *a, ptrdiff_t a_plane, ptrdiff_t a_row, float gain,\n"
     "           double *results, uint8_t *is_long, ptrdiff_t n, const void *options);\n";
 
 static const char scaling_source[] =
     "#include <stdlib.h>\n"
+    "size_t rename_scratch_size(float gain, ptrdiff_t n, const void *options)\n"
+    "{ return gain && n && options; }\n"
     "const char *rename_message(int code) { return code == -7 ? \"no gain\" : \"?\"; }\n"
     "int rename(const int16_t *a, ptrdiff_t a_plane, ptrdiff_t a_row, float gain,\n"
     "           double *results, uint8_t *is_long, ptrdiff_t n, const void *options)\n"
@@ -590,8 +592,13 @@ static driver_code scaling_code(void)
     for (int i = 0; i < COUNT_OF(parameters); i++)
         PUSH(kernel->parameters, parameters[i]);
     return (driver_code){
-        kernel, "rename", text_format("%s%s", scaling_header, scaling_source), scaling_header, {0},
-        NULL,   false};
+        kernel,
+        "rename",
+        text_format("%s%s", scaling_header, scaling_source),
+        scaling_header,
+        {0},
+        NULL,
+        generator_signature(generator_for("(output x u8) (= x 1)", "c"), 0)->engine};
 }
 
 static const char *call_scaling(const driver *d, const char *values, const char *gain)
@@ -639,7 +646,7 @@ static const struct {
     {"CFLAGS", "-O0", "-1", "the compiled code was ended by signal"},
     {"CFLAGS", "-Dabort=", "1", "failed with status 1:\n"},
     {"CC", "absent-compiler -O1", "1", "cannot start the C compiler absent-compiler"},
-    {"DSLGEN_LAUNCHER", "absent-launcher", "1", "cannot start absent-launcher"},
+    {"DSLGEN_LAUNCHER", "absent-launcher", "1", "cannot start the launcher absent-launcher"},
     {"DSLGEN_LAUNCHER", "true", "1", "without writing its outputs"},
     {"TMPDIR", "absent", "1", "cannot make a temporary directory in absent"},
 };

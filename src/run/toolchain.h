@@ -1,0 +1,37 @@
+/* The tools that build and start a program for a platform. $CC and $DSLGEN_LAUNCHER come first,
+   then what the platform's packs name:
+
+       (clause (compiler ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
+       (clause (launcher ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
+       (clause (launcher-environment ("NAME=VALUE"...)) GOAL...)
+
+   Failing both, `cc` builds a program that starts by itself. $CFLAGS is -O2 unless it is set. */
+#ifndef DSLGEN_RUN_TOOLCHAIN_H
+#define DSLGEN_RUN_TOOLCHAIN_H
+
+#include "run/process.h"
+
+typedef struct {
+    text_vector words;    /* none for a launcher that is not needed */
+    const char *package;  /* Debian's, if the packs named the tool; or NULL */
+    text_vector defaults; /* NAME=VALUE, for its environment */
+} tool;
+
+typedef struct {
+    tool compiler, launcher;
+} toolchain;
+
+toolchain toolchain_of(engine *e);
+
+/* Compiles and links `arguments`, which are files and options, into `program`. What the compiler
+   prints passes through the file `log` into the error, or else to standard error. */
+void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
+                       const char *log);
+
+/* Runs the program, with no arguments, and fails only if it cannot be started. */
+process_result toolchain_launch(const toolchain *tools, const char *program, const char *log);
+
+/* Passes on what a command printed: as warnings, or in an error about `who` if it failed. */
+void toolchain_report(const char *who, process_result result, const char *log);
+
+#endif
