@@ -45,11 +45,32 @@ static const unsigned char *element_of(const dslgen_array *a, ptrdiff_t k)
     return (const unsigned char *)a->data + offset_of(a, k);
 }
 
+/* A view with extents and strides of its own, which last for the next few trials. */
+static dslgen_array copy_of(const dslgen_array *a)
+{
+    enum { KEPT = 4 * MOST_ARRAYS };
+    static int64_t extents[KEPT][6];
+    static ptrdiff_t strides[KEPT][6];
+    static int next;
+    next = (next + 1) % KEPT;
+    for (int axis = 0; axis < a->rank; axis++) {
+        extents[next][axis] = a->extents[axis];
+        strides[next][axis] = a->strides[axis];
+    }
+    return (dslgen_array){a->data, a->element_size, a->rank, extents[next], strides[next]};
+}
+
+static int admit(dslgen_array *arrays, int inputs, int outputs, void **copies)
+{
+    return dslgen_admit(arrays, inputs, outputs, &(dslgen_memory){NULL, 0}, copies);
+}
+
 /* Half of the views borrow strides from `like`, as views of one picture do. */
 static dslgen_array random_view(const dslgen_array *like)
 {
     for (;;) {
-        dslgen_array a = {NULL, (size_t)1 << random_below(4), random_below(7), {0}, {0}};
+        dslgen_array a = {NULL, (size_t)1 << random_below(4), random_below(7), (int64_t[6]){0},
+                          (ptrdiff_t[6]){0}};
         int borrow = like != NULL && random_below(2);
         if (borrow && random_below(4))
             a.element_size = like->element_size;
@@ -64,7 +85,7 @@ static dslgen_array random_view(const dslgen_array *like)
         }
         if (below + above <= ARENA) {
             a.data = arena + below + random_below((int)(ARENA - below - above + 1));
-            return a;
+            return copy_of(&a);
         }
     }
 }
@@ -89,7 +110,7 @@ static int admit_guarded(dslgen_array *arrays, int inputs, int outputs, void **c
     for (int i = 0; i < inputs; i++)
         for (ptrdiff_t k = 0; k < count_of(&arrays[i]); k++)
             ASAN_UNPOISON_MEMORY_REGION(element_of(&arrays[i], k), arrays[i].element_size);
-    int status = dslgen_admit(arrays, inputs, outputs, copies);
+    int status = admit(arrays, inputs, outputs, copies);
     ASAN_UNPOISON_MEMORY_REGION(arena, ARENA);
     return status;
 }
@@ -98,7 +119,7 @@ static void check_dense_copy(const dslgen_array *copy, const dslgen_array *origi
 {
     CHECK((uintptr_t)copy->data - (uintptr_t)arena >= ARENA);
     CHECK((uintptr_t)copy->data % copy->element_size == 0);
-    CHECK(memcmp(copy->extents, original->extents, sizeof copy->extents) == 0);
+
     for (ptrdiff_t k = 0; k < count_of(original); k++) {
         CHECK(offset_of(copy, k) == k * (ptrdiff_t)copy->element_size);
         CHECK(memcmp(element_of(copy, k), element_of(original, k), copy->element_size) == 0);
@@ -111,9 +132,10 @@ static outcome random_trial(void)
 {
     int inputs = random_below(4), outputs = 1 + random_below(3);
     dslgen_array given[MOST_ARRAYS] = {0}, arrays[MOST_ARRAYS];
-    for (int i = 0; i < inputs + outputs; i++)
+    for (int i = 0; i < inputs + outputs; i++) {
         given[i] = random_view(i > 0 ? &given[i - 1] : NULL);
-    memcpy(arrays, given, sizeof arrays);
+        arrays[i] = copy_of(&given[i]);
+    }
 
     char written[ARENA] = {0};
     int overlap = 0;
@@ -125,12 +147,14 @@ static outcome random_trial(void)
     CHECK(status == (overlap ? DSLGEN_OUTPUTS_OVERLAP : DSLGEN_OK));
     int copied = 0;
     for (int i = 0; i < inputs + outputs; i++) {
+        const size_t rank = (size_t)given[i].rank;
+        CHECK(memcmp(arrays[i].extents, given[i].extents, rank * sizeof(int64_t)) == 0);
         if (!overlap && i < inputs && collides(&given[i], written, 0)) {
             check_dense_copy(&arrays[i], &given[i]);
             copied = 1;
         } else {
             CHECK(arrays[i].data == given[i].data);
-            CHECK(memcmp(arrays[i].strides, given[i].strides, sizeof given[i].strides) == 0);
+            CHECK(memcmp(arrays[i].strides, given[i].strides, rank * sizeof(ptrdiff_t)) == 0);
         }
     }
     CHECK((copies != NULL) == copied);
@@ -155,15 +179,16 @@ static void test_random_views(void)
 
 static dslgen_array picture(const void *data, ptrdiff_t rows, ptrdiff_t columns, ptrdiff_t stride)
 {
-    return (dslgen_array){data, 1, 2, {rows, columns}, {stride, 1}};
+    return copy_of(
+        &(dslgen_array){data, 1, 2, (int64_t[]){rows, columns}, (ptrdiff_t[]){stride, 1}});
 }
 
 /* Admits two arrays, of which the first `inputs` are inputs, expecting no copy. */
 static int admit_pair(int inputs, dslgen_array a, dslgen_array b)
 {
-    dslgen_array arrays[] = {a, b};
+    dslgen_array arrays[] = {copy_of(&a), copy_of(&b)};
     void *copies = arena;
-    int status = dslgen_admit(arrays, inputs, 2 - inputs, &copies);
+    int status = admit(arrays, inputs, 2 - inputs, &copies);
     CHECK(copies == NULL);
     return status;
 }
@@ -189,19 +214,21 @@ static void test_bad_arguments(void)
     CHECK(admit_one(picture(arena, 2, 1, PTRDIFF_MAX)) == DSLGEN_BAD_SIZE);
     CHECK(admit_one(picture(arena, 3, 1, PTRDIFF_MIN)) == DSLGEN_BAD_SIZE);
     CHECK(admit_one(picture(arena, 2, 1, -(ptrdiff_t)arena - 1)) == DSLGEN_BAD_SIZE);
-    CHECK(admit_one((dslgen_array){arena, 8, 1, {2}, {(ptrdiff_t)1 << 61}}) == DSLGEN_BAD_SIZE);
+    CHECK(admit_one((dslgen_array){arena, 8, 1, (int64_t[]){2},
+                                   (ptrdiff_t[]){(ptrdiff_t)1 << 61}}) == DSLGEN_BAD_SIZE);
     CHECK(admit_one(picture(arena, 1, 4, PTRDIFF_MIN)) == DSLGEN_OK);
     CHECK(admit_one(picture(arena, 9, 0, PTRDIFF_MAX)) == DSLGEN_OK);
 
     CHECK(admit_one(picture(NULL, 2, 2, -2)) == DSLGEN_NULL_POINTER);
-    CHECK(admit_one((dslgen_array){NULL, 4, 0, {0}, {0}}) == DSLGEN_NULL_POINTER);
+    CHECK(admit_one((dslgen_array){NULL, 4, 0, NULL, NULL}) == DSLGEN_NULL_POINTER);
     CHECK(admit_one(picture(NULL, 2, 0, 2)) == DSLGEN_OK);
 }
 
 static void test_no_memory(void)
 {
     dslgen_array small = picture(arena, 4, 4, 4);
-    dslgen_array vast = {arena, 1, 2, {DSLGEN_LARGEST_EXTENT, DSLGEN_LARGEST_EXTENT}, {0, 0}};
+    dslgen_array vast = picture(arena, DSLGEN_LARGEST_EXTENT, DSLGEN_LARGEST_EXTENT, 0);
+    vast.strides[1] = 0;
     CHECK(admit_pair(1, vast, small) == DSLGEN_NO_MEMORY);
     malloc_fails = 1;
     CHECK(admit_pair(1, small, small) == DSLGEN_NO_MEMORY);

@@ -1,4 +1,4 @@
-#include "harness.h"
+#include "fixtures.h"
 
 #include "run/bind.h"
 #include "run/driver.h"
