@@ -192,6 +192,7 @@ shell_tests = \
 	tests/errors.sh \
 	tests/fuzz.sh \
 	tests/golden.sh \
+	tests/instructions.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
 	tests/machinery.sh \
@@ -260,12 +261,25 @@ tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
-EXTRA_PROGRAMS = tests/fuzz/specs tests/sweep/record tests/tools/cases
+EXTRA_PROGRAMS = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/cases
 check_DATA = $(EXTRA_PROGRAMS)
 CLEANFILES += $(EXTRA_PROGRAMS)
 tests_fuzz_specs_LDADD = $(libraries)
+tests_instructions_examine_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
 tests_tools_cases_LDADD = $(libraries)
+
+tests_instructions_examine_SOURCES = \
+	tests/instructions/batch.c \
+	tests/instructions/instances.c \
+	tests/instructions/lanes.c \
+	tests/instructions/main.c \
+	tests/instructions/meanings.c \
+	tests/instructions/meanings_memory.c \
+	tests/instructions/program.c \
+	tests/instructions/samples.c \
+	tests/instructions/trial.c \
+	tests/instructions/verdicts.c
 
 # The longest starts first, so that the others run beside it.
 TESTS = tests/slow-sweep-specs.sh $(check_PROGRAMS) $(shell_tests)
