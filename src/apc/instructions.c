@@ -16,7 +16,7 @@ instruction_set *instructions_of(engine *e, const term *name)
 
 static void declare_set(engine *e, term *form)
 {
-    term *operands = form_operands(form, ":bits :attribute :test :registers");
+    term *operands = form_operands(form, ":bits :attribute :test :registers :extends");
     instruction_set *set = NEW(instruction_set);
     term *bits = form_option(form, ":bits", form);
     set->attribute = form_option(form, ":attribute", form);
@@ -32,6 +32,14 @@ static void declare_set(engine *e, term *form)
               "(instruction-set NAME :bits N :attribute MACRO :test FUNCTION :registers ((LANE "
               "\"TYPE\")...))");
     set->bits = (int)bits->integer;
+    const term *base = form_option(form, ":extends", NULL);
+    set->base = base ? instructions_of(e, base) : NULL;
+    if (set->base && set->base->bits != set->bits)
+        diag_fail(bits->origin, "a set has the bits of the one that it extends");
+    set->suffix = "";
+    FOR_ITEMS (other, engine_names(e, "instruction set"))
+        if (instructions_of(e, other)->bits == set->bits)
+            set->suffix = text_format("_%s", print_term(operands->items[0]));
     engine_register(e, "instruction set", operands->items[0], set);
 }
 
@@ -63,6 +71,24 @@ const declarer instruction_declarers[] = {
     {0},
 };
 
+/* {instruction-sets}: those that are loaded, widest first, and each before any that it extends. */
+static term *best_first(engine *e, term *arguments)
+{
+    (void)arguments;
+    term_vector names = {0};
+    FOR_ITEMS (name, engine_names(e, "instruction set")) {
+        int bits = instructions_of(e, name)->bits;
+        int at = names.count;
+        terms_add(&names, name);
+        for (; at > 0 && instructions_of(e, names.items[at - 1])->bits <= bits; at--)
+            names.items[at] = names.items[at - 1];
+        names.items[at] = name;
+    }
+    return terms_list(&names);
+}
+
+const helper instruction_helpers[] = {{"instruction-sets", 0, 0, best_first}, {0}};
+
 term *instructions_available(engine *e, const term *name)
 {
     return FORM(W_C, term_word(W_I32), term_string(instructions_of(e, name)->test->text));
@@ -76,13 +102,20 @@ const char *instructions_register_type(const instruction_set *set, const term *l
     return term_last(set->registers)->items[1]->text;
 }
 
+static void add_rules(rule_set *to, const rule_set *from)
+{
+    for (int i = 0; i < from->rules.count; i++)
+        rules_add(to, from->rules.items[i]);
+}
+
 term *instructions_select(engine *e, instruction_set *set, term *t)
 {
-    const rule_set *fallbacks = phase_rules(e, term_symbol("vector-fallbacks"));
-    for (int i = 0; i < fallbacks->rules.count && !set->has_fallbacks; i++)
-        rules_add(&set->instructions, fallbacks->rules.items[i]);
-    set->has_fallbacks = true;
-    return rewrite_top_down(e, &set->instructions, t);
+    if (!set->all_rules.rules.count) {
+        for (const instruction_set *part = set; part; part = part->base)
+            add_rules(&set->all_rules, &part->instructions);
+        add_rules(&set->all_rules, phase_rules(e, term_symbol("vector-fallbacks")));
+    }
+    return rewrite_top_down(e, &set->all_rules, t);
 }
 
 static bool is_selected(const term *t)

@@ -45,6 +45,8 @@ static term *call_of(engine *e, instruction_set *set, const formula *f, const te
 {
     int lanes = set ? set->bits / element_bits(f->type->word) : 1;
     term *spelling = CALL(e, "formula-name", f->name->plain, f->type, term_integer(lanes));
+    if (set)
+        spelling = term_string(text_format("%s%s", spelling->text, set->suffix));
     term *name = term_symbol(spelling->text);
     if (!engine_find(e, "support", name)) {
         facts *outer = e->facts;

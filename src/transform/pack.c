@@ -109,20 +109,55 @@ static term *fill_row(void *context, term *syntax)
                    syntax->origin);
 }
 
-static void declare_for(engine *e, term *form)
+/* Makes the declarations of `form`, which start at its item 3, for each of `rows`. */
+static void repeat(engine *e, const term *form, term *holes, const term *rows)
 {
-    form_need(form->count >= 3 && form->items[2]->kind == TERM_LIST, form,
-              "(for NAMES (VALUES...) DECLARATION...)");
-    term *names = form_as_list(form->items[1]);
+    term *names = form_as_list(holes);
     FOR_ITEMS (name, names)
         form_need(name->kind == TERM_SYMBOL, name, "a name");
-    FOR_ITEMS (values, form->items[2]) {
-        row r = {names, form->items[1]->kind == TERM_LIST ? values : LIST(values)};
+    FOR_ITEMS (values, rows) {
+        row r = {names, holes->kind == TERM_LIST ? values : LIST(values)};
         if (r.values->count != names->count)
             diag_fail(values->origin, "expected a value for each of %s", print_term(names));
         FOR_ITEMS_FROM (declaration, form, 3)
             declare(e, fill_row(&r, declaration));
     }
+}
+
+static void declare_for(engine *e, term *form)
+{
+    form_need(form->count >= 3 && form->items[2]->kind == TERM_LIST, form,
+              "(for NAMES (VALUES...) DECLARATION...)");
+    repeat(e, form, form->items[1], form->items[2]);
+}
+
+/* A `for` whose values other packs give. */
+typedef struct {
+    const term *form;
+    bool is_open;
+} group;
+
+static void declare_group(engine *e, term *form)
+{
+    form_need(form->count >= 3 && form->items[1]->kind == TERM_SYMBOL, form,
+              "(group NAME NAMES DECLARATION...)");
+    group *g = NEW(group);
+    *g = (group){.form = form};
+    engine_register(e, "group", form->items[1], g);
+}
+
+static void declare_instances(engine *e, term *form)
+{
+    form_need(form->count >= 2, form, "(instances GROUP VALUES...)");
+    term *name = form->items[1];
+    group *g = engine_find(e, "group", name);
+    if (!g)
+        diag_fail(name->origin, "there is no group called %s", print_term(name));
+    if (g->is_open)
+        diag_fail(name->origin, "the group %s has an instance of itself", print_term(name));
+    g->is_open = true;
+    repeat(e, g->form, g->form->items[2], term_rest(form, 2));
+    g->is_open = false;
 }
 
 /* The matcher's vocabulary */
@@ -143,6 +178,8 @@ static void declare_commutative(engine *e, term *form)
 const declarer pack_declarers[] = {
     {"use", declare_use},
     {"for", declare_for},
+    {"group", declare_group},
+    {"instances", declare_instances},
     {"pattern", declare_pattern},
     {"commutative", declare_commutative},
     {0},

@@ -98,6 +98,8 @@ static const run runs[] = {
     {"(for (T C) ((u8 \"byte\") (f32 \"float\")) (for K (a b)"
      "  (rule <T>-<K> :in one (K T) => (C \"<C> <K>\"))))",
      "((b u8) (a f32))", "((\"byte\" \"byte b\") (\"float\" \"float a\"))"},
+    {"(group g (A B) (rule r<A> :in one (f A) => B)) (instances g (1 x)) (instances g (2 y) (3 z))",
+     "((f 1) (f 2) (f 3) (f 4))", "(x y z (f 4))"},
 };
 
 START_TEST(rewrites_as_the_pack_says)
@@ -239,6 +241,9 @@ static const run mistakes[] = {
     {"(function (twice ?x) => {twise ?x})", "a",
      "pack:1:26: error: there is no helper or function called twise; did you mean twice?"},
     {"(for (A B) ((p q) (r)) (rule-set A))", "a", "pack:1:19: error: expected a value for each"},
+    {"(instances g 1)", "a", "pack:1:12: error: there is no group called g"},
+    {"(group g N (instances g N)) (instances g 1)", "a",
+     "pack:1:23: error: the group g has an instance of itself"},
     {"(use absent)", "a", "pack:1:6: error: cannot find the pack absent.pack"},
     {"(phase p :after three)", "a", "pack:1:17: error: there is no phase called three; the phases"},
     {"(phase p :steps (polish))", "a", "pack:1:18: error: there is no pass called polish"},
