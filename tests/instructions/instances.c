@@ -140,7 +140,7 @@ static void search_inside(search *s)
     }
 }
 
-static void report_missing(examination *x, const rule *r)
+void instances_fault_missing(examination *x, const rule *r)
 {
     FOR_ITEMS (name, samples_names(x->engine, r, false))
         if (!samples_signatures(x->engine, name)->count)
@@ -173,8 +173,9 @@ void instances_find(examination *x)
     }
     for (int i = 0; i < searches.count; i++) {
         const search *s = &searches.items[i];
-        x->rule_count += s->count > 0;
-        if (!s->count && (i < own || !s->has_matched))
-            report_missing(x, s->rule);
+        if (s->count)
+            PUSH(x->found, s->rule);
+        else if (i < own || !s->has_matched)
+            PUSH(x->missing, s->rule);
     }
 }

@@ -19,15 +19,19 @@ typedef struct {
     instruction_set *set;
     bool is_thorough; /* otherwise each type and number is tried, but not each combination */
     VECTOR(instance) instances;
-    int rule_count; /* of those that have instances */
+    rule_vector found;   /* the rules that have instances */
+    rule_vector missing; /* those that should have */
     rule_vector faulted;
 } examination;
 
 /* Prints an error at the rule's declaration, unless it has had one. */
 void instances_fault(examination *x, const rule *r, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Finds instances of the set's own rules, and of the fallbacks that it uses. It is a fault if one
-   of its own has none, or if nothing matches a fallback. The set must be as its packs left it. */
+/* Finds instances of the set's own rules, and of the fallbacks that it uses. A fallback is
+   missing only if nothing matches it. The set must be as its packs left it. */
 void instances_find(examination *x);
+
+/* Prints the error for a rule that is missing. */
+void instances_fault_missing(examination *x, const rule *r);
 
 #endif

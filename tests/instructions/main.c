@@ -1,10 +1,13 @@
-/* Tests each instruction of an instruction set against the meaning that its pack states.
+/* Tests each instruction of a platform's sets against the meaning that its pack states.
 
-       examine [-a] [-l] [-k DIRECTORY] [-I DIRECTORY]... PLATFORM-FILE [SET]
+       examine [-a] [-l] [-k DIRECTORY] [-I DIRECTORY]... PLATFORM-FILE...
 
-   It takes every set that the platform loads, or else SET. -a tries all combinations of types and
-   numbers, on more values; -l lists the instances; -k keeps the C in DIRECTORY, which must exist.
-   The status is 1 after a fault, and otherwise 77 if the processor lacks a set. */
+   A rule with no instance is a fault. Where rules ask about other features, such as (Float Strict),
+   name more platforms: each tests the rules that those before it did not use.
+
+   -a tries all combinations of types and numbers, on more values; -l lists the instances; -k keeps
+   the C in DIRECTORY, which must exist. The status is 1 after a fault, and otherwise 77 if the
+   processor lacks a set. */
 #include "run/files.h"
 #include "samples.h"
 #include "sexpr/printer.h"
@@ -20,40 +23,85 @@
 enum { FAULT = 1, MISUSE = 2, SKIPPED = 77 };
 
 typedef struct {
-    const char *platform, *only, *directory;
-    text_vector directories;
-    bool is_thorough, lists, keeps_files;
-    int status;
+    text_vector platforms, directories;
+    const char *directory;
+    bool is_thorough, lists, keeps_files, has_skipped;
+    term_table tested; /* see key_of */
+    VECTOR(examination *) done;
 } request;
+
+/* Each platform has its own engine, so a rule is known by its text and place. */
+static term *key_of(const examination *x, const rule *r)
+{
+    return LIST(x->set->test->plain, term_string(source_describe(r->name->origin)),
+                r->written->plain);
+}
+
+static void drop_tested(const request *r, examination *x)
+{
+    int kept = 0;
+    for (int i = 0; i < x->instances.count; i++) {
+        const instance *it = &x->instances.items[i];
+        bool is_new = term_is_form(it->operation, "vpack"); /* it shows the order of the lanes */
+        for (int k = 0; k < it->fired.count; k++)
+            is_new |= !table_get(&r->tested, key_of(x, it->fired.items[k]));
+        if (is_new)
+            x->instances.items[kept++] = *it;
+    }
+    x->instances.count = kept;
+}
 
 static void examine(request *r, engine *e, const term *name)
 {
-    examination x = {.engine = e, .set = instructions_of(e, name), .is_thorough = r->is_thorough};
-    instances_find(&x);
-    for (int i = 0; r->lists && i < x.instances.count; i++)
-        printf("%s: %s\n", source_describe(x.instances.items[i].rule->name->origin),
-               print_term(x.instances.items[i].operation));
-    batch b = batch_build(&x, OWN_FILE("runner.c"), r->directory);
-    bool has_run = verdicts_reach(&x, &b);
-    printf("%s: %d instances of %d rules %s; faults: %d\n", name->text, x.instances.count,
-           x.rule_count, has_run ? "ran" : "compiled, but the processor lacks the set",
-           x.faulted.count);
-    r->status = x.faulted.count ? FAULT : !has_run && !r->status ? SKIPPED : r->status;
+    examination *x = NEW(examination);
+    *x = (examination){.engine = e, .set = instructions_of(e, name), .is_thorough = r->is_thorough};
+    PUSH(r->done, x);
+    instances_find(x);
+    drop_tested(r, x);
+    int new_rules = 0;
+    for (int i = 0; i < x->found.count; i++)
+        new_rules += table_visit(&r->tested, key_of(x, x->found.items[i]));
+    if (!new_rules)
+        return;
+    for (int i = 0; r->lists && i < x->instances.count; i++)
+        printf("%s: %s\n", source_describe(x->instances.items[i].rule->name->origin),
+               print_term(x->instances.items[i].operation));
+    batch b = batch_build(x, OWN_FILE("runner.c"), r->directory);
+    bool has_run = verdicts_reach(x, &b);
+    printf("%s: %d instances of %d rules %s\n", name->text, x->instances.count, new_rules,
+           has_run ? "ran" : "compiled, but the processor lacks the set");
+    r->has_skipped |= !has_run;
+}
+
+static void examine_platform(request *r, const char *path)
+{
+    engine *e = generator_engine(DSLGEN_SOURCE_DIRECTORY, r->directories);
+    platform_read(e, source_read(path, NULL));
+    pack_check_calls(e);
+    samples_load(e, OWN_FILE("signatures.pack"));
+    const term *names = instructions_in_order(e);
+    if (!names->count)
+        diag_fail(NULL, "%s has no instruction set", path);
+    FOR_ITEMS (name, names)
+        examine(r, e, name);
 }
 
 static void examine_all(void *context)
 {
     request *r = context;
     r->directory = r->keeps_files ? r->directory : files_make_directory(NULL);
-    engine *e = generator_engine(DSLGEN_SOURCE_DIRECTORY, r->directories);
-    platform_read(e, source_read(r->platform, NULL));
-    pack_check_calls(e);
-    samples_load(e, OWN_FILE("signatures.pack"));
-    const term *names = r->only ? LIST(term_symbol(r->only)) : engine_names(e, "instruction set");
-    if (!names->count)
-        diag_fail(NULL, "%s loads no instruction set", r->platform);
-    FOR_ITEMS (name, names)
-        examine(r, e, name);
+    for (int i = 0; i < r->platforms.count; i++)
+        examine_platform(r, r->platforms.items[i]);
+    int faults = 0;
+    for (int i = 0; i < r->done.count; i++) {
+        examination *x = r->done.items[i];
+        for (int k = 0; k < x->missing.count; k++)
+            if (table_visit(&r->tested, key_of(x, x->missing.items[k])))
+                instances_fault_missing(x, x->missing.items[k]);
+        faults += x->faulted.count;
+    }
+    if (faults)
+        diag_fail(NULL, "%d of the rules failed", faults);
 }
 
 static void remove_files(void *context)
@@ -68,6 +116,12 @@ static void examine_and_tidy(void *context)
     process_protect(examine_all, remove_files, context);
 }
 
+static int misuse(void)
+{
+    fputs("usage: examine [-a] [-l] [-k DIRECTORY] [-I DIRECTORY]... PLATFORM-FILE...\n", stderr);
+    return MISUSE;
+}
+
 int main(int count, char **words)
 {
     memory_start();
@@ -78,19 +132,16 @@ int main(int count, char **words)
         case 'l': r.lists = true; break;
         case 'k': r.directory = optarg; break;
         case 'I': PUSH(r.directories, optarg); break;
-        default: r.status = MISUSE;
+        default: return misuse();
         }
     }
-    if (r.status || optind == count || optind + 2 < count) {
-        fputs("usage: examine [-a] [-l] [-k DIRECTORY] [-I DIRECTORY]... PLATFORM-FILE [SET]\n",
-              stderr);
-        return MISUSE;
-    }
+    for (int i = optind; i < count; i++)
+        PUSH(r.platforms, words[i]);
+    if (!r.platforms.count)
+        return misuse();
     r.keeps_files = r.directory != NULL;
-    r.platform = words[optind];
-    r.only = words[optind + 1];
     const char *error = diag_catch(examine_and_tidy, &r);
     if (error)
-        fprintf(stderr, "%s\n", error);
-    return error ? FAULT : r.status;
+        fputs(error, stderr);
+    return error ? FAULT : r.has_skipped ? SKIPPED : 0;
 }
