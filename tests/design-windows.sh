@@ -114,3 +114,10 @@ expect_text design.dump '(%repeat'
 make_design '(PL C)' i32 '(input t i32 (3 3)) (define (f x) (+ x (transpose x)))
     (define (g x) (f (f (f (f (f (f (f x)))))))) (= b (⊕ a (g (g (g (g t))))))'
 reads_at_most 200
+
+# A table that is only nearly an outer product keeps its weights.
+make_design '(PL C)' u8 '(= b (⊕ a [[0.6 0.3 0.1] [2.4 1.2 0.4] [3.0 1.5 0.5] [1.8 0.9 0.3] [0.6 0.3 0.1]]
+                                :border skip))'
+"$DSLGEN" run f.ins f.exps a='[[0 255]]' b=found.npy
+"$DSLGEN" run f.ins --reference a='[[0 255]]' b=wanted.npy
+cmp found.npy wanted.npy

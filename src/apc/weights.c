@@ -2,7 +2,6 @@
 
 #include "infer/types.h"
 
-#include <float.h>
 #include <math.h>
 
 bool weights_are_equal(const double *weights, int64_t count)
@@ -95,8 +94,8 @@ static double greatest_divisor(double a, double b)
 }
 
 /* What to divide a line by. Its last tap becomes positive, and no float becomes large. The
-   quotients are exact, unless the line is divided by its greatest weight. */
-static double scale_of(const window *w, const double *line, int length, bool by_greatest)
+   quotients are exact. */
+static double scale_of(const window *w, const double *line, int length)
 {
     enum { GREATEST_QUOTIENT = 16 };
     double greatest = 0;
@@ -109,18 +108,18 @@ static double scale_of(const window *w, const double *line, int length, bool by_
     }
     if (w->zero->kind == TERM_FLOAT && greatest > GREATEST_QUOTIENT * divisor)
         divisor = ldexp(divisor, ilogb(greatest / divisor));
-    return copysign(by_greatest ? greatest : divisor, last);
+    return copysign(divisor, last);
 }
 
-static bool are_alike(const double *a, const double *b, int length, double tolerance)
+static bool are_alike(const double *a, const double *b, int length)
 {
     for (int k = 0; k < length; k++)
-        if (fabs(a[k] - b[k]) > tolerance * fabs(a[k]))
+        if (a[k] != b[k])
             return false;
     return true;
 }
 
-static weight_patterns patterns_within(const window *w, bool of_columns, double tolerance)
+weight_patterns weights_patterns(const window *w, bool of_columns)
 {
     int height = (int)window_length(&w->lines[0]);
     int width = (int)window_length(&w->lines[1]);
@@ -132,28 +131,17 @@ static weight_patterns patterns_within(const window *w, bool of_columns, double 
         double *line = NEW_ARRAY(double, found.length);
         for (int k = 0; k < found.length; k++)
             line[k] = w->table[of_columns ? k * width + at : at * width + k];
-        found.scales[at] = scale_of(w, line, found.length, tolerance > 0);
+        found.scales[at] = scale_of(w, line, found.length);
         if (found.scales[at] == 0)
             continue;
         for (int k = 0; k < found.length; k++)
             line[k] /= found.scales[at];
         int *which = &found.pattern_of[at];
         while (*which < found.patterns.count &&
-               !are_alike(found.patterns.items[*which], line, found.length, tolerance))
+               !are_alike(found.patterns.items[*which], line, found.length))
             ++*which;
         if (*which == found.patterns.count)
             PUSH(found.patterns, line);
     }
     return found;
-}
-
-/* The floats of an outer product have each been rounded, so their ratios agree only that far. */
-weight_patterns weights_patterns(const window *w, bool of_columns)
-{
-    weight_patterns found = patterns_within(w, of_columns, 0);
-    if (found.patterns.count < 2 || w->zero->kind != TERM_FLOAT)
-        return found;
-    double epsilon = type_number(w->zero) == W_F32 ? FLT_EPSILON : DBL_EPSILON;
-    weight_patterns rounded = patterns_within(w, of_columns, 2 * epsilon);
-    return rounded.patterns.count == 1 ? rounded : found;
 }

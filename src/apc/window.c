@@ -280,6 +280,32 @@ static void count_in_units(facts *known, window *w, double *table, int64_t count
     w->sample = whole;
 }
 
+static void share_out_all(const parts *p, window *w)
+{
+    FOR_ITEMS (test, terms_list(&p->tests))
+        share_out(p->known, w, W_AND, test);
+    FOR_ITEMS (factor, terms_list(&p->weights))
+        share_out(p->known, w, W_MUL, factor);
+}
+
+/* Where known float weights are written as a product for each line, each line gets its own. */
+static bool find_factors(const parts *p, window *w)
+{
+    window shared = *w;
+    share_out_all(p, &shared);
+    if (shared.test || shared.weight || !shared.lines[0].weight || !shared.lines[1].weight)
+        return false;
+    const double *weights[2];
+    for (int k = 0; k < 2; k++) {
+        const window_line *line = &shared.lines[k];
+        weights[k] = tabulated(p->known, &(window){.rank = 1, .lines = {*line}},
+                               line->test ? line->test : term_integer(1), line->weight);
+    }
+    for (int k = 0; k < 2 && weights[0] && weights[1]; k++)
+        w->lines[k].weights = weights[k];
+    return weights[0] && weights[1];
+}
+
 /* Returns whether they are all finite numbers, as they must be if a tap can be left out. */
 static bool find_weights(const parts *p, window *w)
 {
@@ -290,13 +316,12 @@ static bool find_weights(const parts *p, window *w)
         count_in_units(p->known, w, table,
                        window_length(&w->lines[0]) *
                            (w->rank == 2 ? window_length(&w->lines[1]) : 1));
+    if (table && w->rank == 2 && w->zero->kind == TERM_FLOAT && find_factors(p, w))
+        return true;
     *(w->rank == 2 ? &w->table : &w->lines[0].weights) = table;
     if (table)
         return true;
-    FOR_ITEMS (test, terms_list(&p->tests))
-        share_out(p->known, w, W_AND, test);
-    FOR_ITEMS (factor, terms_list(&p->weights))
-        share_out(p->known, w, W_MUL, factor);
+    share_out_all(p, w);
     return w->zero->kind == TERM_INTEGER ||
            !(w->weight || w->lines[0].weight || w->lines[1].weight);
 }
