@@ -88,6 +88,20 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     return files;
 }
 
+void file_add_part(engine *e, c_files *all, c_files part, term *condition)
+{
+    const char *code = strstr(part.source, "*/\n\n") + strlen("*/\n\n");
+    const char *earlier =
+        all->source ? all->source : text_copy(part.source, (size_t)(code - part.source));
+    const term *text =
+        CALL(e, "file-part", match_truth(!all->source), condition, term_string(code));
+    term_vector flags = {0};
+    FOR_ITEMS (list, LIST(all->source ? all->link_flags : part.link_flags, part.link_flags))
+        FOR_ITEMS (flag, list)
+            terms_add_new(&flags, flag);
+    *all = (c_files){text_format("%s%s", earlier, text->text), part.header, terms_list(&flags)};
+}
+
 const char *file_of_supports(const engine *e, const char *text)
 {
     gatherer g = {.engine = e};

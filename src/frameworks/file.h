@@ -12,6 +12,10 @@ typedef struct {
 /* `syntax` is what the pass `emit-c` gives. `guard` makes the header's include guard. */
 c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard);
 
+/* Adds to `all`, which starts zeroed, a part that is compiled where the preprocessor finds
+   `condition` true. The last part's is "". */
+void file_add_part(engine *e, c_files *all, c_files part, term *condition);
+
 /* A file of the supports that `text` mentions, and no more. */
 const char *file_of_supports(const engine *e, const char *text);
 

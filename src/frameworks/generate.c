@@ -29,6 +29,8 @@ struct generator {
     engine *engine;
     term *statements, *platform, *checked, *function_names;
     const char *spec_name;
+    generate_request request;
+    engine *runner; /* see generator_runner */
     c_files files;
 };
 
@@ -120,6 +122,7 @@ generator *generator_new(const generate_request *request)
 {
     generator *g = NEW(generator);
     engine *e = g->engine = generator_engine(request->home, request->directories);
+    g->request = *request;
     g->spec_name = base_name(request->spec->path);
     e->kernel_name = without_extension(g->spec_name);
     e->chosen_name = request->name;
@@ -166,16 +169,46 @@ term *generator_phase_result(generator *g, const char *phase_name)
     return phases_run(g->engine, g->statements, phase_name);
 }
 
-static const c_files *files_of(generator *g)
+static c_files whole_files(generator *g, const char *title)
 {
     engine *e = g->engine;
+    const term *syntax =
+        generator_phase_result(g, e->phases.items[e->phases.count - 1]->name->text);
+    return file_assemble(e, syntax, title, generator_function_name(g, 0));
+}
+
+/* Each architecture gets a design of its own. */
+static c_files files_in_parts(generator *g, const term *parts, const char *title)
+{
+    c_files all = {0};
+    FOR_ITEMS (part, parts) {
+        generate_request request = g->request;
+        request.platform_text = print_term(part->items[1]);
+        request.warn_overflow = false;
+        generator *own = generator_new(&request);
+        term *any = term_variable("any", VARIABLE_UNKNOWN, NULL);
+        if (!g->runner && !backchain_which(own->engine, QUESTION("compiler", any)))
+            g->runner = own->engine;
+        file_add_part(g->engine, &all, whole_files(own, title), part->items[0]);
+    }
+    return all;
+}
+
+static const c_files *files_of(generator *g)
+{
     if (!g->files.source) {
-        const term *syntax =
-            generator_phase_result(g, e->phases.items[e->phases.count - 1]->name->text);
-        const term *title = CALL(e, "file-comment", term_string(g->spec_name), g->platform);
-        g->files = file_assemble(e, syntax, title->text, generator_function_name(g, 0));
+        const char *title =
+            CALL(g->engine, "file-comment", term_string(g->spec_name), g->platform)->text;
+        const term *parts = platform_parts(g->engine, g->platform);
+        g->files = parts->count ? files_in_parts(g, parts, title) : whole_files(g, title);
     }
     return &g->files;
+}
+
+engine *generator_runner(generator *g)
+{
+    files_of(g);
+    return g->runner ? g->runner : g->engine;
 }
 
 const char *generator_source(generator *g)

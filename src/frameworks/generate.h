@@ -45,6 +45,10 @@ const char *generator_header(generator *g);
 /* What the platform needs on the compiler's command line after the files, such as -pthread. */
 text_vector generator_link_flags(generator *g);
 
+/* The engine whose packs name the tools to run that file. If the file has a part for each
+   architecture, it is that of one which needs no cross-compiler. */
+engine *generator_runner(generator *g);
+
 /* The program as it stands after the named phase. */
 term *generator_phase_result(generator *g, const char *phase);
 

@@ -199,7 +199,7 @@ driver_code driver_code_of(generator *g, int kernel)
     code.header = generator_header(g);
     code.function = generator_function_name(g, kernel);
     code.link_flags = generator_link_flags(g);
-    code.engine = code.kernel->engine;
+    code.engine = generator_runner(g);
     return code;
 }
 

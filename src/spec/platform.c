@@ -183,3 +183,29 @@ term *platform_read(engine *e, const source_file *file)
     add_defaults(&p);
     return terms_list(&p.features);
 }
+
+static term *condition_of(engine *e, term *feature)
+{
+    return backchain_which(e, QUESTION("architecture", in_lower_case(NULL, feature)));
+}
+
+term *platform_parts(engine *e, const term *features)
+{
+    term_vector conditions = {0};
+    FOR_ITEMS (feature, features)
+        if (condition_of(e, feature))
+            terms_add_new(&conditions, condition_of(e, feature)->plain);
+    if (conditions.count < 2)
+        return term_list(NULL, 0);
+    terms_add(&conditions, term_string(""));
+    term_vector parts = {0};
+    FOR_ITEMS (condition, terms_list(&conditions)) {
+        term_vector own = {0};
+        terms_add(&own, LIST(term_symbol("PL"), term_symbol("C")));
+        FOR_ITEMS (feature, features)
+            if (!condition_of(e, feature) || term_equal(condition_of(e, feature), condition))
+                terms_add(&own, feature);
+        terms_add(&parts, LIST(condition, terms_list(&own)));
+    }
+    return terms_list(&parts);
+}
