@@ -121,3 +121,7 @@ make_design '(PL C)' u8 '(= b (⊕ a [[0.6 0.3 0.1] [2.4 1.2 0.4] [3.0 1.5 0.5] 
 "$DSLGEN" run f.ins f.exps a='[[0 255]]' b=found.npy
 "$DSLGEN" run f.ins --reference a='[[0 255]]' b=wanted.npy
 cmp found.npy wanted.npy
+
+# Rules that look down a long run of maxima do so once.
+make_design '(SIMD AVX2)' u8 '(= b (== a (dilate a (diamond 16) :border reflect)))'
+expect_text design.c b_whole_avx2
