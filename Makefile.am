@@ -261,12 +261,13 @@ tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
-EXTRA_PROGRAMS = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/cases
+EXTRA_PROGRAMS = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases
 check_DATA = $(EXTRA_PROGRAMS)
 CLEANFILES += $(EXTRA_PROGRAMS)
 tests_fuzz_specs_LDADD = $(libraries)
 tests_instructions_examine_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
+tests_tools_build_and_run_LDADD = $(libraries)
 tests_tools_cases_LDADD = $(libraries)
 
 tests_instructions_examine_SOURCES = \

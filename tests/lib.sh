@@ -10,6 +10,9 @@ set -eu
 
 : "${DSLGEN:?must name the binary}" "${SRCDIR:?must name the source tree}" "${CC:=cc}"
 
+# shellcheck source=tools.sh
+. "$SRCDIR/tests/tools.sh"
+
 tmp=$(mktemp -d)
 trap 'cd / && rm -rf "$tmp"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -44,13 +47,4 @@ expect_failure() {
     [ "$actual_status" -eq "$expected_status" ] ||
         fail "$* exited with $actual_status, not $expected_status: $(cat "$tmp/stderr")"
     expect_text "$tmp/stderr" "$expected_text"
-}
-
-# need_tool COMMAND PACKAGE: whether the command exists. If not, this says that something is
-# skipped, or fails where DSLGEN_REQUIRE_TOOLS is set.
-need_tool() {
-    ! command -v "$1" > /dev/null || return 0
-    [ -z "${DSLGEN_REQUIRE_TOOLS:-}" ] || fail "there is no $1, which is in the package $2"
-    echo "skipped: there is no $1, which is in the package $2"
-    return 1
 }

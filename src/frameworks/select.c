@@ -83,6 +83,13 @@ static term *as_stored(word type, term *value)
     return own == type || term_is_number(value) || widens ? value : cast(type, value);
 }
 
+/* For a value that `variable` is known to hold. */
+static term *as_held(term *variable, term *value)
+{
+    bool narrows = select_type(variable)->word == W_INDEX && select_type(value)->word == W_I64;
+    return narrows ? cast(W_INDEX, value) : value;
+}
+
 /* The walk. It remembers its results for each set of facts. */
 
 typedef struct {
@@ -151,12 +158,13 @@ static term *choose_primitive(selector *s, term *t)
     term *rewritten = rewrite_root(e, phase_rules(e, term_symbol("scalar")), t);
     if (rewritten == t)
         return choose_operator(s, t);
-    /* A function of indices gives an index. */
     term *call = choose(s, rewritten);
-    bool is_index = rewritten->head == W_C && call->items[C_TYPE]->word == W_I64 &&
-                    common_type(term_rest(call, C_OPERANDS)) == W_INDEX &&
-                    widths_fit(s->widths, s->known, t);
-    return is_index ? term_with(call, C_TYPE, term_word(W_INDEX)) : call;
+    if (rewritten->head != W_C || common_type(term_rest(call, C_OPERANDS)) != W_INDEX)
+        return call;
+    const term *twin = CALL(e, "for-indices", call->items[C_OPERATION]);
+    return match_is_true(twin)
+               ? c_operation(term_word(W_INDEX), twin->text, term_rest(call, C_OPERANDS))
+               : call;
 }
 
 static term *choose_c(selector *s, term *t)
@@ -195,7 +203,7 @@ static term *choose_row(selector *s, const term *t)
     if (!term_is_integer(t->items[3], 1))
         offset = term_is_integer(offset, 1)
                      ? t->items[3]
-                     : c_operation(term_word(W_INDEX), "*", LIST(offset, t->items[3]));
+                     : c_operation(term_word(select_type(offset)->word == W_I64 ? W_I64 : W_INDEX), "*", LIST(offset, t->items[3]));
     return c_operation(select_type(pointer), "+", LIST(pointer, offset));
 }
 
@@ -235,7 +243,8 @@ static term *enter(selector **s, const term *over)
         term *end = binder->items[BINDER_END];
         term *index =
             widths_bind((*s)->widths, (*s)->known, binder->items[BINDER_INDEX], LIST(first, end));
-        terms_add(&binders, LIST(index, as_operand(choose(*s, first)), as_operand(choose(*s, end)),
+        terms_add(&binders, LIST(index, as_held(index, as_operand(choose(*s, first))),
+                                 as_operand(choose(*s, end)),
                                  match_truth(prove((*s)->known, FORM(W_LT, first, end)))));
         *s = under(*s, facts_enter((*s)->known, FORM(W_OVER, binder)));
     }
@@ -310,7 +319,7 @@ static term *choose_definition(selector *s, term *t)
     if (target->kind == TERM_VARIABLE && target->notes->role == VARIABLE_INDEX)
         t = term_with(t, DEFINE_TARGET,
                       widths_bind(s->widths, s->known, target, LIST(t->items[DEFINE_VALUE])));
-    return term_with(t, DEFINE_VALUE, choose(s, value));
+    return term_with(t, DEFINE_VALUE, as_held(t->items[DEFINE_TARGET], choose(s, value)));
 }
 
 term *select_body(engine *e, instruction_set *set, term *body)
@@ -327,6 +336,15 @@ static term *choose_routine(engine *e, term *routine)
     return term_with(routine, ROUTINE_BODY, select_body(e, set, routine->items[ROUTINE_BODY]));
 }
 
+static term *choose_call(selector *s, term *t)
+{
+    term *call = term_map(t, choose, s);
+    const term *parameters = call->items[1]->items[ROUTINE_PARAMETERS];
+    for (int at = 2; at < call->count; at++)
+        call = term_with(call, at, as_held(parameters->items[at - 1], call->items[at]));
+    return call;
+}
+
 static term *choose_anew(selector *s, term *t)
 {
     if (waist_is_primitive(t))
@@ -340,6 +358,7 @@ static term *choose_anew(selector *s, term *t)
     case W_FOLD: return choose_fold(s, t);
     case W_DO: return choose_block(s, t);
     case W_DEFINE: return choose_definition(s, t);
+    case W_CALL: return choose_call(s, t);
     case W_ROUTINE: return choose_routine(s->known->engine, t);
     case W_GIVEN: return choose(under(s, facts_assume(s->known, t->items[1])), t->items[2]);
     case W_STORE: {

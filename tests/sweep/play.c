@@ -2,22 +2,21 @@
    the recorded bits. One NaN is as good as another. Each array has a heap block of exactly its
    span, so that AddressSanitizer sees any access beyond it, and the gaps are poisoned too.
 
-       play RECORDING strict|default
+   Unless the floats are strict, the first layout may give anything in an element's recorded range,
+   and the others must then give the same.
 
-   By default the first layout may give anything in an element's recorded range, and the others
-   must then give the same.
-
-   Link with -Wl,--wrap=pthread_create: it prints how many threads the generated code started. */
+   It needs only C's standard library and takes no arguments, so that it runs on any target. With
+   COUNTS_THREADS and -Wl,--wrap=pthread_create it prints how many threads the code started. */
 #include "recording.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#if __has_include(<sanitizer/asan_interface.h>)
+#if defined COUNTS_THREADS && __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
@@ -61,6 +60,9 @@ typedef struct {
 
 static int threads_started;
 
+#ifdef COUNTS_THREADS
+#include <pthread.h>
+
 int __real_pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*body)(void *),
                           void *data);
 
@@ -70,6 +72,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*
     threads_started++;
     return __real_pthread_create(thread, how, body, data);
 }
+#endif
 
 static void require(int holds, const char *what)
 {
@@ -213,7 +216,7 @@ static void check_run(const call *c, const placed_array *a, const unsigned char 
             memcpy(wanted + at, found + at, size);
             continue;
         }
-        fprintf(stderr, "%s[%zu] is ", a->head.name, (before + at) / size);
+        fprintf(stderr, "%s[%d] is ", a->head.name, (int)((before + at) / size));
         print_element(&a->head, found + at);
         fputs(", not ", stderr);
         print_element(&a->head, wanted + at);
@@ -271,12 +274,12 @@ static void read_array(FILE *recording, placed_array *a)
             "read an array's ranges");
 }
 
-int main(int count, char **words)
+int main(void)
 {
     static call c;
-    FILE *recording = count == 3 ? fopen(words[1], "rb") : NULL;
+    FILE *recording = fopen(sweep_recording, "rb");
     require(recording != NULL, "open the recording");
-    c.is_strict = strcmp(words[2], "strict") == 0;
+    c.is_strict = sweep_is_strict;
     int calls = 0, refused = 0;
     for (; fread(&c.head, sizeof c.head, 1, recording) == 1; calls++) {
         const int parameter_count = c.head.parameter_count;

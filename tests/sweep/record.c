@@ -3,6 +3,7 @@
        record SPEC DIRECTORY [PACK-DIRECTORY...]
 
    It writes DIRECTORY/recording, for play.c, and DIRECTORY/call.c, which defines sweep_call.
+   That needs the macros IS_STRICT and HAS_HEAP, each 0 or 1.
 
    The width and the height are the last and the first size in the shape of the first array that
    has any. Other sizes are small and random. */
@@ -13,6 +14,7 @@
 #include "run/files.h"
 #include "run/judge.h"
 #include "run/values.h"
+#include "sexpr/printer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,8 +38,8 @@ typedef struct {
     values_source source;
     int kinds; /* of values to draw from */
     int64_t most_steps;
- int64_t too_large; /* an area that has taken more than the usual steps; or 0 */
- text_buffer *recording;
+    int64_t too_large; /* an area that has taken more than the usual steps; or 0 */
+    text_buffer *recording;
     int64_t elements; /* of the outputs, over all calls so far, that can be judged */
 } recorder;
 
@@ -189,17 +191,19 @@ static void add_call(text_buffer *text, const recorder *r, const char *function)
     text_add_format(text, "    case %d:\n        return %s(\n", r->number, function);
     for (int i = 0; i < r->kernel->parameters.count; i++)
         add_argument(text, &r->kernel->parameters.items[i], i);
-    text_add(text, "            threads ? &options : NULL);\n");
+    text_add(text, "            threads || !HAS_HEAP ? &options : NULL);\n");
 }
 
 static const char call_start[] =
     "#include \"kernel.h\"\n"
     "#include \"recording.h\"\n\n"
-    "const int sweep_false_fact = DSLGEN_FALSE_FACT;\n\n"
+    "const int sweep_false_fact = DSLGEN_FALSE_FACT, sweep_is_strict = IS_STRICT;\n\n"
+    "static char sweep_scratch[HAS_HEAP ? 1 : 3 << 20];\n\n"
     "int sweep_call(int kernel, const sweep_argument *sweep_arguments, int threads,\n"
     "               ptrdiff_t slice_size)\n"
     "{\n"
-    "    const dslgen_options options = {.threads = threads, .slice_size = slice_size};\n"
+    "    const dslgen_options options = {.threads = threads, .slice_size = slice_size,\n"
+    "        .scratch = sweep_scratch, .scratch_size = sizeof sweep_scratch};\n"
     "    switch (kernel) {\n";
 
 static void record_spec(void *context)
@@ -217,7 +221,8 @@ static void record_spec(void *context)
         record_kernel(&r);
         add_call(&call, &r, generator_function_name(g, k));
     }
-    text_add(&call, "    }\n    return 1;\n}\n");
+    text_add_format(&call, "    }\n    return 1;\n}\n\nconst char sweep_recording[] = %s;\n",
+                    print_term(term_string(text_format("%s/recording", words[1]))));
     files_write(text_format("%s/recording", words[1]),
                 (file_content){recording.bytes, recording.length});
     files_write(text_format("%s/call.c", words[1]), files_text(text_of(&call)));
