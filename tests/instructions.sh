@@ -9,27 +9,30 @@ unset DSLGEN_LAUNCHER
 export CFLAGS="-O1 -Wall -Wextra -Wshadow -Wconversion -Werror"
 native=$CC
 
-# try COMPILER FEATURES: gives 77 if the processor lacks the set. With no COMPILER, the packs choose.
+# try COMPILER PLATFORM...: gives 77 if the processor lacks a set. The packs choose an empty COMPILER.
 try() {
-    echo "$2" > plain.exps
-    echo "$2 (Float Strict)" > strict.exps
+    compiler=$1
+    shift
+    files=
+    for features; do
+        files="$files ${#files}.exps"
+        echo "$features" > "${files##* }"
+    done
     status=0
-    CC=$1 "$examine" ${DSLGEN_FULL:+-a} -I "$SRCDIR/examples/wasm" plain.exps strict.exps ||
-        status=$?
-    [ $status -eq 0 ] || [ $status -eq 77 ] || fail "$2 has faults, with ${1:-its own compiler}"
+    # shellcheck disable=SC2086 # One word for each file.
+    CC=$compiler "$examine" ${DSLGEN_FULL:+-a} -I "$SRCDIR/examples/wasm" $files || status=$?
+    [ $status -eq 0 ] || [ $status -eq 77 ] || fail "faults in $*, with ${compiler:-its own compiler}"
     return $status
 }
 
 # on_x86 COMPILER: qemu has all but AVX-512.
 on_x86() {
-    for set in SSE2 SSE4 AVX2; do
-        if ! try "$1" "(SIMD $set)" && need_tool qemu-x86_64 qemu-user; then
-            (
-                export DSLGEN_LAUNCHER="qemu-x86_64 -cpu max"
-                try "$1" "(SIMD $set)"
-            ) || fail "$set does not run under qemu-x86_64"
-        fi
-    done
+    set -- "$1" "(SIMD SSE2)" "(SIMD SSE4)" "(SIMD AVX2)"
+    if ! try "$@" && need_tool qemu-x86_64 qemu-user; then
+        export DSLGEN_LAUNCHER="qemu-x86_64 -cpu max"
+        try "$@" || fail "this qemu-x86_64 lacks AVX2"
+        unset DSLGEN_LAUNCHER
+    fi
     try "$1" "(SIMD AVX512)" || echo "skipped: this processor lacks AVX-512"
 }
 
@@ -48,10 +51,10 @@ x86_64 | amd64)
 esac
 
 case $(uname -m) in
-aarch64 | arm64) try "$native" "(SIMD NEON)" ;;
+aarch64 | arm64) try "$native" "(SIMD NEON)" "(SIMD NEON) (Float Strict)" ;;
 *)
     if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu && need_tool qemu-aarch64 qemu-user; then
-        try "" "(SIMD NEON)"
+        try "" "(SIMD NEON)" "(SIMD NEON) (Float Strict)"
     fi
     ;;
 esac

@@ -59,8 +59,9 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
         diag_fail(form->origin, "%s has no => and result", name->text);
     if (flavour == RULE_DEFERRED && (!carried || !r->destination))
         diag_fail(form->origin, "the deferred rule %s needs :carry and :to", name->text);
-    r->written = term_cons(term_symbol("?and"), terms_list(&conditions));
-    r->left = pattern_compile(&r->scope, r->written);
+    r->written_left = term_cons(term_symbol("?and"), terms_list(&conditions));
+    r->written_right = right;
+    r->left = pattern_compile(&r->scope, r->written_left);
     r->right = template_compile(&r->scope, right);
     r->carried = carried ? template_compile(&r->scope, carried) : NULL;
     return r;

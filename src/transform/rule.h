@@ -20,8 +20,8 @@ struct rule {
     int64_t priority;
     match_scope scope;
     pattern *left;
-    term *written; /* `left` as its declaration has it: (?and PATTERN CLAUSE...) */
     const template *right;
+    term *written_left, *written_right; /* their syntax; the first is (?and PATTERN CLAUSE...) */
     const template *carried;
     term *destination; /* the head of the ancestor that receives what is carried */
 };

@@ -36,7 +36,15 @@ typedef struct {
     term_table seen; /* the traits of the instances so far */
     int count;
     bool has_matched;
+    bool is_own, is_shared; /* or else it is of a set that this one extends */
 } search;
+
+typedef VECTOR(search) search_vector;
+
+static bool is_missing(const search *s)
+{
+    return !s->count && (s->is_own || (s->is_shared && !s->has_matched));
+}
 
 /* The rules that select the operation, in the order that they fire; none if the set cannot. */
 static rule_vector selection_of(examination *x, term *operation)
@@ -78,7 +86,7 @@ static void consider(search *s, term *operation, bool is_at_root)
     term_vector traits = {0};
     add_traits(&traits, is_at_root ? operation : term_list(operation->items, 2), term_list(NULL, 0));
     for (int i = 0; i < fired.count; i++)
-        terms_add(&traits, fired.items[i]->written->plain);
+        terms_add(&traits, fired.items[i]->written_left->plain);
     if (s->x->is_thorough)
         terms_add(&traits, operation);
     bool is_new = false;
@@ -145,37 +153,46 @@ void instances_fault_missing(examination *x, const rule *r)
     FOR_ITEMS (name, samples_names(x->engine, r, false))
         if (!samples_signatures(x->engine, name)->count)
             instances_fault(x, r, "%s is not in the vocabulary, and nothing there leads to %s",
-                            name->text, print_term(r->written->items[1]));
+                            name->text, print_term(r->written_left->items[1]));
     instances_fault(x, r,
                     "no instance of %s was found: an earlier rule hides it, its types or guards "
                     "never hold, or the set cannot do its result",
-                    print_term(r->written->items[1]));
+                    print_term(r->written_left->items[1]));
+}
+
+static void add_searches(search_vector *searches, search blank, const rule_set *rules)
+{
+    for (int i = 0; i < rules->rules.count; i++) {
+        blank.rule = rules->rules.items[i];
+        PUSH(*searches, blank);
+    }
 }
 
 void instances_find(examination *x)
 {
+    enum { MOST_ROUNDS = 20 };
     sampler maker = {.engine = x->engine};
-    VECTOR(search) searches = {0};
-    const rule_set *both[] = {&x->set->instructions,
-                              phase_rules(x->engine, term_symbol("vector-fallbacks"))};
-    int own = both[0]->rules.count;
-    for (int side = 0; side < 2; side++)
-        for (int i = 0; i < both[side]->rules.count; i++)
-            PUSH(searches,
-                 ((search){.x = x, .sampler = &maker, .rule = both[side]->rules.items[i]}));
-    for (int i = 0; i < searches.count; i++)
-        search_at_root(&searches.items[i]);
+    search_vector searches = {0};
+    for (const instruction_set *part = x->set; part; part = part->base)
+        add_searches(&searches, (search){x, &maker, .is_own = part == x->set}, &part->instructions);
+    add_searches(&searches, (search){x, &maker, .is_shared = true},
+                 phase_rules(x->engine, term_symbol("vector-fallbacks")));
+    for (int i = 0; i < searches.count; i++) {
+        search *s = &searches.items[i];
+        for (int round = 0; round == 0 || (round < MOST_ROUNDS && is_missing(s)); round++)
+            search_at_root(s);
+    }
     for (int before = 0; before < x->instances.count;) {
         before = x->instances.count;
         for (int i = 0; i < searches.count; i++)
-            if (!searches.items[i].count && (i < own || !searches.items[i].has_matched))
+            if (is_missing(&searches.items[i]))
                 search_inside(&searches.items[i]);
     }
     for (int i = 0; i < searches.count; i++) {
         const search *s = &searches.items[i];
         if (s->count)
             PUSH(x->found, s->rule);
-        else if (i < own || !s->has_matched)
+        else if (is_missing(s))
             PUSH(x->missing, s->rule);
     }
 }

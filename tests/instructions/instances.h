@@ -27,8 +27,8 @@ typedef struct {
 /* Prints an error at the rule's declaration, unless it has had one. */
 void instances_fault(examination *x, const rule *r, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Finds instances of the set's own rules, and of the fallbacks that it uses. A fallback is
-   missing only if nothing matches it. The set must be as its packs left it. */
+/* Finds instances of the set's own rules, and of those that it uses from the fallbacks and from any
+   set that it extends. A fallback is missing only if nothing matches it. */
 void instances_find(examination *x);
 
 /* Prints the error for a rule that is missing. */

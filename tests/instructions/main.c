@@ -3,7 +3,7 @@
        examine [-a] [-l] [-k DIRECTORY] [-I DIRECTORY]... PLATFORM-FILE...
 
    A rule with no instance is a fault. Where rules ask about other features, such as (Float Strict),
-   name more platforms: each tests the rules that those before it did not use.
+   name more platforms: each tests only what those before it did not.
 
    -a tries all combinations of types and numbers, on more values; -l lists the instances; -k keeps
    the C in DIRECTORY, which must exist. The status is 1 after a fault, and otherwise 77 if the
@@ -26,29 +26,45 @@ typedef struct {
     text_vector platforms, directories;
     const char *directory;
     bool is_thorough, lists, keeps_files, has_skipped;
-    term_table tested; /* see key_of */
+    term_table tested; /* the keys of rules and of instances */
     VECTOR(examination *) done;
 } request;
 
-/* Each platform has its own engine, so a rule is known by its text and place. */
-static term *key_of(const examination *x, const rule *r)
+/* Each platform has its own engine, so a rule is known by its place and text. */
+static term *rule_key(const rule *r)
 {
-    return LIST(x->set->test->plain, term_string(source_describe(r->name->origin)),
-                r->written->plain);
+    return LIST(term_string(source_describe(r->name->origin)), r->written_left->plain);
 }
 
-static void drop_tested(const request *r, examination *x)
+/* The operation's name and types, and the rules that select it. */
+static term *instance_key(const instance *it)
+{
+    term_vector key = {0};
+    FOR_ITEMS (item, it->operation)
+        if (item->kind == TERM_SYMBOL)
+            terms_add(&key, item);
+    for (int i = 0; i < it->fired.count; i++)
+        terms_add(&key, rule_key(it->fired.items[i]));
+    return terms_list(&key);
+}
+
+/* Leaves out what earlier platforms have tested, and returns whether anything was new. A vpack
+   stays, to show the order of the lanes. */
+static bool keep_untested(request *r, examination *x)
 {
     int kept = 0;
+    bool has_news = false;
     for (int i = 0; i < x->instances.count; i++) {
         const instance *it = &x->instances.items[i];
-        bool is_new = term_is_form(it->operation, "vpack"); /* it shows the order of the lanes */
-        for (int k = 0; k < it->fired.count; k++)
-            is_new |= !table_get(&r->tested, key_of(x, it->fired.items[k]));
-        if (is_new)
+        bool is_new = !table_get(&r->tested, instance_key(it));
+        has_news |= is_new;
+        if (is_new || term_is_form(it->operation, "vpack"))
             x->instances.items[kept++] = *it;
     }
     x->instances.count = kept;
+    for (int i = 0; i < kept; i++)
+        table_visit(&r->tested, instance_key(&x->instances.items[i]));
+    return has_news;
 }
 
 static void examine(request *r, engine *e, const term *name)
@@ -57,18 +73,17 @@ static void examine(request *r, engine *e, const term *name)
     *x = (examination){.engine = e, .set = instructions_of(e, name), .is_thorough = r->is_thorough};
     PUSH(r->done, x);
     instances_find(x);
-    drop_tested(r, x);
     int new_rules = 0;
     for (int i = 0; i < x->found.count; i++)
-        new_rules += table_visit(&r->tested, key_of(x, x->found.items[i]));
-    if (!new_rules)
+        new_rules += table_visit(&r->tested, rule_key(x->found.items[i]));
+    if (!keep_untested(r, x))
         return;
     for (int i = 0; r->lists && i < x->instances.count; i++)
         printf("%s: %s\n", source_describe(x->instances.items[i].rule->name->origin),
                print_term(x->instances.items[i].operation));
     batch b = batch_build(x, OWN_FILE("runner.c"), r->directory);
     bool has_run = verdicts_reach(x, &b);
-    printf("%s: %d instances of %d rules %s\n", name->text, x->instances.count, new_rules,
+    printf("%s: %d more rules; %d instances %s\n", name->text, new_rules, x->instances.count,
            has_run ? "ran" : "compiled, but the processor lacks the set");
     r->has_skipped |= !has_run;
 }
@@ -96,7 +111,7 @@ static void examine_all(void *context)
     for (int i = 0; i < r->done.count; i++) {
         examination *x = r->done.items[i];
         for (int k = 0; k < x->missing.count; k++)
-            if (table_visit(&r->tested, key_of(x, x->missing.items[k])))
+            if (table_visit(&r->tested, rule_key(x->missing.items[k])))
                 instances_fault_missing(x, x->missing.items[k]);
         faults += x->faulted.count;
     }

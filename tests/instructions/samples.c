@@ -98,28 +98,70 @@ static void add_names(const engine *e, term_vector *names, term *pattern, bool i
 term *samples_names(const engine *e, const rule *r, bool is_root_only)
 {
     term_vector names = {0};
-    add_names(e, &names, r->written, is_root_only);
+    add_names(e, &names, r->written_left, is_root_only);
     return terms_list(&names);
 }
 
-/* The integers in a pattern and its guards, with their neighbours. */
-static void add_numbers(term_vector *numbers, const term *pattern)
+/* Clues: what a rule's guards and result may look for, beyond what its pattern says. */
+
+typedef struct {
+    term_vector numbers;  /* those that its pattern and guards mention, and their neighbours */
+    term_vector patterns; /* the operations that the functions it calls take apart */
+    term_table functions;
+} clues;
+
+static void add_numbers(clues *c, const term *syntax)
 {
-    FOR_ITEMS (item, pattern)
-        add_numbers(numbers, item);
-    bool is_modest = pattern->kind == TERM_INTEGER && pattern->integer > INT64_MIN &&
-                     pattern->integer < INT64_MAX;
+    FOR_ITEMS (item, syntax)
+        add_numbers(c, item);
+    bool is_modest =
+        syntax->kind == TERM_INTEGER && syntax->integer > INT64_MIN && syntax->integer < INT64_MAX;
     for (int step = -1; is_modest && step <= 1; step++)
-        terms_add_new(numbers, term_integer(pattern->integer + step));
+        terms_add_new(&c->numbers, term_integer(syntax->integer + step));
+}
+
+static void add_pattern(const engine *e, clues *c, term *pattern)
+{
+    term_vector names = {0};
+    add_names(e, &names, pattern, true);
+    if (names.count && samples_signatures(e, names.items[0])->count)
+        terms_add(&c->patterns, pattern);
+}
+
+static void add_patterns(const engine *e, clues *c, const term *syntax)
+{
+    FOR_ITEMS (item, syntax)
+        add_patterns(e, c, item);
+    if (term_is_form(syntax, "?with"))
+        add_pattern(e, c, syntax->items[1]);
+    if (syntax->head != W_BRACES || syntax->count < 2 ||
+        !table_visit(&c->functions, syntax->items[1]->plain))
+        return;
+    const rule_set *cases = engine_find(e, "function", syntax->items[1]);
+    for (int i = 0; cases && i < cases->rules.count; i++) {
+        const rule *r = cases->rules.items[i];
+        FOR_OPERANDS (parameter, r->written_left->items[1])
+            add_pattern(e, c, parameter);
+        add_patterns(e, c, LIST(r->written_left, r->written_right));
+    }
+}
+
+static const clues *clues_of(const engine *e, const rule *r)
+{
+    clues *c = NEW(clues);
+    add_numbers(c, r->written_left);
+    add_patterns(e, c, LIST(r->written_left, r->written_right));
+    return c;
 }
 
 /* Filling a signature. Each function gives NULL if its choices came to nothing. */
 
 typedef struct {
     sampler *sampler;
-    term *numbers;
-    term_table bound; /* the pattern's variables */
+    const clues *clues;
+    term_vector bound; /* (NAME SLOT VALUE) for the pattern's variables */
     int variable_count;
+    bool is_in_clue;
 } sample;
 
 static term *pick(sample *s, const term *list, int first)
@@ -144,8 +186,10 @@ static term *fill_number(sample *s, const term *slot, term *core)
     int first = is_scalar ? 2 : 1;
     if (is_scalar && !core && (slot->count == first || !dice_roll(&s->sampler->dice, 0, 2)))
         return new_variable(s, "x", slot->items[1]);
-    bool is_mentioned = s->numbers->count && !dice_roll(&s->sampler->dice, 0, 3);
-    term *number = core ? core->plain : is_mentioned ? pick(s, s->numbers, 0) : pick(s, slot, first);
+    bool is_mentioned = s->clues->numbers.count && !dice_roll(&s->sampler->dice, 0, 3);
+    term *number = core           ? core->plain
+                   : is_mentioned ? pick(s, terms_list(&s->clues->numbers), 0)
+                                  : pick(s, slot, first);
     word type = is_scalar && slot->items[1]->word != W_INDEX ? slot->items[1]->word : W_I64;
     if (element_is_float(type) && term_is_number(number))
         return term_float(number->kind == TERM_FLOAT ? number->real : (double)number->integer,
@@ -196,8 +240,15 @@ static term *fill_operation(sample *s, const term *pattern, const term *type)
             if (signature->items[1] == type->items[1] && meanings_result_type(signature) == type &&
                 may_fit(e, pattern, signature))
                 terms_add(&fitting, signature);
-    const term *signature = pick(s, terms_list(&fitting), 0);
-    return signature ? fill_list(s, pattern, signature) : NULL;
+    int64_t start = fitting.count > 1 ? dice_roll(&s->sampler->dice, 0, fitting.count - 1) : 0;
+    for (int i = 0; i < fitting.count; i++) {
+        sample before = *s;
+        term *filled = fill_list(s, pattern, fitting.items[(start + i) % fitting.count]);
+        if (filled)
+            return filled;
+        *s = before;
+    }
+    return NULL;
 }
 
 /* One way through a pattern's ?and and ?or: the variables on it, and its constant or list. */
@@ -218,7 +269,16 @@ static term *core_of(sample *s, term *pattern, term_vector *names)
     return core;
 }
 
-static term *fill_anew(sample *s, term *core, const term *slot)
+/* A clue has variables of its own. */
+static term *fill_by_clue(sample *s, term *slot)
+{
+    sample inner = {s->sampler, s->clues, .variable_count = s->variable_count, .is_in_clue = true};
+    term *filled = fill(&inner, pick(s, terms_list(&s->clues->patterns), 0), slot);
+    s->variable_count = inner.variable_count;
+    return filled;
+}
+
+static term *fill_anew(sample *s, term *core, term *slot)
 {
     if (term_is_form(slot, "constant") || term_is_form(slot, "scalar"))
         return fill_number(s, slot, core);
@@ -228,6 +288,8 @@ static term *fill_anew(sample *s, term *core, const term *slot)
         return new_variable(s, "p", FORM(W_POINTER_TO, slot->items[1]));
     if (!term_is_form(slot, "vector"))
         return fill_list(s, core, slot);
+    if (!core && s->clues->patterns.count && !s->is_in_clue && dice_roll(&s->sampler->dice, 0, 1))
+        return fill_by_clue(s, slot);
     term *type = FORM(W_VECTOR_OF, slot->items[1]);
     return core && core->count ? fill_operation(s, core, type) : new_variable(s, "v", type);
 }
@@ -238,22 +300,15 @@ static term *fill(sample *s, term *pattern, term *slot)
         return slot;
     term_vector names = {0};
     term *core = core_of(s, pattern, &names);
-    for (int i = 0; i < names.count; i++) {
-        const term *earlier = table_get(&s->bound, names.items[i]);
-        if (earlier)
-            return earlier->items[0] == slot ? earlier->items[1] : NULL;
+    for (int i = 0; i < s->bound.count; i++) {
+        const term *earlier = s->bound.items[i];
+        if (terms_have(&names, earlier->items[0]))
+            return earlier->items[1] == slot ? earlier->items[2] : NULL;
     }
     term *filled = fill_anew(s, core, slot);
     for (int i = 0; filled && i < names.count; i++)
-        table_put(&s->bound, names.items[i], LIST(slot, filled));
+        terms_add(&s->bound, LIST(names.items[i], slot, filled));
     return filled;
-}
-
-static term *numbers_of(const rule *r)
-{
-    term_vector numbers = {0};
-    add_numbers(&numbers, r->written);
-    return terms_list(&numbers);
 }
 
 term *samples_of(sampler *s, const rule *r, const term *signature)
@@ -261,13 +316,13 @@ term *samples_of(sampler *s, const rule *r, const term *signature)
     /* It stops after so many tries in a row that give nothing new. */
     enum { PATIENCE = 100, MOST = 400 };
     term_vector found = {0};
-    FOR_ITEMS (pattern, choices_of(s->engine, r->written)) {
+    FOR_ITEMS (pattern, choices_of(s->engine, r->written_left)) {
         if (!may_fit(s->engine, pattern, signature))
             continue;
-        term *numbers = numbers_of(r);
+        const clues *c = clues_of(s->engine, r);
         for (int idle = 0; idle < PATIENCE && found.count < MOST; idle++) {
             uint64_t before = s->dice.state;
-            term *made = fill_list(&(sample){.sampler = s, .numbers = numbers}, pattern, signature);
+            term *made = fill_list(&(sample){.sampler = s, .clues = c}, pattern, signature);
             if (made && terms_add_new(&found, made))
                 idle = 0;
             if (s->dice.state == before)
@@ -298,9 +353,9 @@ term *samples_inside(sampler *s, const rule *r, term *host)
 {
     term_vector variables = {0};
     samples_add_variables(&variables, host);
-    sample inner = {.sampler = s, .numbers = numbers_of(r), .variable_count = 2 * variables.count};
+    sample inner = {.sampler = s, .clues = clues_of(s->engine, r), .variable_count = 2 * variables.count};
     const term *variable = pick(&inner, terms_list(&variables), 0);
-    const term *pattern = pick(&inner, choices_of(s->engine, r->written), 0);
+    const term *pattern = pick(&inner, choices_of(s->engine, r->written_left), 0);
     term *operand = pattern ? pick(&inner, pattern, 1) : NULL;
     if (!operand || !variable || variable->type->head != W_VECTOR_OF)
         return NULL;
