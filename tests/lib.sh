@@ -46,6 +46,16 @@ expect_failure() {
     expect_text "$tmp/stderr" "$expected_text"
 }
 
+# run_sanitized COMMAND...: older sanitizers crash at start-up where the kernel randomises many bits
+# of each address.
+run_sanitized() {
+    if setarch "$(uname -m)" -R true 2> /dev/null; then
+        setarch "$(uname -m)" -R "$@"
+    else
+        "$@"
+    fi
+}
+
 # need_tool COMMAND PACKAGE: whether the command exists. If not, this says that something is
 # skipped, or fails where DSLGEN_REQUIRE_TOOLS is set.
 need_tool() {

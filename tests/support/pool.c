@@ -1,4 +1,4 @@
-/* The thread pool and the core count. The argument is other_file.c, built as a shared library. */
+/* The POSIX thread pool. The argument is other_file.c, built as a shared library. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -106,23 +106,6 @@ static void meet(runner *run, int threads)
 {
     meeting all = {pthread_self(), threads, 0};
     run(threads, attend, &all, 2 * (ptrdiff_t)threads);
-}
-
-static void test_core_count(void)
-{
-#ifdef __linux__
-    cpu_set_t all, some;
-    CHECK(sched_getaffinity(0, sizeof all, &all) == 0);
-    CPU_ZERO(&some);
-    for (size_t core = 0; core < CPU_SETSIZE; core++) {
-        if (!CPU_ISSET(core, &all))
-            continue;
-        CPU_SET(core, &some);
-        CHECK(sched_setaffinity(0, sizeof some, &some) == 0);
-        CHECK(dslgen_core_count() == CPU_COUNT(&some));
-    }
-#endif
-    CHECK(dslgen_core_count() >= 1);
 }
 
 static void test_lazy_start(void)
@@ -283,7 +266,6 @@ int main(int argc, char **argv)
     pthread_sigmask(SIG_SETMASK, &none, NULL);
 
     /* A process for each test, so that each begins with a pool that has not started. */
-    in_child(test_core_count);
     in_child(test_lazy_start);
     in_child(test_failure_to_create);
     in_child(test_one_pool_for_two_files);
