@@ -206,6 +206,7 @@ shell_tests = \
 	tests/stable-text.sh \
 	tests/support.sh \
 	tests/sweep.sh \
+	tests/threads.sh \
 	tests/waist.sh
 
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
