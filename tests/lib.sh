@@ -48,3 +48,13 @@ expect_failure() {
         fail "$* exited with $actual_status, not $expected_status: $(cat "$tmp/stderr")"
     expect_text "$tmp/stderr" "$expected_text"
 }
+
+# run_sanitized COMMAND...: older sanitizers crash at start-up where the kernel randomises many bits
+# of each address.
+run_sanitized() {
+    if setarch "$(uname -m)" -R true 2> /dev/null; then
+        setarch "$(uname -m)" -R "$@"
+    else
+        "$@"
+    fi
+}

@@ -169,8 +169,11 @@ static term *choose_primitive(selector *s, term *t)
 
 static term *choose_c(selector *s, term *t)
 {
-    return c_operation(t->items[C_TYPE], t->items[C_OPERATION]->text,
-                       choose_operands(s, t, C_OPERANDS));
+    term *operands = choose_operands(s, t, C_OPERANDS);
+    const char *operation = t->items[C_OPERATION]->text;
+    bool is_idle = t->items[C_TYPE]->word == W_INDEX && text_equal(operation, "cast") &&
+                   common_type(operands) != W_I64;
+    return is_idle ? operands->items[0] : c_operation(t->items[C_TYPE], operation, operands);
 }
 
 /* Memory */
@@ -203,7 +206,8 @@ static term *choose_row(selector *s, const term *t)
     if (!term_is_integer(t->items[3], 1))
         offset = term_is_integer(offset, 1)
                      ? t->items[3]
-                     : c_operation(term_word(select_type(offset)->word == W_I64 ? W_I64 : W_INDEX), "*", LIST(offset, t->items[3]));
+                     : c_operation(term_word(select_type(offset)->word == W_I64 ? W_I64 : W_INDEX),
+                                   "*", LIST(offset, t->items[3]));
     return c_operation(select_type(pointer), "+", LIST(pointer, offset));
 }
 
