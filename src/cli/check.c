@@ -70,17 +70,6 @@ static void check_kernels(const driver *d, void *context)
                   count == 1 ? "" : "s");
 }
 
-static const driver_code *every_kernel(generator *g)
-{
-    int count = generator_kernel_count(g);
-    driver_code *codes = NEW_ARRAY(driver_code, count);
-    for (int k = 0; k < count; k++) {
-        codes[k] = driver_code_of(g, k);
-        codes[k].next = k + 1 < count ? &codes[k + 1] : NULL;
-    }
-    return codes;
-}
-
 void command_check(const char *program, char **words)
 {
     call c = {0};
@@ -93,7 +82,7 @@ void command_check(const char *program, char **words)
     call_read_command_line(&c, program, words, options);
     job j = {.seed = read_seed(seed), .is_quick = is_quick};
     if (!c.kernel_name && !c.assignments.count) {
-        j.code = every_kernel(generator_new(&c.request));
+        j.code = driver_code_of_all(generator_new(&c.request));
         driver_with(j.code, check_kernels, &j);
         return;
     }

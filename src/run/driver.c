@@ -153,13 +153,21 @@ static driver_block dense_block(const array *a)
     return block;
 }
 
-void driver_call(const driver *d, array *const *arguments)
+static const signature *kernel_at(const driver *d, int number)
 {
-    const signature *kernel = d->code->kernel;
+    const driver_code *code = d->code;
+    for (int k = 0; k < number; k++)
+        code = code->next;
+    return code->kernel;
+}
+
+void driver_call(const driver *d, int number, array *const *arguments)
+{
+    const signature *kernel = kernel_at(d, number);
     driver_block *blocks = NEW_ARRAY(driver_block, kernel->parameters.count);
     for (int i = 0; i < kernel->parameters.count; i++)
         blocks[i] = dense_block(arguments[i]);
-    call(d, &(exchange){.kernel = kernel, .blocks = blocks});
+    call(d, &(exchange){kernel, {.kernel = number}, .blocks = blocks});
 }
 
 /* Each array starts on a page, as one from an image library starts on a cache line. */
@@ -184,10 +192,7 @@ void driver_time(const driver *d, array *const *arguments, int threads, double s
 
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks)
 {
-    const driver_code *code = d->code;
-    for (int k = 0; k < settings.kernel; k++)
-        code = code->next;
-    call(d, &(exchange){code->kernel, settings, blocks, .is_whole = true});
+    call(d, &(exchange){kernel_at(d, settings.kernel), settings, blocks, .is_whole = true});
 }
 
 /* The driver's life */
@@ -201,6 +206,17 @@ driver_code driver_code_of(generator *g, int kernel)
     code.link_flags = generator_link_flags(g);
     code.engine = generator_runner(g);
     return code;
+}
+
+const driver_code *driver_code_of_all(generator *g)
+{
+    int count = generator_kernel_count(g);
+    driver_code *codes = NEW_ARRAY(driver_code, count);
+    for (int k = 0; k < count; k++) {
+        codes[k] = driver_code_of(g, k);
+        codes[k].next = k + 1 < count ? &codes[k + 1] : NULL;
+    }
+    return codes;
 }
 
 static void compile_and_use(void *context)
@@ -241,7 +257,7 @@ const driver *driver_beside(const driver *d, const driver_code *code)
 
 static void call_with(const driver *d, void *arguments)
 {
-    driver_call(d, arguments);
+    driver_call(d, 0, arguments);
 }
 
 void driver_call_once(const driver_code *code, array *const *arguments)

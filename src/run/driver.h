@@ -20,6 +20,7 @@ typedef struct driver_code {
 } driver_code;
 
 driver_code driver_code_of(generator *g, int kernel);
+const driver_code *driver_code_of_all(generator *g);
 
 typedef struct driver driver;
 
@@ -36,8 +37,9 @@ const driver *driver_beside(const driver *d, const driver_code *code);
 void driver_time(const driver *d, array *const *arguments, int threads, double seconds,
                  timing_samples *samples);
 
-/* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message. */
-void driver_call(const driver *d, array *const *arguments);
+/* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message.
+   `kernel` counts along `next`. */
+void driver_call(const driver *d, int kernel, array *const *arguments);
 
 /* Where a block lies: on the heap, or up against a page that may not be touched. A system that
    cannot protect pages uses the heap. */
@@ -53,7 +55,7 @@ typedef struct {
     int host; /* if not 0, the kernel is given the block at position host - 1 instead */
 } driver_block;
 
-/* `kernel` counts along `next`. If the next three are 0, the kernel's options are NULL, except that
+/* If the three after `kernel` are 0, the kernel's options are NULL, except that
    a platform with no heap always gets scratch. */
 typedef struct {
     int kernel, threads, slice_size;

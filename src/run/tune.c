@@ -69,7 +69,7 @@ static void check_outputs(tuner *t, const driver *d)
 {
     const signature *kernel = start_of(t)->code.kernel;
     array **start = t->job->arguments, **found = with_new_outputs(kernel, start);
-    driver_call(d, found);
+    driver_call(d, 0, found);
     const char *difference = first_difference(kernel, found, start, "the starting platform");
     if (!difference)
         return;
@@ -234,7 +234,7 @@ static void search(const driver *d, void *context)
 {
     tuner *t = context;
     start_of(t)->driver = d;
-    driver_call(d, t->job->arguments);
+    driver_call(d, 0, t->job->arguments);
     for (int k = 0; k < PASSES; k++)
         try_each_choice(t);
     const candidate *best = winner(t);

@@ -2,7 +2,8 @@
 
        cases FILE PLATFORM
 
-   PLATFORM may be `reference`, for the evaluator. Specs find packs in tests/packs too. */
+   PLATFORM may be `reference`, for the evaluator. Specs find packs in tests/packs too. The cases
+   that can be kernels of one file are compiled together. */
 #include "eval/evaluate.h"
 #include "run/bind.h"
 #include "run/driver.h"
@@ -20,6 +21,11 @@
 typedef struct {
     const term *form;
     const char *platform; /* NULL for the evaluator */
+
+    /* For a case in the batch. */
+    generator *generator;
+    const driver *driver;
+    int kernel;
 } trial;
 
 /* The first item of `list` that starts with `head`, or NULL. */
@@ -52,13 +58,18 @@ static const char *spelling_of(const term *form)
     return text_copy(start, (size_t)(end - start));
 }
 
-static generator *generator_for(const trial *t)
+static const char *spec_of(const term *form)
 {
     text_buffer spec = {0};
-    FOR_OPERANDS (statement, need_form(t->form, "spec"))
+    FOR_OPERANDS (statement, need_form(form, "spec"))
         text_add_format(&spec, "%s\n", spelling_of(statement));
-    generate_request request = {.spec = source_from_text("example.ins", text_of(&spec)),
-                                .platform = t->platform ? t->platform : "c",
+    return text_of(&spec);
+}
+
+static generator *generator_for(const char *spec, const char *platform)
+{
+    generate_request request = {.spec = source_from_text("example.ins", spec),
+                                .platform = platform ? platform : "c",
                                 .home = DSLGEN_SOURCE_DIRECTORY};
     PUSH(request.directories, DSLGEN_SOURCE_DIRECTORY "/tests/packs");
     return generator_new(&request);
@@ -100,8 +111,8 @@ static void compare(const parameter *output, const array *found, const term *val
 
 static void check_values(const trial *t)
 {
-    generator *g = generator_for(t);
-    const signature *kernel = generator_signature(g, 0);
+    generator *g = t->driver ? t->generator : generator_for(spec_of(t->form), t->platform);
+ const signature *kernel = generator_signature(g, t->kernel);
     const parameter *parameters = kernel->parameters.items;
     array **arguments = NEW_ARRAY(array *, kernel->parameters.count);
     FOR_OPERANDS (given, need_form(t->form, "given")) {
@@ -109,8 +120,10 @@ static void check_values(const trial *t)
         arguments[position] = literal_read(&parameters[position], spelling_of(term_last(given)));
     }
     bind_arguments(kernel, arguments);
-    if (t->platform) {
-        driver_code code = driver_code_of(g, 0);
+    if (t->driver) {
+ driver_call(t->driver, t->kernel, arguments);
+} else if (t->platform) {
+ driver_code code = driver_code_of(g, 0);
         driver_call_once(&code, arguments);
     } else {
         evaluate_kernel(kernel, arguments);
@@ -128,7 +141,7 @@ static void check_values(const trial *t)
 static void prepare(void *context)
 {
     const trial *t = context;
-    generator *g = generator_for(t);
+    generator *g = generator_for(spec_of(t->form), t->platform);
     generator_signature(g, 0);
     if (t->platform)
         generator_source(g);
@@ -180,22 +193,56 @@ static bool passes(trial *t)
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
+typedef struct {
+    VECTOR(trial) trials;
+    int failed;
+} batch;
+
+static void run_batch(const driver *d, void *context)
+{
+    batch *b = context;
+    for (trial *t = b->trials.items; t < b->trials.items + b->trials.count; t++) {
+        t->driver = t->generator ? d : NULL;
+        if (!passes(t)) {
+            fprintf(stderr, "FAIL: %s\n", t->form->items[1]->text);
+            b->failed++;
+        }
+    }
+}
+
+/* Kernels do not nest. */
+static bool can_join(const trial *t)
+{
+    const term *spec = need_form(t->form, "spec");
+    return t->platform && !find_form(t->form, "refused") && !find_form(spec, "kernel");
+}
+
 static void run_file(void *context)
 {
     char **words = context;
-    const term *cases = read_all(source_read(words[0], NULL));
-    int failed = 0;
-    FOR_ITEMS (form, cases) {
+    const char *platform = text_equal(words[1], "reference") ? NULL : words[1];
+    batch b = {0};
+    text_buffer together = {0};
+    int joined = 0;
+    FOR_ITEMS (form, read_all(source_read(words[0], NULL))) {
         if (!term_is_form(form, "case") || form->count < 4)
             diag_fail(form->origin, "expected (case NAME (spec ...) ...)");
-        trial t = {form, text_equal(words[1], "reference") ? NULL : words[1]};
-        if (!passes(&t)) {
-            fprintf(stderr, "FAIL: %s on %s\n", form->items[1]->text, words[1]);
-            failed++;
+        trial t = {.form = form, .platform = platform};
+        if (can_join(&t)) {
+            t.kernel = joined++;
+            text_add_format(&together, "(kernel case-%s\n%s)\n", form->items[1]->text, spec_of(form));
         }
+        PUSH(b.trials, t);
     }
-    printf("%s: %d cases, %d failed\n", words[1], cases->count, failed);
-    if (failed || !cases->count)
+    generator *g = joined ? generator_for(text_of(&together), platform) : NULL;
+    for (trial *t = b.trials.items; t < b.trials.items + b.trials.count; t++)
+        t->generator = can_join(t) ? g : NULL;
+    if (g)
+        driver_with(driver_code_of_all(g), run_batch, &b);
+    else
+        run_batch(NULL, &b);
+    printf("%s: %d cases, %d failed\n", words[1], b.trials.count, b.failed);
+    if (b.failed || !b.trials.count)
         diag_fail(NULL, "%s does not pass on %s", words[0], words[1]);
 }
 

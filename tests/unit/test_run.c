@@ -607,7 +607,7 @@ static const char *call_scaling(const driver *d, const char *values, const char 
     array *arguments[] = {a, array_of(W_F32, gain), array_of(W_F64, "[9 9 9]"),
                           array_of(W_BOOL, "0"),
                           array_of(W_I64, text_format("%d", (int)a->extents[2]))};
-    driver_call(d, arguments);
+    driver_call(d, 0, arguments);
     return text_format("%s, %s", shown(arguments[2]), shown(arguments[3]));
 }
 
