@@ -189,7 +189,9 @@ shell_tests = \
 	tests/design-windows.sh \
 	tests/design.sh \
 	tests/elementary.sh \
+	tests/dispatch.sh \
 	tests/errors.sh \
+	tests/freestanding.sh \
 	tests/fuzz.sh \
 	tests/golden.sh \
 	tests/instructions.sh \
@@ -206,6 +208,8 @@ shell_tests = \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
+	tests/slow-targets.sh \
+	tests/slow-vast.sh \
 	tests/stable-text.sh \
 	tests/support.sh \
 	tests/sweep.sh \
@@ -300,4 +304,4 @@ check-unit:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(check_PROGRAMS)'
 
 # Whole directories, so that headers, packs and test data need no lists.
-EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs scripts src tests
+EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs examples scripts src tests

@@ -63,6 +63,8 @@ platform_error() {
 platform_error '((PL C) (SIMD AVX3))' 9 '(SIMD AVX3) is not known'
 platform_error '((PL Fortran))' 2 '(PL Fortran) is not known'
 platform_error '((Mcore 2) (Mcore 3))' 12 '(Mcore 3) contradicts (Mcore 2)'
+platform_error '((Threads MS) (Threads POSIX))' 15 '(Threads POSIX) contradicts (Threads MS)'
+platform_error '((Threads OpenMP) Freestanding)' 19 'Freestanding contradicts (Threads OpenMP)'
 platform_error '((Mcore 0))' 9 'Mcore needs a positive whole number'
 platform_error '((LoadLevel (SliceSize -1)))' 24 'SliceSize needs a positive whole number'
 platform_error '((PL C) (Use absent))' 14 'cannot find the pack absent'

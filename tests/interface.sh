@@ -21,7 +21,7 @@ echo '(input x i32) (output twice i32) (output thrice i32) (= twice (* 2 x)) (= 
 }
 
 unset DSLGEN_THREADS
-for check in in-place bad-arguments scalar-outputs scratch parallel-for one-pool; do
+for check in in-place bad-arguments scalar-outputs scratch scratch-in-place parallel-for one-pool; do
     ./calls $check || fail "$check"
 done
 
@@ -39,7 +39,28 @@ expect_workers 2 stated-platform
 expect_workers 5 stated-platform 6
 expect_workers 2 stated-platform nonsense
 
-if command -v "${CXX:=c++}" > /dev/null; then
+# Names stay names, whatever they hold, in the file's own name and the platform's too.
+cat > names.ins <<'END'
+(input a*/b u8 (m\ n??/)) (input /*k{} i32 :range (0 9)) (output x%s=1 u8 (m\ n??/))
+(facts (< /*k{} n??/))
+(= t*/t (median a*/b (box 3 3)))
+(= x%s=1 (+ (⊕ t*/t [[1 1] [1 1]]) /*k{}))
+END
+mkdir 'p*' && echo '(PL C) Mcore (SIMD AVX2) (Use "p*/empty")' > odd.exps && : > 'p*/empty.pack'
+for name in 'a"); exit(1); ("' '* int oops; \' '#error ??' "$(printf 'line\n#error')"; do
+    cp names.ins "$name.ins"
+    CFLAGS='-O0 -std=c99 -Wall -Wextra -Werror' "$DSLGEN" check "./$name.ins" odd.exps \
+        'a*/b=[[1 2 3] [4 5 6]]' '/*k{}=2'
+done
+
+# Without (CSE Off), a value that is used twice has a name.
+echo '(input a i32 (n)) (output b i64 (n)) (= b (* (min a 7) (+ (min a 7) a)))' > twice.ins
+echo '(CSE Off)' > plain.exps
+[ "$("$DSLGEN" twice.ins c | grep -o 'min_i64(a' | wc -l)" -eq 1 ] || fail 'a value is repeated'
+[ "$("$DSLGEN" twice.ins plain.exps | grep -o 'min_i64(a' | wc -l)" -eq 2 ] || fail '(CSE Off)'
+"$DSLGEN" check "$image/harris.ins" plain.exps --quick
+
+if need_tool "${CXX:=c++}" g++; then
     cat > main.cc <<'END'
 #include "multiples.h"
 #include "sobel.h"
@@ -55,6 +76,4 @@ int main()
 END
     "$CXX" -Wall -Wextra -pedantic -Werror main.cc sobel.o multiples.o -pthread -lm -o from-c++
     ./from-c++ || fail 'the call from C++'
-else
-    echo 'skipped: there is no C++ compiler'
 fi

@@ -8,6 +8,8 @@ for build in O0 plain fused clang-O0 clang clang-fused; do
     builds="$builds strict:$build strict-avx2-threads:$build"
 done
 builds="$builds strict-avx512-threads:fused strict-avx512-threads:clang-fused"
+builds="$builds strict-sse2:fused strict-x86-64:Nehalem strict-neon:own-fused strict-windows:own-fused
+    strict-cortex-m:own-fused strict-openmp:own-fused strict-wasm:own-fused"
 "$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \
     "$SRCDIR/tests/specs/template-at-run-time.ins"
 for name in rings ordered triangles long-scans long-reductions; do

@@ -228,8 +228,7 @@ done
 $mingw $warnings -fsyntax-only -include windows.h max.h near.h
 
 need_tool wine wine || exit 0
-: "${WINEPREFIX:=$(dirname "$DSLGEN")/wine}"
-export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
 exe=.exe launcher=wine dl=''
 build win32 $mingw -static
 program calls

@@ -1,8 +1,27 @@
 # shellcheck shell=sh
-# Whether the tools that a test needs are installed. If one is not, these say that something is
-# skipped and return false; or they end the test, where DSLGEN_REQUIRE_TOOLS is set.
+# Platforms and their tools, for any script that has set DSLGEN and SRCDIR.
 
-# need_tool COMMAND PACKAGE
+# Making a prefix takes wine several seconds, so the tests keep one.
+: "${WINEPREFIX:=$(cd "$(dirname "$DSLGEN")" && pwd)/wine}"
+export WINEPREFIX
+
+# Each target that the host's compiler does not cover with the platform avx2-threads, as
+# PLATFORM:BUILD for tests/sweep/run.
+# shellcheck disable=SC2034 # The tests use it.
+other_targets='sse2:qemu64 neon-threads:own windows:own cortex-m:own sse4-threads:Nehalem wasm:own
+    openmp:own x86-64:Haswell'
+
+# platform_file NAME: what to give dslgen for a platform that is shipped, or in tests/platforms/ or
+# examples/.
+platform_file() {
+    for file in "$SRCDIR/tests/platforms/$1.exps" "$SRCDIR/examples/$1/$1.exps"; do
+        [ ! -f "$file" ] || { echo "$file" && return; }
+    done
+    echo "$1"
+}
+
+# need_tool COMMAND PACKAGE: whether the command exists. If not, this says that something is
+# skipped, or ends the test where DSLGEN_REQUIRE_TOOLS is set.
 need_tool() {
     ! command -v "$1" > /dev/null || return 0
     if [ -n "${DSLGEN_REQUIRE_TOOLS:-}" ]; then

@@ -84,7 +84,8 @@ static void consider(search *s, term *operation, bool is_at_root)
     if (!fired.count || (is_at_root ? fired.items[0] != s->rule : !has_rule(&fired, s->rule)))
         return;
     term_vector traits = {0};
-    add_traits(&traits, is_at_root ? operation : term_list(operation->items, 2), term_list(NULL, 0));
+    add_traits(&traits, is_at_root ? operation : term_list(operation->items, 2),
+               term_list(NULL, 0));
     for (int i = 0; i < fired.count; i++)
         terms_add(&traits, fired.items[i]->written_left->plain);
     if (s->x->is_thorough)

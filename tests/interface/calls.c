@@ -132,6 +132,25 @@ static void scratch(void)
     EXPECT(memory[0] == UNTOUCHED && is_untouched(memory + 1 + needed, sizeof memory - 1 - needed));
 }
 
+/* An input that is overwritten is copied, which takes more scratch. The kernel says how much. */
+static void scratch_in_place(void)
+{
+    static uint8_t memory[SIZE + 1000];
+    size_t needed = 0;
+    dslgen_options options = {.threads = 1, .scratch = memory + 3, .scratch_needed = &needed};
+    memcpy(found, picture, SIZE);
+    memset(memory, UNTOUCHED, sizeof memory);
+    is_out_of_memory = 1;
+    EXPECT(sobel(found, N, found, N, M, N, &options) == DSLGEN_NO_MEMORY);
+    EXPECT(same_bytes(found, picture, SIZE) && needed >= SIZE && needed < sizeof memory - 4);
+
+    options.scratch_size = needed;
+    EXPECT(sobel(found, N, found, N, M, N, &options) == DSLGEN_OK);
+    EXPECT(same_bytes(found, edges, SIZE));
+    EXPECT(is_untouched(memory, 3) &&
+           is_untouched(memory + 3 + needed, sizeof memory - 3 - needed));
+}
+
 static void run_backwards(void *pool, void (*job)(void *data, ptrdiff_t k), void *data,
                           ptrdiff_t count)
 {
@@ -206,6 +225,7 @@ static const struct {
     {"bad-arguments", bad_arguments},
     {"scalar-outputs", scalar_outputs},
     {"scratch", scratch},
+    {"scratch-in-place", scratch_in_place},
     {"parallel-for", parallel_for},
     {"one-pool", one_pool},
     {"large-picture", large_picture},

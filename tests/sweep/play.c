@@ -23,6 +23,9 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
+/* The recording's numbers have 64 bits on every target, and are small. */
+#pragma GCC diagnostic ignored "-Wconversion"
+
 enum { MOST_PARAMETERS = 256, GAP = 0xA5 };
 
 typedef enum { DENSE, PADDED, NEGATIVE, MIXED } layout;
@@ -101,7 +104,7 @@ static void print_element(const recorded_array *head, const unsigned char *bytes
 /* Shows the call, with each input's element at `position` if it has as many as `culprit`. */
 static _Noreturn void fail(const call *c, const placed_array *culprit, int64_t position)
 {
-    fprintf(stderr, "\n  in kernel %d, %s, with", c->head.kernel, c->variant->name);
+    fprintf(stderr, "\n  in kernel %d, %s, with", (int)c->head.kernel, c->variant->name);
     for (const placed_array *a = c->arrays; a < c->arrays + c->head.parameter_count; a++) {
         if (a->head.is_output)
             continue;

@@ -180,7 +180,8 @@ static void add_argument(text_buffer *text, const parameter *p, int index)
         element_is_float(type)
             ? (type == W_F32 ? "float" : "double")
             : text_format("%sint%d_t", element_is_signed(type) ? "" : "u", element_bits(type));
-    text_add_format(text, "            %s(%s *)%s.data,\n",
+    text_add_format(text, "            %s%s(%s *)%s.data,\n",
+                    p->role == PARAMETER_SIZE ? "(ptrdiff_t)" : "",
                     p->role != PARAMETER_OUTPUT && p->rank == 0 ? "*" : "", c_type, argument);
     for (int axis = 0; axis < p->stride_count; axis++)
         text_add_format(text, "            %s.strides[%d],\n", argument, axis);

@@ -1,9 +1,9 @@
 /* Runs a file of conformance cases, whose format is described at the top of tests/cases.sexp.
 
-       cases FILE PLATFORM
+       cases FILE PLATFORM [N]
 
-   PLATFORM may be `reference`, for the evaluator. Specs find packs in tests/packs too. The cases
-   that can be kernels of one file are compiled together. */
+   With N, it takes only every Nth case. PLATFORM may be `reference`, for the evaluator. Specs find
+   packs in tests/packs too. The cases that can be kernels of one file are compiled together. */
 #include "eval/evaluate.h"
 #include "run/bind.h"
 #include "run/driver.h"
@@ -112,7 +112,7 @@ static void compare(const parameter *output, const array *found, const term *val
 static void check_values(const trial *t)
 {
     generator *g = t->driver ? t->generator : generator_for(spec_of(t->form), t->platform);
- const signature *kernel = generator_signature(g, t->kernel);
+    const signature *kernel = generator_signature(g, t->kernel);
     const parameter *parameters = kernel->parameters.items;
     array **arguments = NEW_ARRAY(array *, kernel->parameters.count);
     FOR_OPERANDS (given, need_form(t->form, "given")) {
@@ -121,9 +121,9 @@ static void check_values(const trial *t)
     }
     bind_arguments(kernel, arguments);
     if (t->driver) {
- driver_call(t->driver, t->kernel, arguments);
-} else if (t->platform) {
- driver_code code = driver_code_of(g, 0);
+        driver_call(t->driver, t->kernel, arguments);
+    } else if (t->platform) {
+        driver_code code = driver_code_of(g, 0);
         driver_call_once(&code, arguments);
     } else {
         evaluate_kernel(kernel, arguments);
@@ -223,14 +223,17 @@ static void run_file(void *context)
     const char *platform = text_equal(words[1], "reference") ? NULL : words[1];
     batch b = {0};
     text_buffer together = {0};
-    int joined = 0;
+    int joined = 0, seen = 0, every = words[2] ? (int)strtol(words[2], NULL, 10) : 1;
     FOR_ITEMS (form, read_all(source_read(words[0], NULL))) {
         if (!term_is_form(form, "case") || form->count < 4)
             diag_fail(form->origin, "expected (case NAME (spec ...) ...)");
+        if (every > 1 && ++seen % every)
+            continue;
         trial t = {.form = form, .platform = platform};
         if (can_join(&t)) {
             t.kernel = joined++;
-            text_add_format(&together, "(kernel case-%s\n%s)\n", form->items[1]->text, spec_of(form));
+            text_add_format(&together, "(kernel case-%s\n%s)\n", form->items[1]->text,
+                            spec_of(form));
         }
         PUSH(b.trials, t);
     }
@@ -249,8 +252,8 @@ static void run_file(void *context)
 int main(int count, char **words)
 {
     memory_start();
-    if (count != 3) {
-        fputs("usage: cases FILE PLATFORM\n", stderr);
+    if (count != 3 && count != 4) {
+        fputs("usage: cases FILE PLATFORM [N]\n", stderr);
         return 2;
     }
     const char *error = diag_catch(run_file, words + 1);

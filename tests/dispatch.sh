@@ -1,0 +1,62 @@
+#!/bin/sh
+# A file with several instruction sets uses the best that the processor, the system and the width of
+# the picture allow.
+# shellcheck disable=SC2086 # Compilers and launchers are split into words.
+# shellcheck source=lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+[ "$(uname -m)" = x86_64 ] || skip 'this test needs an x86-64 host'
+need_tool qemu-x86_64 qemu-user || skip 'there is no emulator'
+
+# build FEATURES COMPILER...
+build() {
+    echo "$1" > sets.exps
+    shift
+    "$DSLGEN" "$SRCDIR/specs/image/sobel.ins" sets.exps -o sobel.c
+    "$@" -O1 -Wall -Wextra -Werror -finstrument-functions \
+        -finstrument-functions-exclude-file-list=/include/ -c sobel.c
+    "$@" -static -I. "$SRCDIR/tests/dispatch/chosen.c" sobel.o -lm -o chosen
+    nm chosen | sed -n 's/ t sobel_b_centre/ centre/p' > routines
+}
+
+# expect_routine ROUTINE WIDTH [LAUNCHER]
+expect_routine() {
+    ${3:-} ./chosen "$2" > entered
+    used=$(grep -Ff entered routines | cut -d ' ' -f 2)
+    [ "$used" = "$1" ] || fail "$(cat sets.exps) uses $used, not $1, on $2 columns under '${3:-}'"
+}
+
+on() {
+    echo "qemu-x86_64 -cpu $1,check=off"
+}
+
+build '(SIMD AVX2) (SIMD SSE2) (SIMD AVX512) (SIMD SSE4)' $CC
+expect_routine centre_sse2 200 "$(on qemu64)"
+expect_routine centre_sse4 200 "$(on Nehalem)"
+expect_routine centre_avx2 200 "$(on Haswell)"
+expect_routine centre_sse4 200 "$(on Haswell,-xsave)"
+expect_routine centre_sse4 20 "$(on Haswell)"
+expect_routine centre 5 "$(on Haswell)"
+if grep -qsw avx512vl /proc/cpuinfo; then
+    expect_routine centre_avx512 200
+    expect_routine centre_avx2 40
+else
+    echo 'skipped: this processor lacks AVX-512'
+fi
+
+build '(SIMD AVX2) (SIMD SSE4)' $CC
+expect_routine centre 200 "$(on qemu64)"
+
+# One file for several architectures, and for any other.
+both='(SIMD NEON) (SIMD AVX2)'
+build "$both" $CC
+expect_routine centre_avx2 200 "$(on Haswell)"
+head -n 2 sobel.c | grep -qF "$both" || fail 'the file does not name its platform first'
+(unset CC && "$DSLGEN" check "$SRCDIR/specs/image/sobel.ins" sets.exps a='[[1 2 3] [4 5 6] [7 8 9]]')
+if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu; then
+    build "$both" aarch64-linux-gnu-gcc
+    expect_routine centre_neon 200 qemu-aarch64
+fi
+if need_tool clang clang && need_tool wasm-ld lld; then
+    clang --target=wasm32-wasi -Wall -Wextra -Werror -fsyntax-only sobel.c
+fi

@@ -1,0 +1,49 @@
+#!/bin/sh
+# The conformance cases and random specs, on each target that the other tests leave out. Short of a
+# full run, it takes a sample of both. The sweeps put the shipped specs on these targets.
+# shellcheck source=lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+tools=${DSLGEN%/*}/tests
+
+# cases PLATFORM EVERY: a slow launcher gets only one case in so many.
+cases() (
+    unset CC
+    platform=$(platform_file "$1")
+    need_tools_of "$platform" || return 0
+    [ -z "${DSLGEN_FULL:-}" ] || set -- "$1" 1
+    for file in cases fine-points waist-cases; do
+        CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror' \
+            "$tools/tools/cases" "$SRCDIR/tests/$file.sexp" "$platform" "$2"
+    done
+)
+
+cases sse2 1
+cases sse4-threads 1
+cases openmp 1
+cases freestanding 1
+cases neon-threads 2
+cases cortex-m 2
+cases wasm 3
+cases paper 7
+
+seeds=$(seq 101 106)
+[ -z "${DSLGEN_FULL:-}" ] || seeds=$(seq 101 130)
+# shellcheck disable=SC2086 # One word for each seed.
+"$tools/fuzz/specs" $seeds > random.ins
+"$SRCDIR/tests/sweep/run" -b "$other_targets" random.ins
+"$SRCDIR/tests/sweep/run" -b 'cortex-m:own wasm:own' "$SRCDIR/tests/specs/wide-indices.ins"
+
+# The commands find each target's tools by themselves, and name those that are missing.
+unset CC
+echo '(input a u8 (m n)) (output total i64) (= total (sum (⊕ a [[1 2] [3 4]])))' > total.ins
+"$DSLGEN" run total.ins --reference a='[[1 2 3] [4 5 6]]' > wanted
+for name in neon paper cortex-m wasm; do
+    platform=$(platform_file $name)
+    need_tools_of "$platform" || continue
+    "$DSLGEN" run total.ins "$platform" a='[[1 2 3] [4 5 6]]' 2> /dev/null | diff wanted -
+    "$DSLGEN" check total.ins "$platform" a='[[1 2 3] [4 5 6]]'
+done
+expect_failure 1 'install the package gcc-mingw-w64' env PATH=/absent "$DSLGEN" check total.ins paper
+expect_failure 1 'launcher qemu-system-arm' env PATH="$tmp" CC="$(command -v true)" \
+    "$DSLGEN" check total.ins cortex-m
