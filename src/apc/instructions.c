@@ -72,24 +72,6 @@ const declarer instruction_declarers[] = {
     {0},
 };
 
-/* {instruction-sets}: those that are loaded, widest first, and each before any that it extends. */
-static term *best_first(engine *e, term *arguments)
-{
-    (void)arguments;
-    term_vector names = {0};
-    FOR_ITEMS (name, engine_names(e, "instruction set")) {
-        int bits = instructions_of(e, name)->bits;
-        int at = names.count;
-        terms_add(&names, name);
-        for (; at > 0 && instructions_of(e, names.items[at - 1])->bits <= bits; at--)
-            names.items[at] = names.items[at - 1];
-        names.items[at] = name;
-    }
-    return terms_list(&names);
-}
-
-const helper instruction_helpers[] = {{"instruction-sets", 0, 0, best_first}, {0}};
-
 term *instructions_available(engine *e, const term *name)
 {
     return FORM(W_C, term_word(W_I32), term_string(instructions_of(e, name)->test->text));
@@ -142,10 +124,13 @@ bool instructions_support(engine *e, instruction_set *set, term *operation)
     return match_is_true(verdict);
 }
 
-static bool is_preferred(engine *e, term *a, term *b)
+static bool is_preferred(engine *e, const term *a, const term *b)
 {
-    int excess = instructions_of(e, a)->bits - instructions_of(e, b)->bits;
-    return excess ? excess > 0 : backchain_holds(e, QUESTION("extends", a, b));
+    const instruction_set *set = instructions_of(e, a), *other = instructions_of(e, b);
+    for (const instruction_set *base = set->base; base; base = base->base)
+        if (base == other)
+            return true;
+    return set->bits > other->bits;
 }
 
 term *instructions_in_order(engine *e)

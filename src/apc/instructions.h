@@ -21,7 +21,6 @@ typedef struct instruction_set {
 } instruction_set;
 
 extern const declarer instruction_declarers[];
-extern const helper instruction_helpers[];
 
 instruction_set *instructions_of(engine *e, const term *name);
 
