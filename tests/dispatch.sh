@@ -35,11 +35,11 @@ expect_routine centre_sse2 200 "$(on qemu64)"
 expect_routine centre_sse4 200 "$(on Nehalem)"
 expect_routine centre_avx2 200 "$(on Haswell)"
 expect_routine centre_sse4 200 "$(on Haswell,-xsave)"
-expect_routine centre_sse4 20 "$(on Haswell)"
+expect_routine centre_sse4 12 "$(on Haswell)"
 expect_routine centre 5 "$(on Haswell)"
 if grep -qsw avx512vl /proc/cpuinfo; then
     expect_routine centre_avx512 200
-    expect_routine centre_avx2 40
+    expect_routine centre_avx2 20
 else
     echo 'skipped: this processor lacks AVX-512'
 fi

@@ -4,7 +4,7 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-echo '((PL C) Mcore Freestanding)' > threads.exps
+echo '(Mcore Freestanding)' > threads.exps
 set -- "$SRCDIR"/specs/image/sobel.ins "$SRCDIR"/specs/image/otsu.ins "$SRCDIR"/specs/image/canny.ins
 [ -z "${DSLGEN_FULL:-}" ] || set -- "$SRCDIR"/specs/*/*.ins
 
@@ -26,7 +26,7 @@ done
 
 # Cortex-M3 takes square roots in software, and the host with an instruction.
 cat > functions.ins <<'END'
-(input x f32 (n)) (input y f64 (n)) (output u f32 (6 n)) (output v f64 (6 n))
+(input x f32 (n)) (input y f64 (n)) (output u f32 (n 6)) (output v f64 (n 6))
 (define (each z) (stack (sqrt z) (abs z) (floor z) (ceil z) (trunc z) (round z)))
 (= u (each x))
 (= v (each y))

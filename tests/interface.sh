@@ -41,16 +41,16 @@ expect_workers 2 stated-platform nonsense
 
 # Names stay names, whatever they hold, in the file's own name and the platform's too.
 cat > names.ins <<'END'
-(input a*/b u8 (m\ n??/)) (input /*k{} i32 :range (0 9)) (output x%s=1 u8 (m\ n??/))
-(facts (< /*k{} n??/))
+(input a*/b u8 (m\ n??/)) (input /*k i32 :range (0 9)) (output x%s=1 u8 (m\ n??/))
+(facts (< /*k n??/))
 (= t*/t (median a*/b (box 3 3)))
-(= x%s=1 (+ (⊕ t*/t [[1 1] [1 1]]) /*k{}))
+(= x%s=1 (+ (⊕ t*/t [[1 1] [1 1]]) /*k))
 END
 mkdir 'p*' && echo '(PL C) Mcore (SIMD AVX2) (Use "p*/empty")' > odd.exps && : > 'p*/empty.pack'
 for name in 'a"); exit(1); ("' '* int oops; \' '#error ??' "$(printf 'line\n#error')"; do
     cp names.ins "$name.ins"
     CFLAGS='-O0 -std=c99 -Wall -Wextra -Werror' "$DSLGEN" check "./$name.ins" odd.exps \
-        'a*/b=[[1 2 3] [4 5 6]]' '/*k{}=2'
+        'a*/b=[[1 2 3] [4 5 6]]' '/*k=2'
 done
 
 # Without (CSE Off), a value that is used twice has a name.

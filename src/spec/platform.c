@@ -129,7 +129,7 @@ static void add_defaults(platform *p)
 }
 
 /* One list is the platform's outer parentheses, unless it is a feature itself. (Mcore 4) is one;
-   (Mcore (SIMD AVX2)) is two. */
+   (Mcore (SIMD AVX2)) and (Mcore Freestanding) are two. */
 static term *without_outer_parentheses(engine *e, term *forms)
 {
     if (forms->count != 1 || forms->items[0]->kind != TERM_LIST)
@@ -137,8 +137,10 @@ static term *without_outer_parentheses(engine *e, term *forms)
     term *list = forms->items[0];
     if (!list->count || !is_topic(e, list->items[0]))
         return list;
-    bool starts_with_feature = actions_of(e, list->items[0]) != NULL;
-    return starts_with_feature && !actions_of(e, list) ? list : forms;
+    if (!actions_of(e, list->items[0]))
+        return forms;
+    return (list->count > 1 && actions_of(e, list->items[1])) || !actions_of(e, list) ? list
+                                                                                      : forms;
 }
 
 /* The words after "flags :" in Linux's description of the first processor. */

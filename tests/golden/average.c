@@ -58,7 +58,8 @@ typedef struct dslgen_options {
 int average(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
             ptrdiff_t n, const dslgen_options *options);
 
-/* The bytes of options->scratch that spare a call its own allocation. */
+/* The bytes of options->scratch with which a call needs no heap. It needs more if an output overlaps
+   an input, or if an array's size depends on the data. */
 size_t average_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
 
 /* What a code means, in words. */
@@ -66,7 +67,7 @@ const char *average_message(int code);
 
 /* ---- Support ---- */
 
-static inline int64_t min_i64(int64_t x, int64_t y)
+static inline ptrdiff_t min_index(ptrdiff_t x, ptrdiff_t y)
 {
     return x < y ? x : y;
 }
@@ -299,8 +300,8 @@ static void dslgen_release(dslgen_memory *memory, void *block)
 static void average_b_top_left_corner(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t m,
                                       ptrdiff_t n)
 {
-    const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
-    const ptrdiff_t t1 = min_i64(1, n - 1);
+    const uint8_t *a_row = a + min_index(1, m - 1) * a_stride;
+    const ptrdiff_t t1 = min_index(1, n - 1);
     const int32_t across = a[0] + (n > 1 ? a[t1] : 0);
     const int32_t t2 = m > 1 && n > 1;
     const int32_t across_2 = (m > 1 ? a_row[0] : 0) + (t2 ? a_row[t1] : 0);
@@ -311,7 +312,7 @@ static void average_b_top_left_corner(const uint8_t *a, ptrdiff_t a_stride, uint
 static void average_b_top_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t m,
                                ptrdiff_t n)
 {
-    const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
+    const uint8_t *a_row = a + min_index(1, m - 1) * a_stride;
     const float t1 = (float)((m > 1) + (m > 1) + (m > 1) + 3);
     for (ptrdiff_t j = 1; j < n - 1; j++) {
         const int32_t across = a[j] + a[j - 1];
@@ -326,7 +327,7 @@ static void average_b_top_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
 static void average_b_top_right_corner(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
                                        ptrdiff_t m, ptrdiff_t n)
 {
-    const uint8_t *a_row = a + min_i64(1, m - 1) * a_stride;
+    const uint8_t *a_row = a + min_index(1, m - 1) * a_stride;
     const int32_t across = a[n - 1] + a[n - 2];
     const int32_t across_2 = (m > 1 ? a_row[n - 1] : 0) + (m > 1 ? a_row[n - 2] : 0);
     b[n - 1] = round_to_u8((float)(across + across_2) / (float)((m > 1) + (m > 1) + 2));
@@ -336,7 +337,7 @@ static void average_b_top_right_corner(const uint8_t *a, ptrdiff_t a_stride, uin
 static void average_b_left_edge(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b,
                                 ptrdiff_t b_stride, ptrdiff_t m, ptrdiff_t n)
 {
-    const ptrdiff_t t1 = min_i64(1, n - 1);
+    const ptrdiff_t t1 = min_index(1, n - 1);
     const float t2 = (float)((n > 1) + (n > 1) + (n > 1) + 1 + 1 + 1);
     for (ptrdiff_t i = 1; i < m - 1; i++) {
         const uint8_t *a_above = a + (i - 1) * a_stride;
@@ -394,7 +395,7 @@ static void average_b_bottom_left_corner(const uint8_t *a, ptrdiff_t a_stride, u
     const uint8_t *a_row = a + (m - 2) * a_stride;
     const uint8_t *a_row_2 = a + (m - 1) * a_stride;
     uint8_t *b_row = b + (m - 1) * b_stride;
-    const ptrdiff_t t1 = min_i64(1, n - 1);
+    const ptrdiff_t t1 = min_index(1, n - 1);
     const int32_t across = a_row_2[0] + (n > 1 ? a_row_2[t1] : 0);
     const int32_t across_2 = a_row[0] + (n > 1 ? a_row[t1] : 0);
     b_row[0] = round_to_u8((float)(across + across_2) / (float)((n > 1) + (n > 1) + 1 + 1));
