@@ -182,8 +182,10 @@ echo '(Mcore (Threads Caller))' > caller.exps
 generate caller.exps caller
 is_silent caller/rings.c $CC
 ! $has_clang || is_silent caller/rings.c clang
-"$DSLGEN" "$tests/rings.ins" c | grep '#include' > includes
-grep '#include' caller/rings.c | diff includes - || fail '(Threads Caller) needs more headers'
+echo '((PL C) Mcore Freestanding)' > bare.exps
+"$DSLGEN" "$tests/rings.ins" bare.exps -o bare.c
+expect_text bare.c '(Threads Caller)'
+! grep '#include' bare.c | grep -vE '<std(def|int).h>' || fail 'Freestanding needs those headers'
 build caller $CC -pthread
 ! nm -u objects/rings.o | grep -E 'getenv|strtol|thread|sched' || fail '(Threads Caller) uses those'
 program calls
@@ -209,6 +211,10 @@ need_tool $mingw gcc-mingw-w64-x86-64 || exit 0
 generate win32 win32
 for library in posix openmp caller win32; do
     is_silent $library/rings.c $mingw
+    for name in rings tiles; do
+        sed '/---- The computation ----/q' $library/$name.c > supports.c
+        is_silent supports.c $mingw -m32 -Wno-unused-function
+    done
 done
 is_silent win32/rings.c $mingw -include windows.h
 is_silent openmp/rings.c $mingw -fopenmp

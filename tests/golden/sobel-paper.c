@@ -18,6 +18,7 @@
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,7 +69,8 @@ typedef struct dslgen_options {
 int sobel_paper(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
                 ptrdiff_t n, const dslgen_options *options);
 
-/* The bytes of options->scratch that spare a call its own allocation. */
+/* The bytes of options->scratch with which a call needs no heap. It needs more if an output overlaps
+   an input, or if an array's size depends on the data. */
 size_t sobel_paper_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
 
 /* What a code means, in words. */
@@ -293,28 +295,108 @@ static int dslgen_admit(dslgen_array *arrays, int inputs, int outputs, dslgen_me
     return DSLGEN_OK;
 }
 
+enum { DSLGEN_MOST_THREADS = 256 };
+
+#if defined __linux__ && defined __GNUC__
+/* Reads up to two numbers from a file of a control group. Returns whether there is such a file. */
+static int dslgen_read_group(int version, const char *group, const char *name, double *first,
+                             double *second)
+{
+    char path[1100];
+    const int length = snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s",
+                                version == 1 ? "/cpu" : "", group, name);
+    FILE *file = length < (int)sizeof path ? fopen(path, "re") : NULL;
+    if (!file)
+        return 0;
+    if (fscanf(file, "%lf %lf", first, second) < 1)
+        *first = 0;
+    fclose(file);
+    return 1;
+}
+
+/* Lowers `cores` to the quota, rounded up, of the group and of each group that holds it. */
+static int dslgen_within_group(int cores, int version, char *group)
+{
+    double unused;
+    /* A container may see only the end of its group's path. */
+    while (*group && !dslgen_read_group(version, group, "cgroup.procs", &unused, &unused))
+        group += 1 + strcspn(group + 1, "/");
+    for (;; *strrchr(group, '/') = '\0') {
+        double quota = 0, period = 0;
+        if (version == 2)
+            dslgen_read_group(2, group, "cpu.max", &quota, &period);
+        else if (dslgen_read_group(1, group, "cpu.cfs_quota_us", &quota, &unused))
+            dslgen_read_group(1, group, "cpu.cfs_period_us", &period, &unused);
+        if (quota >= 1 && quota < cores * period)
+            cores = (int)((quota - 1) / period) + 1;
+        if (!*group)
+            return cores;
+    }
+}
+
+/* Each line is 0::GROUP in version 2, or NUMBER:CONTROLLER,...:GROUP in version 1. */
+static int dslgen_read_quota(void)
+{
+    int cores = DSLGEN_MOST_THREADS;
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return cores;
+    for (char line[1024]; fgets(line, sizeof line, groups);) {
+        line[strcspn(line, "\n")] = '\0';
+        char *group = strchr(line, '/');
+        if (group && strncmp(line, "0::/", 4) == 0)
+            cores = dslgen_within_group(cores, 2, group);
+        for (const char *at = line; group && at < group; at += strcspn(at, ":,/") + 1)
+            if (strncmp(at, "cpu:", 4) == 0 || strncmp(at, "cpu,", 4) == 0)
+                cores = dslgen_within_group(cores, 1, group);
+    }
+    fclose(groups);
+    return cores;
+}
+#endif
+
+/* No more cores than the container's CPU quota, which is read when it is first needed. */
+static int dslgen_within_quota(int cores)
+{
+#if defined __linux__ && defined __GNUC__
+    static int known;
+    int quota = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (quota == 0) {
+        quota = dslgen_read_quota();
+        __atomic_store_n(&known, quota, __ATOMIC_RELAXED);
+    }
+    if (quota < cores)
+        return quota;
+#endif
+    return cores;
+}
+
 /* The cores that we may use. Not cached, because the affinity mask can change. */
 static int dslgen_core_count(void)
 {
-#if defined __linux__ && defined CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
+#if defined __linux__ && defined CPU_COUNT_S
+    cpu_set_t allowed[8]; /* one is refused on a machine with more than 1024 processors */
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
+        return dslgen_within_quota(CPU_COUNT_S(sizeof allowed, allowed));
 #endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (int)online : 1;
+#ifdef _WIN32
+    const long online = pthread_num_processors_np();
+#else
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+    return dslgen_within_quota(online > 1 ? (int)online : 1);
 }
 
 /* The caller's wish comes first, then DSLGEN_THREADS, then the platform's, then the cores. */
 static int dslgen_thread_count(const dslgen_options *options, int stated)
 {
-    if (options && options->threads > 0)
-        return options->threads;
-    const char *variable = getenv("DSLGEN_THREADS");
-    const long wanted = variable ? strtol(variable, NULL, 10) : 0;
-    if (wanted > 0)
-        return wanted < 4096 ? (int)wanted : 4096;
-    return stated > 0 ? stated : dslgen_core_count();
+    long wanted = options ? options->threads : 0;
+    const char *variable = wanted > 0 ? NULL : getenv("DSLGEN_THREADS");
+    if (variable)
+        wanted = strtol(variable, NULL, 10);
+    if (wanted <= 0)
+        wanted = stated > 0 ? stated : dslgen_core_count();
+    return wanted < DSLGEN_MOST_THREADS ? (int)wanted : DSLGEN_MOST_THREADS;
 }
 
 /* Slices the rows [start, end), each of which takes row_cost operations. Unless a size is
@@ -334,15 +416,15 @@ static dslgen_slices dslgen_slice(const dslgen_options *options, ptrdiff_t start
     return (dslgen_slices){start, end, size, rows / size + (rows % size != 0), threads};
 }
 
-#ifdef __GNUC__
-#define DSLGEN_SHARED __attribute__((weak, visibility("hidden")))
-#define DSLGEN_AT_UNLOAD __attribute__((destructor))
-__extension__ typedef _Atomic int dslgen_flag; /* written under the lock, polled without it */
-#else
+#ifndef __GNUC__
 #error "The thread pool needs weak symbols and destructors, as in gcc and clang."
+#elif defined _WIN32
+#define DSLGEN_SHARED static
+#else
+#define DSLGEN_SHARED __attribute__((weak, visibility("hidden")))
 #endif
 
-enum { DSLGEN_MOST_THREADS = 256 };
+__extension__ typedef _Atomic int dslgen_flag; /* written under the lock, polled without it */
 
 /* The linker keeps one pool for all the generated files in a program or a shared library. */
 DSLGEN_SHARED struct dslgen_pool {
@@ -402,6 +484,25 @@ static void *dslgen_pool_worker(void *shared)
     return NULL;
 }
 
+static void dslgen_pool_hire(struct dslgen_pool *pool, int wanted)
+{
+    while (pool->started < wanted &&
+           pthread_create(&pool->workers[pool->started], NULL, dslgen_pool_worker, pool) == 0)
+        pool->started++;
+}
+
+static void dslgen_pool_dismiss(struct dslgen_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->seats = -1;
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->lock);
+    while (pool->started > 0)
+        pthread_join(pool->workers[--pool->started], NULL);
+    pool->seats = 0;
+}
+
+#ifndef _WIN32
 /* The child of a fork has none of the threads that were holding these or waiting on them. */
 static void dslgen_pool_reset(void)
 {
@@ -421,25 +522,19 @@ static void dslgen_pool_grow(struct dslgen_pool *pool, int wanted)
     pthread_sigmask(SIG_SETMASK, &all, &saved);
     if (!pool->fork_safe)
         pool->fork_safe = pthread_atfork(NULL, NULL, dslgen_pool_reset) == 0;
-    while (pool->fork_safe && pool->started < wanted &&
-           pthread_create(&pool->workers[pool->started], NULL, dslgen_pool_worker, pool) == 0)
-        pool->started++;
+    if (pool->fork_safe)
+        dslgen_pool_hire(pool, wanted);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 /* Workers must not outlive their code. The pool stays owned, so any later call runs alone. */
-DSLGEN_AT_UNLOAD static void dslgen_pool_stop(void)
+__attribute__((destructor)) static void dslgen_pool_stop(void)
 {
-    struct dslgen_pool *pool = &dslgen_pool_v1;
-    if (pthread_mutex_trylock(&pool->owner) != 0)
-        return; /* already stopped, or the process is exiting in the middle of a call */
-    pthread_mutex_lock(&pool->lock);
-    pool->seats = -1;
-    pthread_cond_broadcast(&pool->wake);
-    pthread_mutex_unlock(&pool->lock);
-    while (pool->started > 0)
-        pthread_join(pool->workers[--pool->started], NULL);
+    /* This fails if it has stopped already, or the process is exiting in the middle of a call. */
+    if (pthread_mutex_trylock(&dslgen_pool_v1.owner) == 0)
+        dslgen_pool_dismiss(&dslgen_pool_v1);
 }
+#endif
 
 /* Calls job(data, k) for each k in [0, count), on at most `threads` threads, counting this one. */
 static void dslgen_pool_run(int threads, void (*job)(void *data, ptrdiff_t k), void *data,
@@ -454,8 +549,12 @@ static void dslgen_pool_run(int threads, void (*job)(void *data, ptrdiff_t k), v
     }
     threads = threads < DSLGEN_MOST_THREADS ? threads : DSLGEN_MOST_THREADS;
     threads = threads < count ? threads : (int)count;
+#ifdef _WIN32
+    dslgen_pool_hire(pool, threads - 1);
+#else
     if (pool->started < threads - 1)
         dslgen_pool_grow(pool, threads - 1);
+#endif
 
     pthread_mutex_lock(&pool->lock);
     pool->job = job;
@@ -469,6 +568,9 @@ static void dslgen_pool_run(int threads, void (*job)(void *data, ptrdiff_t k), v
 
     dslgen_pool_lock_when(pool, &pool->finished, &pool->done);
     pthread_mutex_unlock(&pool->lock);
+#ifdef _WIN32
+    dslgen_pool_dismiss(pool); /* now, since no thread can end while a DLL is being unloaded */
+#endif
     pthread_mutex_unlock(&pool->owner);
 }
 
