@@ -284,4 +284,5 @@ check-unit:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(check_PROGRAMS)'
 
 # Whole directories, so that headers, packs and test data need no lists.
-EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs scripts src tests
+EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs examples scripts \
+	src tests
