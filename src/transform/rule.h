@@ -21,6 +21,7 @@ struct rule {
     match_scope scope;
     pattern *left;
     const template *right;
+    term *written_left, *written_right; /* their syntax; the first is (?and PATTERN CLAUSE...) */
     const template *carried;
     term *destination; /* the head of the ancestor that receives what is carried */
 };
