@@ -91,7 +91,9 @@ static void primitive(trial *t, const term *operation, lanes result)
 
 static void splat(trial *t, const term *operation, lanes result)
 {
-    scalar x = lane_get(meanings_operand(t, operation, 2, ANYTHING), 0);
+    bool is_unsigned = !element_is_float(result.type) && !element_is_signed(result.type);
+    domain allowed = is_unsigned ? BETWEEN(0, element_greatest(result.type)) : ANYTHING;
+    scalar x = lane_get(meanings_operand(t, operation, 2, allowed), 0);
     for (int k = 0; k < result.count; k++)
         lane_set(result, k, x);
     t->any_nan |= element_is_float(result.type);
