@@ -109,7 +109,8 @@ static void look_up(trial *t, const term *operation, lanes result)
 {
     const term *table = operation->items[5];
     int64_t entries = table->items[3]->integer;
-    int64_t count = scalar_at(t, table, 5, BETWEEN(1, entries));
+    int64_t fewest = entries > 2 && dice_roll(t->dice, 0, 1) ? entries - 2 : 1;
+    int64_t count = scalar_at(t, table, 5, BETWEEN(fewest, entries));
     if (!trial_need(t, entries - 1 <= element_greatest(table->items[2]->word)))
         return;
     lanes keys = meanings_operand(t, operation, 4, BETWEEN(0, count - 1));

@@ -108,13 +108,14 @@ lanes trial_leaf(trial *t, term *leaf, domain allowed)
     return v;
 }
 
-/* Memory. The runner has one fence. Without it a buffer has margins, which catch stray writes
-   and leave it unaligned. */
+/* Memory. The runner has one fence, which a target leaves to a source every other time. Without
+   it a buffer has margins, which catch stray writes and leave it unaligned. */
 
 lanes trial_memory(trial *t, term *pointer, int64_t first, int64_t end)
 {
     enum { MARGIN = 65 };
-    fence side = (fence)dice_roll(t->dice, FENCE_NONE, FENCE_AFTER);
+    bool is_target = pointer->type->count == 2;
+    fence side = is_target && t->number % 2 ? FENCE_NONE : (fence)(t->number % 3);
     for (int i = 0; i < t->buffers.count; i++)
         side = t->buffers.items[i].fenced ? FENCE_NONE : side;
     int before = side == FENCE_BEFORE ? 0 : MARGIN;
@@ -123,7 +124,7 @@ lanes trial_memory(trial *t, term *pointer, int64_t first, int64_t end)
     b.given = lanes_new(pointer->type->items[1]->word,
                         before + count + (side == FENCE_AFTER ? 0 : MARGIN));
     lanes_invent(t->dice, b.given, (lanes){0});
-    if (pointer->type->count == 2) {
+    if (is_target) {
         b.wanted = lanes_new(b.given.type, b.given.count);
         memcpy(b.wanted.bytes, b.given.bytes, (size_t)b.given.count * size_of(b.given.type));
     }

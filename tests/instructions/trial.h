@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const layout *layout;
     dice *dice;
+    int number;        /* among the trials of its instance, which take the fences by turns */
     bool counts_lanes; /* its registers hold 0, 1, 2 and so on, to show where lanes go */
     VECTOR(buffer) buffers;
     lanes latest;     /* the last register to be invented */

@@ -143,11 +143,12 @@ static series series_of(const examination *x, const layout *learnt, int number, 
     series s = {.instance = number};
     dice d = {(uint64_t)number << 32};
     for (int spent = 0; spent < count; spent++) {
-        const trial *t = meanings_trial((trial){.layout = learnt, .dice = &d}, it->operation);
+        trial blank = {.layout = learnt, .dice = &d, .number = s.trials.count};
+        const trial *t = meanings_trial(blank, it->operation);
         int size = 0;
         for (int k = 0; t && k < t->buffers.count; k++)
             size += t->buffers.items[k].given.count * size_of(t->buffers.items[k].given.type);
-        spent += size > LARGE_TRIAL ? 3 : 0;
+        spent += size > LARGE_TRIAL;
         *bytes += size;
         if (t)
             PUSH(s.trials, t);
