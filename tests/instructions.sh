@@ -9,7 +9,8 @@ unset DSLGEN_LAUNCHER
 export CFLAGS="-O1 -Wall -Wextra -Wshadow -Wconversion -Werror"
 native=$CC
 
-# try COMPILER PLATFORM...: gives 77 if the processor lacks a set. The packs choose an empty COMPILER.
+# try COMPILER PLATFORM...: gives 77 if the processor lacks a set. With an empty COMPILER the packs
+# choose one.
 try() {
     compiler=$1
     shift
@@ -21,7 +22,7 @@ try() {
     status=0
     # shellcheck disable=SC2086 # One word for each file.
     CC=$compiler "$examine" ${DSLGEN_FULL:+-a} -I "$SRCDIR/examples/wasm" $files || status=$?
-    [ $status -eq 0 ] || [ $status -eq 77 ] || fail "faults in $*, with ${compiler:-its own compiler}"
+    [ $status -eq 0 ] || [ $status -eq 77 ] || fail "faults in $*${compiler:+, with $compiler}"
     return $status
 }
 
@@ -53,7 +54,8 @@ esac
 case $(uname -m) in
 aarch64 | arm64) try "$native" "(SIMD NEON)" "(SIMD NEON) (Float Strict)" ;;
 *)
-    if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu && need_tool qemu-aarch64 qemu-user; then
+    if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu &&
+        need_tool qemu-aarch64 qemu-user; then
         try "" "(SIMD NEON)" "(SIMD NEON) (Float Strict)"
     fi
     ;;

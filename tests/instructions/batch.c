@@ -104,11 +104,10 @@ bool batch_run(const batch *b, const examination *x, series_vector all)
         if (next == all.count || result.status == BAD_INPUT)
             toolchain_report("the compiled code", result, log);
         if (next < all.count)
-            all.items[next++].ending =
-                text_format("%s\n%s",
-                            result.signal ? strsignal(result.signal)
-                                          : text_format("status %d", result.status),
-                            (const char *)files_read(log).bytes);
+            all.items[next++].ending = text_format(
+                "%s\n%s",
+                result.signal ? strsignal(result.signal) : text_format("status %d", result.status),
+                (const char *)files_read(log).bytes);
     } while (next < all.count);
     return true;
 }

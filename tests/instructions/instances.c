@@ -63,7 +63,7 @@ static rule_vector selection_of(examination *x, term *operation)
     return fired;
 }
 
-/* A trait is an atom in its place, or a rule that takes part. */
+/* A trait is an atom in its place, for one size of lane; or a rule that takes part. */
 static void add_traits(term_vector *traits, term *t, term *path)
 {
     if (!t->count)
@@ -84,7 +84,8 @@ static void consider(search *s, term *operation, bool is_at_root)
     if (!fired.count || (is_at_root ? fired.items[0] != s->rule : !has_rule(&fired, s->rule)))
         return;
     term_vector traits = {0};
-    add_traits(&traits, is_at_root ? operation : term_list(operation->items, 2), term_list(NULL, 0));
+    term *size = term_integer(size_of(operation->items[1]->word));
+    add_traits(&traits, is_at_root ? operation : term_list(operation->items, 2), LIST(size));
     for (int i = 0; i < fired.count; i++)
         terms_add(&traits, fired.items[i]->written_left->plain);
     if (s->x->is_thorough)

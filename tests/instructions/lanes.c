@@ -106,7 +106,7 @@ static uint64_t awkward_integer(dice *d, int bits)
     switch (dice_roll(d, 0, 4)) {
     case 0: return x;
     case 1: x >>= 63 - dice_roll(d, 0, bits - 1); break;
-    case 2: x = ((uint64_t)1 << (bits - 1)) + (uint64_t)dice_roll(d, -1, 1); break;
+    case 2: x = ((uint64_t)1 << ((bits - 1) & 63)) + (uint64_t)dice_roll(d, -1, 1); break;
     case 3: x = (uint64_t)dice_roll(d, 0, 2); break;
     default: /* the limits of this type and of the narrower ones */
         x = (uint64_t)1 << ((8 * dice_roll(d, 1, bits / 8) - dice_roll(d, 0, 1)) & 63);

@@ -318,8 +318,8 @@ static lanes evaluate(trial *t, const term *operation)
     lanes result = lanes_new(type, term_is_form(operation, "vall") ? 1 : trial_lane_count(t, type));
     const meaning *m = find_in(register_meanings, operation);
     m = m ? m : find_in(memory_meanings, operation);
-    if (!m && !waist_is_primitive(
-                  LIST(term_symbol(text_format("%%%s", operation->items[0]->text + 1)))))
+    if (!m &&
+        !waist_is_primitive(LIST(term_symbol(text_format("%%%s", operation->items[0]->text + 1)))))
         diag_bug("%s has a signature and no meaning", print_term(operation));
     (m ? m->fill : primitive)(t, operation, result);
     return result;

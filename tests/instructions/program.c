@@ -34,10 +34,10 @@ static void add_function(const examination *x, text_buffer *out, int number)
     engine *e = x->engine;
     c_function f = {.engine = e, .names = namer_new(e, namer_new(e, NULL)), .set = x->set};
     namer_fresh(f.names, "buffers");
-    text_add_format(out, "\n/* %s */\n#line 1 %s\n%s static void instance_%d(void *const *buffers)\n",
-                    print_term(it->operation),
-                    print_term(term_string(source_describe(it->rule->name->origin))),
-                    x->set->attribute->text, number);
+    text_add_format(
+        out, "\n/* %s */\n#line 1 %s\n%s static void instance_%d(void *const *buffers)\n",
+        print_term(it->operation), print_term(term_string(source_describe(it->rule->name->origin))),
+        x->set->attribute->text, number);
     text_add(out, "{\n");
     term_vector variables = {0};
     samples_add_variables(&variables, it->operation);

@@ -353,7 +353,8 @@ term *samples_inside(sampler *s, const rule *r, term *host)
 {
     term_vector variables = {0};
     samples_add_variables(&variables, host);
-    sample inner = {.sampler = s, .clues = clues_of(s->engine, r), .variable_count = 2 * variables.count};
+    sample inner = {
+        .sampler = s, .clues = clues_of(s->engine, r), .variable_count = 2 * variables.count};
     const term *variable = pick(&inner, terms_list(&variables), 0);
     const term *pattern = pick(&inner, choices_of(s->engine, r->written_left), 0);
     term *operand = pattern ? pick(&inner, pattern, 1) : NULL;
