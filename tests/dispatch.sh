@@ -57,6 +57,6 @@ if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu; then
     build "$both" aarch64-linux-gnu-gcc
     expect_routine centre_neon 200 qemu-aarch64
 fi
-if need_tool clang clang && need_tool wasm-ld lld; then
+if need_tools_of "$(platform_file wasm)"; then
     clang --target=wasm32-wasi -Wall -Wextra -Werror -fsyntax-only sobel.c
 fi

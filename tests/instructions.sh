@@ -61,7 +61,7 @@ aarch64 | arm64) try "$native" "(SIMD NEON)" "(SIMD NEON) (Float Strict)" ;;
     ;;
 esac
 
-if need_tool clang clang && need_tool wasm-ld lld && need_tool node nodejs; then
+if need_tools_of "$(platform_file wasm)"; then
     try "" "(Use wasm) (SIMD WASM)"
 fi
 

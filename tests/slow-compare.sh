@@ -5,7 +5,7 @@
 
 python=$SRCDIR/build/python/bin/python
 if ! "$python" -c 'import cv2, scipy' 2> /dev/null; then
-    [ -z "${DSLGEN_REQUIRE_PEERS:-}" ] || fail 'build/python lacks scipy or OpenCV'
+    [ -z "${DSLGEN_REQUIRE_TOOLS:-}" ] || fail 'build/python lacks scipy or OpenCV'
     skip 'scripts/setup --linters installs scipy and OpenCV'
 fi
 [ -n "$data" ] || echo 'There are no photographs, so only noise is compared.'

@@ -20,3 +20,10 @@ done
 "$DSLGEN" "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/platforms/strict.exps" -o strict.c
 # shellcheck disable=SC2086 # CC may hold options.
 expect_failure 1 'Strict floats cannot' $CC -ffast-math -c strict.c
+
+# The sign of a zero counts too.
+cat > zeros.ins <<'END'
+(input x f32 (n)) (input k i32 (n)) (output u f32 (n)) (output v f64 (n)) (output w f32 (n))
+(= u (- 0.0 (abs x))) (= v (- (f64 0) k)) (= w (+ (* -1 (f32 k)) 0.0))
+END
+"$DSLGEN" check zeros.ins "$SRCDIR/tests/platforms/strict.exps" x='[0 1]' k='[0 1]'

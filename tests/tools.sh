@@ -34,7 +34,7 @@ need_tool() {
 
 # need_tools_of PLATFORM: the compiler and the launcher that its packs name.
 need_tools_of() {
-    named_tools=$(unset CC DSLGEN_LAUNCHER && "${DSLGEN%/*}/tests/tools/build-and-run" "$1") || exit 1
+    named_tools=$(unset CC CFLAGS DSLGEN_LAUNCHER && "${DSLGEN%/*}/tests/tools/build-and-run" "$1") || exit 1
     while read -r named_command named_package; do
         [ -z "$named_package" ] || need_tool "$named_command" "$named_package" || return 1
     done <<END

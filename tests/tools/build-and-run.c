@@ -4,12 +4,29 @@
        build-and-run SPEC PLATFORM PACK-DIRECTORY PROGRAM COMPILER-ARGUMENT...
        build-and-run PLATFORM
 
-   The second form prints a line for each tool that the packs name: its command and its package. */
+   The second form prints a line for each tool that the packs name: its command and its package.
+   If the compiler cannot link a program, it adds a line for a command that does not exist. */
 #include "run/files.h"
 #include "run/toolchain.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+typedef struct {
+    toolchain tools;
+    const char *directory;
+} probe;
+
+static void link_a_program(void *context)
+{
+    const probe *p = context;
+    text_vector arguments = {0};
+    PUSH(arguments, text_format("%s/empty.c", p->directory));
+    files_write(arguments.items[0],
+                files_text("#include <stdio.h>\nint main(void) { return 0; }\n"));
+    toolchain_compile(&p->tools, arguments, text_format("%s/empty.exe", p->directory),
+                      text_format("%s/log", p->directory));
+}
 
 static void list_tools(const char *platform)
 {
@@ -21,6 +38,10 @@ static void list_tools(const char *platform)
     for (int k = 0; k < 2; k++)
         if (both[k]->package)
             printf("%s %s\n", both[k]->words.items[0], both[k]->package);
+    probe p = {tools, files_make_directory(NULL)};
+    if (tools.compiler.package && diag_catch(link_a_program, &p))
+        printf("library-for-%s %s\n", tools.compiler.words.items[0], tools.compiler.package);
+    files_remove_directory(p.directory);
 }
 
 static void build_and_run(void *context)
