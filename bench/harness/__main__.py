@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from . import chart, cores, generation, races, report, scaling
+from . import chart, cores, generation, instruction_sets, races, report, scaling
 from .common import COPY, OPENCV, OURS, Failure, note
 from .halide_peer import libraries
 from .options import Options, parse
@@ -77,6 +77,22 @@ class Run:
                 results.append(scaling.measure(kernel, workload, size, options.effort))
         return results
 
+    def compare_sets(self, workloads: Sequence[Workload]) -> list[instruction_sets.Speeds]:
+        options, built, results = self.options, {}, []
+
+        def one(workload: Workload) -> None:
+            with self.attempt(f"sets of {workload.name}"):
+                built[workload.name] = instruction_sets.build(options.generator, workload)
+
+        with ThreadPoolExecutor(len(cores.ALLOWED)) as pool:
+            list(pool.map(one, workloads))
+        for workload in (each for each in workloads if each.name in built):
+            with self.attempt(f"sets of {workload.name}"):
+                note(f"sets of {workload.name}")
+                kernels, size = built[workload.name], options.sizes_of(workload)[0]
+                results.append(instruction_sets.measure(kernels, workload, size, options.effort))
+        return results
+
 
 def section(title: str, text: str) -> None:
     print(f"\n## {title}\n\n{text}", flush=True)
@@ -105,6 +121,11 @@ def main() -> int:
         note("The scaling table needs two cores.")
     elif scalings := run.scale(run.chosen("scaling", FIRST + SECOND)):
         section("Threads and size", report.scalings(scalings))
+
+    if "sets" in options.tables and not instruction_sets.available():
+        note("The table of instruction sets needs an x86-64 processor.")
+    elif speeds := run.compare_sets(run.chosen("sets", FIRST + SECOND)):
+        section("Instruction sets", report.instruction_sets(speeds))
 
     if "generation" in options.tables:
         with run.attempt("generation"):

@@ -15,7 +15,7 @@ from .ours import Generator
 from .timing import Effort
 from .workloads import FIRST, SECOND, Workload
 
-TABLES = ("first", "second", "scaling", "generation")
+TABLES = ("first", "second", "scaling", "sets", "generation")
 COLUMNS = {"halide": EXPERT, "adams": ADAMS, "opencv": OPENCV, "plain": PLAIN, "copy": COPY}
 
 

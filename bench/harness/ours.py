@@ -2,6 +2,7 @@
 
 import ctypes
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,8 @@ class Options(ctypes.Structure):
         ("pool", ctypes.c_void_p),
         ("scratch", ctypes.c_void_p),
         ("scratch_size", ctypes.c_size_t),
-        ("reserved", ctypes.c_void_p * 8),
+        ("scratch_needed", ctypes.c_void_p),
+        ("reserved", ctypes.c_void_p * 7),
     )
 
 
@@ -38,12 +40,15 @@ class Generator:
 class Kernel:
     """A workload, generated and compiled. Its C is left in build/bench/generated, to be read."""
 
-    def __init__(self, generator: Generator, workload: Workload) -> None:
-        kept = WORK / "generated"
+    def __init__(
+        self, generator: Generator, workload: Workload, edit: Callable[[str], str] = str
+    ) -> None:
+        kept = WORK / "generated" / Path(generator.platform).stem
         kept.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=kept) as folder:
             source = Path(folder, f"{workload.name}.c")
             output_of([*generator.command(workload.spec), "-o", source])
+            source.write_text(edit(source.read_text()))
             self.function = Function(source.with_suffix(".h").read_text(), workload.function)
             try:
                 self.library = self.function.compile([source], "-O2")

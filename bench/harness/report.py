@@ -11,6 +11,7 @@ from statistics import geometric_mean
 from . import agreement, cores
 from .common import COPY, OPENCV, OURS, PEERS, PLAIN, Tolerance
 from .generation import Generation
+from .instruction_sets import Speeds
 from .native import compiler_version
 from .races import Result
 from .scaling import TINY, Scaling
@@ -134,6 +135,22 @@ def scalings(results: Sequence[Scaling]) -> str:
     return (
         "The gain is the speed of two threads over one's, and the cost their time over one's. The\n"
         "growth is one thread's time for each pixel, over that on a tenth of the pixels.\n\n"
+    ) + table(heads, rows)
+
+
+def instruction_sets(results: Sequence[Speeds]) -> str:
+    values = [(*r.gains.values(), r.dispatch) for r in results]
+    rows = [
+        [r.workload.name, str(r.size), figure(1000 * r.scalar_seconds), *map(ratio, v)]
+        for r, v in zip(results, values, strict=True)
+    ]
+    if len(rows) > 1:
+        *gains, dispatch = (geometric_mean(column) for column in zip(*values, strict=True))
+        rows.append(["Geometric mean", "", "", *map(ratio, gains), f"{dispatch:.3f}"])
+    heads = ["Workload", "Size", "`c`, ms", *(f"`{name}`" for name in results[0].gains), "Dispatch"]
+    return (
+        "Each platform's speed over that of `c`, on one thread. Dispatch is the time of a file with all\n"
+        "four sets, over that of the best one's with its tests of the processor taken out.\n\n"
     ) + table(heads, rows)
 
 
