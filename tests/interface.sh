@@ -53,6 +53,17 @@ for name in 'a"); exit(1); ("' '* int oops; \' '#error ??' "$(printf 'line\n#err
         'a*/b=[[1 2 3] [4 5 6]]' '/*k=2'
 done
 
+# A function has the same name on every platform, or the platform refuses it.
+for name in band shared job shift_left; do
+    cp "$image/dither.ins" $name.ins
+    for platform in c avx2-threads; do
+        "$DSLGEN" $name.ins $platform -o $platform.c
+        $CC -Wall -Wextra -Wshadow -Werror -fsyntax-only $platform.c
+    done
+    [ "$(grep '^int' c.h)" = "$(grep '^int' avx2-threads.h)" ] || fail "the name of $name.ins"
+done
+expect_failure 1 'has its own has_avx2' "$DSLGEN" band.ins avx2 --name has_avx2
+
 # Without (CSE Off), a value that is used twice has a name.
 echo '(input a i32 (n)) (output b i64 (n)) (= b (* (min a 7) (+ (min a 7) a)))' > twice.ins
 echo '(CSE Off)' > plain.exps

@@ -149,8 +149,8 @@ def instruction_sets(results: Sequence[Speeds]) -> str:
         rows.append(["Geometric mean", "", "", *map(ratio, gains), f"{dispatch:.3f}"])
     heads = ["Workload", "Size", "`c`, ms", *(f"`{name}`" for name in results[0].gains), "Dispatch"]
     return (
-        "Each platform's speed over that of `c`, on one thread. Dispatch is the time of a file with all\n"
-        "four sets, over that of the best one's with its tests of the processor taken out.\n\n"
+        "Each platform's speed over that of `c`, on one thread. Dispatch is the time of a file\n"
+        "with all four sets, over that of the best one's with no test of the processor.\n\n"
     ) + table(heads, rows)
 
 

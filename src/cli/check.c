@@ -61,6 +61,8 @@ static void check_kernels(const driver *d, void *context)
         comparison result = j->arguments
                                 ? compare_given(d, code->kernel, j->arguments)
                                 : compare_kernel(d, code->kernel, count, j->seed, j->is_quick);
+        if (j->is_quick && !result.calls && result.too_long)
+            result = compare_kernel(d, code->kernel, count, j->seed, false);
         count++;
         failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));

@@ -61,6 +61,7 @@ engine *generator_engine(const char *home, text_vector directories)
         terms_add(&e->directories, term_string(directories.items[i]));
     terms_add(&e->directories, term_string(text_format("%s/packs", home)));
     pack_load(e, source_read(text_format("%s/packs/core/core.pack", home), NULL));
+    namer_end_core(e);
     return e;
 }
 

@@ -79,16 +79,32 @@ static bool matches_any(const engine *e, const char *kind, const char *name)
     return false;
 }
 
+static bool is_given(const namer *scope, const term *name)
+{
+    return scope && (table_get(&scope->taken, name) || is_given(scope->outer, name));
+}
+
 bool namer_is_taken(const namer *scope, const term *name)
 {
     const engine *e = scope->engine;
-    for (; scope; scope = scope->outer)
-        if (table_get(&scope->taken, name))
-            return true;
-    return engine_find(e, "support", name) || engine_find(e, "skeleton word", name);
+    return is_given(scope, name) || engine_find(e, "support", name) ||
+           engine_find(e, "skeleton word", name);
 }
 
-static term *take(namer *owner, const namer *scope, const char *wanted)
+/* A kernel's name may not depend on the platform. A skeleton's variables only shadow it. */
+static bool is_taken_everywhere(const namer *file, const term *name)
+{
+    return is_given(file, name) || engine_find(file->engine, "core support", name);
+}
+
+void namer_end_core(engine *e)
+{
+    FOR_ITEMS (name, engine_names(e, "support"))
+        engine_register(e, "core support", name, name);
+}
+
+static term *take(namer *owner, const namer *scope, const char *wanted,
+                  bool (*is_taken)(const namer *, const term *))
 {
     const engine *e = scope->engine;
     const char *base = spelled(e, wanted);
@@ -100,14 +116,14 @@ static term *take(namer *owner, const namer *scope, const char *wanted)
     const char *joint = text_ends_with(base, "_") ? "" : "_";
     term *name =
         term_symbol(is_reserved ? text_format(owner->outer ? "%s_" : "%s_kernel", base) : base);
-    for (int nth = 2; namer_is_taken(scope, name); nth++)
+    for (int nth = 2; is_taken(scope, name); nth++)
         name = term_symbol(text_format("%s%s%d", base, joint, nth));
     return table_put(&owner->taken, name, name);
 }
 
 term *namer_fresh(namer *scope, const char *wanted)
 {
-    return take(scope, scope, wanted);
+    return take(scope, scope, wanted, namer_is_taken);
 }
 
 term *namer_fresh_in_file(namer *scope, const char *wanted)
@@ -115,18 +131,23 @@ term *namer_fresh_in_file(namer *scope, const char *wanted)
     namer *file = scope;
     while (file->outer)
         file = file->outer;
-    return take(file, scope, wanted);
+    return take(file, scope, wanted, namer_is_taken);
 }
 
 term *namer_kernel(namer *file, const char *wanted, const term *suffixes)
 {
     for (;;) {
-        term *name = take(file, file, wanted);
+        term *name = take(file, file, wanted, is_taken_everywhere);
         bool is_free = true;
         FOR_ITEMS (suffix, suffixes)
-            is_free &= !namer_is_taken(file, namer_suffixed(name, suffix));
+            is_free &= !is_taken_everywhere(file, namer_suffixed(name, suffix));
         if (!is_free)
             continue;
+        if (engine_find(file->engine, "support", name))
+            diag_fail(NULL,
+                      "the code for this platform has its own %s; give the function another name, "
+                      "with --name or (kernel NAME ...)",
+                      name->text);
         FOR_ITEMS (suffix, suffixes)
             table_put(&file->taken, namer_suffixed(name, suffix), name);
         return name;

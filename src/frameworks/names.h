@@ -15,6 +15,9 @@ typedef struct namer {
 
 extern const declarer name_declarers[];
 
+/* Notes that the packs loaded so far are those of every spec and platform. */
+void namer_end_core(engine *e);
+
 namer *namer_new(engine *e, namer *outer);
 
 bool namer_is_taken(const namer *scope, const term *name);

@@ -68,8 +68,8 @@ typedef struct dslgen_options {
 int sobel(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
           ptrdiff_t n, const dslgen_options *options);
 
-/* The bytes of options->scratch with which a call needs no heap. It needs more if an output overlaps
-   an input, or if an array's size depends on the data. */
+/* The bytes of options->scratch with which a call needs no heap. It needs more if an output
+   overlaps an input, or if an array's size depends on the data. */
 size_t sobel_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
 
 /* What a code means, in words. */

@@ -310,12 +310,13 @@ END_TEST
 START_TEST(features_load_packs_and_inform_the_domain_logic)
 {
     engine *e = core_engine();
-    write_file("mine.pack", "(feature \"(Turbo N)\" (turbo _) => ((default (SIMD AVX2))))");
+    write_file("mine.pack", "(feature \"(Turbo N)\" (turbo _) => ())"
+                            "(clause (default (SIMD AVX2)) (platform (turbo _)))");
     ck_assert_ptr_null(engine_find(e, "instruction set", term_symbol("avx2")));
     features_of("((Turbo 3) (Use mine))");
     ck_assert_ptr_nonnull(engine_find(e, "instruction set", term_symbol("avx2")));
     ck_assert(backchain_holds(e, plain("(platform (turbo 3))")));
-    ck_assert(backchain_holds(e, plain("(stripped centre () avx2)")));
+    ck_assert(backchain_holds(e, plain("(stripped centre ())")));
     ck_assert(!backchain_holds(e, plain("(sliced centre)")));
 }
 END_TEST
