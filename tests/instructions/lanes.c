@@ -109,7 +109,7 @@ static uint64_t awkward_integer(dice *d, int bits)
     case 2: x = ((uint64_t)1 << ((bits - 1) & 63)) + (uint64_t)dice_roll(d, -1, 1); break;
     case 3: x = (uint64_t)dice_roll(d, 0, 2); break;
     default: /* the limits of this type and of the narrower ones */
-        x = (uint64_t)1 << ((8 * dice_roll(d, 1, bits / 8) - dice_roll(d, 0, 1)) & 63);
+        x = (uint64_t)1 << ((8 * dice_roll(d, 1, bits / 8) - (int64_t)(x & 1)) & 63);
         x += (uint64_t)dice_roll(d, -1, 1);
     }
     return dice_roll(d, 0, 1) ? x : 0 - x;
@@ -121,11 +121,12 @@ static double awkward_magnitude(dice *d, bool is_single)
                                       1.5, FLT_MAX, FLT_MIN, DBL_MAX,  DBL_MIN, FLT_TRUE_MIN};
     static const int powers[] = {7, 8, 15, 16, 22, 23, 24, 31, 31, 31, 32, 51, 52, 53, 63};
     enum { SPECIALS = sizeof specials / sizeof *specials, POWERS = sizeof powers / sizeof *powers };
+    uint64_t x = any_bits(d);
     switch (dice_roll(d, 0, 3)) {
     case 0: return specials[dice_roll(d, 0, SPECIALS - 1)];
-    case 1: return ldexp(1, powers[dice_roll(d, 0, POWERS - 1)]) + (double)dice_roll(d, -3, 3) / 2;
+    case 1: return ldexp(1, powers[x % POWERS]) + (double)dice_roll(d, -3, 3) / 2;
     case 2: return (double)dice_roll(d, 0, 24) / 4;
-    default: return (double)(any_bits(d) >> dice_roll(d, is_single ? 31 : 10, 60)) / 2;
+    default: return (double)(x >> dice_roll(d, is_single ? 31 : 10, 60)) / 2;
     }
 }
 

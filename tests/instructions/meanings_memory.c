@@ -61,7 +61,7 @@ typedef struct {
 static rows rows_at(trial *t, const term *operation, int at, int count, int length)
 {
     lanes step = lanes_new(W_I64, 1);
-    int distance = length + (int)(dice_roll(t->dice, 0, 1) * dice_roll(t->dice, 1, 9));
+    int distance = length + (dice_roll(t->dice, 0, 1) ? (int)dice_roll(t->dice, 1, 9) : 0);
     rows r = {.step = dice_roll(t->dice, 0, 3) ? distance : -distance};
     lane_set(step, 0, (scalar){.integer = r.step});
     trial_fix(t, operation->items[at + 1], step);
