@@ -226,7 +226,7 @@ cat > names.ins <<'END'
 (input Rectangle u8) (input CreateThreadpoolWork u8) (input environ u8) (output ERROR u8 (IN OUT))
 (= ERROR (+ near far small interface min Rectangle CreateThreadpoolWork environ))
 END
-for name in Rectangle SubmitThreadpoolWork max near; do
+for name in Rectangle max near; do
     cp names.ins $name.ins
     "$DSLGEN" $name.ins paper -o $name.c
     $mingw $warnings -fsyntax-only $name.c

@@ -29,7 +29,7 @@ has_partitions() {
 
 # The statements of a routine, less its loops' heads and what finds its rows and strips.
 work_of() {
-    routine "$1" | grep -vE '^ *(for \(.*|\}|)$|int8_t \*[a-z_0-9]* = |ptrdiff_t [a-z]* = min_i64\((max_i64\()?next'
+    routine "$1" | grep -vE '^ *(for \(.*|\}|)$|int8_t \*[a-z_0-9]* = |ptrdiff_t [a-z]* = min_index\((max_index\()?next'
 }
 
 edges_store_zero() {

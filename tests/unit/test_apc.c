@@ -450,7 +450,7 @@ static const struct {
     {"bytes", "(%lt " A " " B ")", "vlt", "(i8)", 32},
     {"floats", "(%sqrt (%convert f32 " A "))", "vsqrt", "(f32)", 8},
     {"floats", "(%math sin (%convert f32 " A "))", "vmath", "(f32)", 8},
-    {"bytes", "(%load a " A ")", "%lanes", "(u8)", 32},
+    {"bytes", "(%mod " A " " B ")", "%lanes", "(u8)", 32},
     /* A promise narrows what fills an output, but not what fills a stage. */
     {"words", "(%add (%load promised j) 1)", "vadd", "(i16)", 16},
     {"stage", "(%add (%load promised j) 1)", "vadd", "(i32)", 8},
