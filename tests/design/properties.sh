@@ -44,13 +44,13 @@ edges_store_zero() {
 has_no_test() {
     routine "$1" | grep -q 'a_stride' &&
         ! { work_of "$1" && routine "$1" | grep '_t \*'; } |
-        grep -qE '\bif\b|\?| (<|>|<=|>=|==|!=|&&|\|\|) |(min|max)_i64|blend|_cmp'
+        grep -qE '\bif\b|\?| (<|>|<=|>=|==|!=|&&|\|\|) |(min|max)_(i64|index)|blend|_cmp'
 }
 
 # Likewise for the strips of a vector routine. Its row pointers may stop at the last row.
 strips_have_no_test() {
     routine "$1" | sed '1,/ptrdiff_t next/d' | sed 1d > strips.c
-    grep -q _mm strips.c && ! grep -qE '\bif\b|\?|(min|max)_i64|blend|_cmp' strips.c
+    grep -q _mm strips.c && ! grep -qE '\bif\b|\?|(min|max)_(i64|index)|blend|_cmp' strips.c
 }
 
 # The first job does all four edges and no centre; the other jobs do the reverse.
