@@ -191,15 +191,42 @@ static bool needs_braces(const term *block)
     return !text_starts_with(start, "return ") && !text_equal(start, "break;");
 }
 
-static void add_headed(text_buffer *out, int indentation, const char *header, const term *block,
-                       const term *otherwise)
+static void add_headed(text_buffer *out, int indentation, const char *header, const term *block)
 {
-    bool has_braces = needs_braces(block) || (otherwise && needs_braces(otherwise));
-    lines_add(out, indentation, text_format(has_braces ? "%s {" : "%s", header));
+    lines_add(out, indentation, text_format(needs_braces(block) ? "%s {" : "%s", header));
     add_statement(out, indentation + INDENT, block);
-    if (otherwise) {
-        lines_add(out, indentation, has_braces ? "} else {" : "else");
-        add_statement(out, indentation + INDENT, otherwise);
+    if (needs_braces(block))
+        lines_add(out, indentation, "}");
+}
+
+/* The `if` that is all of another's `else`; or NULL. */
+static const term *next_in_chain(const term *choice)
+{
+    const term *next = choice->count > 3 ? choice->items[3] : choice->items[0];
+    while (next->head == W_C_BLOCK && next->count == 2)
+        next = next->items[1];
+    return next->head == W_C_IF && !term_is_integer(next->items[1], 1) ? next : NULL;
+}
+
+/* (c-if TEST BLOCK [BLOCK]). Either all the arms of a chain have braces, or none has. */
+static void add_choice(text_buffer *out, int indentation, const term *first)
+{
+    bool has_braces = false;
+    const term *last = first;
+    for (const term *arm = first; arm; arm = next_in_chain(arm)) {
+        has_braces |= needs_braces(arm->items[2]);
+        last = arm;
+    }
+    has_braces |= last->count > 3 && needs_braces(last->items[3]);
+    const char *open = has_braces ? " {" : "", *close = has_braces ? "} " : "";
+    for (const term *arm = first; arm; arm = next_in_chain(arm)) {
+        const char *lead = arm == first ? "" : text_format("%selse ", close);
+        lines_add(out, indentation, text_format("%sif (%s)%s", lead, marked(arm->items[1]), open));
+        add_statement(out, indentation + INDENT, arm->items[2]);
+    }
+    if (last->count > 3) {
+        lines_add(out, indentation, text_format("%selse%s", close, open));
+        add_statement(out, indentation + INDENT, last->items[3]);
     }
     if (has_braces)
         lines_add(out, indentation, "}");
@@ -299,7 +326,7 @@ static void add_statement(text_buffer *out, int indentation, const term *t)
         break;
     case W_C_COMMENT: lines_add_comment(out, indentation, t->items[1]->text); break;
     case W_C_FUNCTION: add_function(out, t); break;
-    case W_C_FOR: add_headed(out, indentation, loop_header(t), term_last(t), NULL); break;
+    case W_C_FOR: add_headed(out, indentation, loop_header(t), term_last(t)); break;
     case W_C_IF:
         if (term_is_integer(t->items[1], 1)) { /* a block, for the scope of its names */
             lines_add(out, indentation, "{");
@@ -307,8 +334,7 @@ static void add_statement(text_buffer *out, int indentation, const term *t)
             lines_add(out, indentation, "}");
             break;
         }
-        add_headed(out, indentation, text_format("if (%s)", marked(t->items[1])), t->items[2],
-                   t->count > 3 ? t->items[3] : NULL);
+        add_choice(out, indentation, t);
         break;
     default:
         lines_add(out, indentation,

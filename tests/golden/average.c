@@ -72,9 +72,14 @@ static inline ptrdiff_t min_index(ptrdiff_t x, ptrdiff_t y)
     return x < y ? x : y;
 }
 
+static inline int is_nan(double x)
+{
+    return x != x;
+}
+
 static inline uint8_t round_to_u8(double x)
 {
-    if (isnan(x))
+    if (is_nan(x))
         return 0;
     return (uint8_t)(x < 0 ? 0 : x > UINT8_MAX ? UINT8_MAX : rint(x));
 }
