@@ -47,7 +47,7 @@ cat > names.ins <<'END'
 (= x%s=1 (+ (⊕ t*/t [[1 1] [1 1]]) /*k))
 END
 mkdir 'p*' && echo '(PL C) Mcore (SIMD AVX2) (Use "p*/empty")' > odd.exps && : > 'p*/empty.pack'
-for name in 'a"); exit(1); ("' '* int oops; \' '#error ??' "$(printf 'line\n#error')"; do
+for name in 'a"); exit(1); ("' "* int oops; \\" '#error ??' "$(printf 'line\n#error')"; do
     cp names.ins "$name.ins"
     CFLAGS='-O0 -std=c99 -Wall -Wextra -Werror' "$DSLGEN" check "./$name.ins" odd.exps \
         'a*/b=[[1 2 3] [4 5 6]]' '/*k=2'
