@@ -17,6 +17,15 @@ for name in rings ordered triangles long-scans long-reductions; do
         strict-avx2-threads:clang-fused' "$SRCDIR/tests/specs/$name.ins"
 done
 
+# On Arm no pragma keeps clang from fusing.
+if need_tool clang clang && need_tools_of neon; then
+    for name in strict strict-neon; do
+        CC='clang --target=aarch64-linux-gnu -static' CFLAGS='-O3 -ffp-contract=fast' \
+            DSLGEN_LAUNCHER=qemu-aarch64 \
+            "$DSLGEN" check "$SRCDIR/specs/image/harris.ins" "$(platform_file $name)"
+    done
+fi
+
 "$DSLGEN" "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/platforms/strict.exps" -o strict.c
 # shellcheck disable=SC2086 # CC may hold options.
 expect_failure 1 'Strict floats cannot' $CC -ffast-math -c strict.c
