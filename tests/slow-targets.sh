@@ -45,5 +45,5 @@ for name in neon paper cortex-m wasm; do
     "$DSLGEN" check total.ins "$platform" a='[[1 2 3] [4 5 6]]'
 done
 expect_failure 1 'install the package gcc-mingw-w64' env PATH=/absent "$DSLGEN" check total.ins paper
-expect_failure 1 'launcher qemu-system-arm' env PATH="$tmp" CC="$(command -v true)" \
+expect_failure 1 'launcher qemu-system-arm' env PATH="$tmp" CC=/bin/true \
     "$DSLGEN" check total.ins cortex-m

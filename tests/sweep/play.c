@@ -11,7 +11,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +22,9 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
-/* The recording's numbers have 64 bits on every target, and are small. */
+/* The recording's numbers have 64 bits on every target, and are small. mingw's isnan converts. */
 #pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wfloat-conversion"
 
 enum { MOST_PARAMETERS = 256, GAP = 0xA5 };
 
@@ -173,10 +173,14 @@ static void fill(const placed_array *a, const sweep_argument *argument, int is_t
 
 /* Checks */
 
+static double real_at(const recorded_array *head, const void *bytes)
+{
+    return head->element_size == 4 ? *(const float *)bytes : *(const double *)bytes;
+}
+
 static int is_nan(const recorded_array *head, const void *bytes)
 {
-    return head->is_float &&
-           (head->element_size == 4 ? isnan(*(const float *)bytes) : isnan(*(const double *)bytes));
+    return head->is_float && isnan(real_at(head, bytes));
 }
 
 static int64_t integer_at(const recorded_array *head, const void *bytes)
@@ -199,7 +203,7 @@ static int is_in_range(const recorded_array *head, const void *bytes, recorded_r
     if (!head->is_float)
         return range.low.integer <= integer_at(head, bytes) &&
                integer_at(head, bytes) <= range.high.integer;
-    double found = head->element_size == 4 ? *(const float *)bytes : *(const double *)bytes;
+    double found = real_at(head, bytes);
     return (range.low.real == -INFINITY && range.high.real == INFINITY) ||
            (is_in_order(range.low.real, found) && is_in_order(found, range.high.real));
 }
