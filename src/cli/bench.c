@@ -22,6 +22,7 @@ static void time_kernel(const driver *d, void *context)
         if (j->has_threads)
             driver_time(d, j->call->arguments, 0, j->seconds / ROUNDS, &j->together);
     }
+    driver_warn_if_set_is_lacking(d);
 }
 
 /* Of equals, an output. */

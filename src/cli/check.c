@@ -67,6 +67,7 @@ static void check_kernels(const driver *d, void *context)
         failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));
     }
+    driver_warn_if_set_is_lacking(d);
     if (failed)
         diag_fail(NULL, "the check failed for %d of %d kernel%s", failed, count,
                   count == 1 ? "" : "s");

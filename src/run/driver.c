@@ -1,5 +1,6 @@
 #include "run/driver.h"
 
+#include "apc/instructions.h"
 #include "infer/backchain.h"
 #include "run/driver_text.h"
 #include "run/files.h"
@@ -18,6 +19,7 @@ struct driver {
     toolchain tools;
     const char *directory, *program; /* a compiler for Windows adds .exe to a name without it */
     int *others;                     /* counts the programs beside the first */
+    bool *lacks_set;                 /* as the last call found */
     void (*body)(const driver *d, void *context);
     void *context;
 };
@@ -128,8 +130,10 @@ static void receive_outputs(const driver *d, const exchange *x)
         size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
         complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes;
     }
-    if (stream)
+    if (stream) {
+        *d->lacks_set = fgetc(stream) == 1;
         fclose(stream);
+    }
     unlink(path); /* so that no later call can take these for its own */
     if (!complete)
         diag_fail(NULL, "the compiled code ended without writing its outputs");
@@ -195,6 +199,13 @@ void driver_call_on_blocks(const driver *d, driver_settings settings, const driv
     call(d, &(exchange){kernel_at(d, settings.kernel), settings, blocks, .is_whole = true});
 }
 
+void driver_warn_if_set_is_lacking(const driver *d)
+{
+    if (*d->lacks_set)
+        diag_warn(NULL, "this processor lacks %s, so the code for it did not run",
+                  instructions_in_order(d->code->engine)->items[0]->text);
+}
+
 /* The driver's life */
 
 driver_code driver_code_of(generator *g, int kernel)
@@ -240,6 +251,7 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
     driver d = {.code = code,
                 .program = "driver.exe",
                 .others = NEW(int),
+                .lacks_set = NEW(bool),
                 .body = body,
                 .context = context};
     process_protect(compile_and_use, remove_files, &d);

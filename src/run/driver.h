@@ -38,8 +38,8 @@ void driver_time(const driver *d, array *const *arguments, int threads, double s
                  timing_samples *samples);
 
 /* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message.
-   `kernel` counts along `next`. */
-void driver_call(const driver *d, int kernel, array *const *arguments);
+   `number` counts kernels along `next`. */
+void driver_call(const driver *d, int number, array *const *arguments);
 
 /* Where a block lies: on the heap, or up against a page that may not be touched. A system that
    cannot protect pages uses the heap. */
@@ -67,6 +67,9 @@ typedef struct {
 
 /* Like driver_call, with a block for each parameter. Every block comes back as the call left it. */
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks);
+
+/* After a call: warns if the code fell back from the platform's best instruction set. */
+void driver_warn_if_set_is_lacking(const driver *d);
 
 void driver_call_once(const driver_code *code, array *const *arguments);
 

@@ -1,6 +1,8 @@
 #include "run/driver_text.h"
 
+#include "apc/instructions.h"
 #include "frameworks/file.h"
+#include "infer/backchain.h"
 #include "transform/pack.h"
 
 #include <ctype.h>
@@ -80,12 +82,29 @@ static const char *with_support(const driver_code *code, const char *name)
                        file_of_supports(code->engine, name));
 }
 
+/* A file for several architectures may be compiled for another than the set's. */
+static void add_test_of_set(text_buffer *text, engine *e)
+{
+    const char *head = "int dslgen_driver_lacks_set(void)";
+    term *sets = instructions_in_order(e);
+    if (!sets->count) {
+        text_add_format(text, "%s { return 0; }\n", head);
+        return;
+    }
+    term *condition =
+        backchain_which(e, QUESTION("architecture", LIST(term_symbol("simd"), sets->items[0])));
+    const char *test = instructions_of(e, sets->items[0])->test->text;
+    text_add_format(text, "#if %s\n%s\n%s { return !%s(); }\n#else\n%s { return 0; }\n#endif\n",
+                    condition ? condition->text : "1", file_of_supports(e, test), head, test, head);
+}
+
 const char *driver_text_of_call(const driver_code *code)
 {
     text_buffer text = {0};
     text_add_format(&text, "%s#include \"kernel.h\"\n\n", with_support(code, "dslgen_options_of"));
     add_function(&text, "const char *dslgen_driver_call", code, add_call);
     add_function(&text, "size_t dslgen_driver_scratch_size", code, add_scratch_size);
+    add_test_of_set(&text, code->engine);
     return text_of(&text);
 }
 
