@@ -197,7 +197,7 @@ static term *factored(void *context, term *t)
     if (result)
         return result;
     facts *known = facts_assume(k->known, k->has_trips);
-    window w;
+    window w = {0};
     if (t->head == W_GET && t->items[1]->head == W_COLLECT)
         result = factored(k, read_through(t));
     else if (t->head != W_REDUCE)

@@ -49,6 +49,12 @@ site site_widened(const site *s, int axis, term *first, term *end, term **sample
     return wider;
 }
 
+static term *shaped_like(const term *value, const term_vector *fields)
+{
+    term *tuple = terms_form(W_TUPLE, fields);
+    return value->head == W_TUPLE ? tuple : tuple->items[1];
+}
+
 term *site_stored(const site *s, const char *name, term *value)
 {
     term *indices = waist_binders(s->over, BINDER_INDEX);
@@ -67,11 +73,9 @@ term *site_stored(const site *s, const char *name, term *value)
         terms_add(&arrays, array);
         terms_add(&elements, waist_get(array, indices));
     }
-    bool is_tuple = value->head == W_TUPLE;
     terms_add(s->statements,
-              FORM(W_DEFINE, is_tuple ? terms_form(W_TUPLE, &arrays) : arrays.items[0],
-                   FORM(W_COLLECT, s->over, value)));
-    return is_tuple ? terms_form(W_TUPLE, &elements) : elements.items[0];
+              FORM(W_DEFINE, shaped_like(value, &arrays), FORM(W_COLLECT, s->over, value)));
+    return shaped_like(value, &elements);
 }
 
 term *site_narrowed(const site *s, const site *wider, int axis, term *first, term *element)

@@ -12,9 +12,9 @@ typedef struct instruction_set {
     int bits;
     const struct instruction_set *base; /* NULL, or the set that has what this one leaves unsaid */
     const char *suffix; /* tells its functions from those of an earlier set of the same width */
-    term *attribute; /* what a function needs in front of it to use the set */
-    term *test;      /* the C function that tells whether this processor has it */
-    term *registers; /* ((LANE "C type")...); the last serves every lane not named before it */
+    term *attribute;    /* what a function needs in front of it to use the set */
+    term *test;         /* the C function that tells whether this processor has it */
+    term *registers;    /* ((LANE "C type")...); the last serves every lane not named before it */
     rule_set instructions;
     rule_set all_rules; /* those, then its base's, then the fallbacks; empty until it is used */
     term_table supported;

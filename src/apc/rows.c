@@ -44,7 +44,9 @@ static term *within_ring(confiner *c, term *array, term *place)
 static term *confined(void *context, term *t)
 {
     confiner *c = context;
-    term *result = waist_mentions(t, c->row) && t->count ? table_get(&c->done, t) : t;
+    if (!t->count || !waist_mentions(t, c->row))
+        return t;
+    term *result = table_get(&c->done, t);
     if (result)
         return result;
     result = term_map(t, confined, c);

@@ -136,11 +136,12 @@ weight_patterns weights_patterns(const window *w, bool of_columns)
             continue;
         for (int k = 0; k < found.length; k++)
             line[k] /= found.scales[at];
-        int *which = &found.pattern_of[at];
-        while (*which < found.patterns.count &&
-               !are_alike(found.patterns.items[*which], line, found.length))
-            ++*which;
-        if (*which == found.patterns.count)
+        int which = 0;
+        while (which < found.patterns.count &&
+               !are_alike(found.patterns.items[which], line, found.length))
+            which++;
+        found.pattern_of[at] = which;
+        if (which == found.patterns.count)
             PUSH(found.patterns, line);
     }
     return found;

@@ -25,7 +25,8 @@ formula *formula_named(engine *e, term *name, term *type);
 /* The formula of (%math NAME X...). */
 formula *formula_called(engine *e, term *call);
 
-/* A formula that no pack declares; NULL unless `body` is an operation made of just primitives and parameters. */
+/* A formula that no pack declares; NULL unless `body` is an operation made of just primitives and
+ * parameters. */
 formula *formula_of(engine *e, term *parameters, term *body);
 
 scalar formula_apply(formula *f, const scalar *operands);

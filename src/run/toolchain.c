@@ -29,7 +29,11 @@ static tool tool_of(engine *e, const char *question, const char *variable)
                                   term_variable("package", VARIABLE_UNKNOWN, NULL)));
     if (!found.words.count && answers->count) {
         found.words = words_of(answers->items[0]->items[1], question);
-        found.package = words_of(term_rest(answers->items[0], 2), "package").items[0];
+        const term *package = answers->items[0]->items[2];
+        if (package->kind != TERM_STRING)
+            diag_fail(package->origin, "a pack's package must be a string, not %s",
+                      print_term(package));
+        found.package = package->text;
     }
     return found;
 }
