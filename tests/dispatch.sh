@@ -37,12 +37,23 @@ expect_routine centre_avx2 200 "$(on Haswell)"
 expect_routine centre_sse4 200 "$(on Haswell,-xsave)"
 expect_routine centre_sse4 12 "$(on Haswell)"
 expect_routine centre 5 "$(on Haswell)"
-if grep -qsw avx512vl /proc/cpuinfo; then
+if has_avx512; then
     expect_routine centre_avx512 200
     expect_routine centre_avx2 20
-else
-    echo 'skipped: this processor lacks AVX-512'
 fi
+if need_bochs; then
+    expect_routine centre_avx512 200 "$bochs"
+    expect_routine centre_avx2 20 "$bochs"
+fi
+
+# The commands say when what they tried was only the fallback.
+echo '(input a u8 (n)) (output b u8 (n)) (= b (+ a 1))' > next.ins
+for command in check bench; do
+    DSLGEN_LAUNCHER=$(on Nehalem) "$DSLGEN" $command next.ins avx2 a='[1 2]' 2> said
+    expect_text said 'this processor lacks avx2'
+done
+DSLGEN_LAUNCHER=$(on Haswell) "$DSLGEN" check next.ins avx2 a='[1 2]' 2> said
+[ ! -s said ] || fail "$(cat said)"
 
 build '(SIMD AVX2) (SIMD SSE4)' $CC
 expect_routine centre 200 "$(on qemu64)"

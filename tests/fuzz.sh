@@ -5,8 +5,4 @@
 
 "$SRCDIR/tests/fuzz/run" -b 'avx2-threads:quick c:plain' 1 40
 "$SRCDIR/tests/fuzz/run" -b avx2-threads:address 41 45
-if grep -qsw avx512bw /proc/cpuinfo; then
-    "$SRCDIR/tests/fuzz/run" -b avx512-threads:quick 46 65
-else
-    echo 'skipped: this processor lacks AVX-512'
-fi
+! has_avx512 || "$SRCDIR/tests/fuzz/run" -b avx512-threads:quick 46 65

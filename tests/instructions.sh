@@ -34,7 +34,11 @@ on_x86() {
         try "$@" || fail "this qemu-x86_64 lacks AVX2"
         unset DSLGEN_LAUNCHER
     fi
-    try "$1" "(SIMD AVX512)" || echo "skipped: this processor lacks AVX-512"
+    if has_avx512; then
+        try "$1" "(SIMD AVX512)"
+    elif need_bochs; then
+        (export DSLGEN_LAUNCHER="$bochs" && try "${1:-cc} -static" "(SIMD AVX512)")
+    fi
 }
 
 case $(uname -m) in

@@ -5,12 +5,13 @@
 . "$SRCDIR/tests/lib.sh"
 
 cases=${DSLGEN%/*}/tests/tools/cases
-grep -qsw avx512bw /proc/cpuinfo || echo 'This processor lacks AVX-512, so that code is not run.'
-for platform in threads avx2 avx2-threads avx512-threads; do
+platforms='threads avx2 avx2-threads'
+! has_avx512 || platforms="$platforms avx512-threads"
+for platform in $platforms; do
     # Compiling takes most of the time, and avx2-threads holds all the code of the first two.
     export CFLAGS=-O0
-    [ $platform != avx2-threads ] || CFLAGS=-O2
+    [ "$platform" != avx2-threads ] || CFLAGS=-O2
     for file in cases fine-points waist-cases; do
-        "$cases" "$SRCDIR/tests/$file.sexp" $platform
+        "$cases" "$SRCDIR/tests/$file.sexp" "$platform"
     done
 done

@@ -8,6 +8,7 @@ for build in O0 plain fused clang-O0 clang clang-fused; do
     builds="$builds strict:$build strict-avx2-threads:$build"
 done
 builds="$builds strict-avx512-threads:fused strict-avx512-threads:clang-fused"
+has_avx512 || builds="$builds strict-avx512-threads:Skylake"
 builds="$builds strict-sse2:fused strict-x86-64:Nehalem strict-neon:own-fused strict-windows:own-fused
     strict-cortex-m:own-fused strict-openmp:own-fused strict-wasm:own-fused"
 "$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \

@@ -6,14 +6,14 @@
 
 tools=${DSLGEN%/*}/tests
 
-# cases PLATFORM EVERY: a slow launcher gets only one case in so many.
+# cases PLATFORM EVERY [FLAG]: a slow launcher gets only one case in so many.
 cases() (
     unset CC
     platform=$(platform_file "$1")
     need_tools_of "$platform" || return 0
-    [ -z "${DSLGEN_FULL:-}" ] || set -- "$1" 1
+    [ -z "${DSLGEN_FULL:-}" ] || set -- "$1" 1 "${3:-}"
     for file in cases fine-points waist-cases; do
-        CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror' \
+        CFLAGS="-O0 -Wall -Wextra -Wshadow -Wconversion -Werror ${3:-}" \
             "$tools/tools/cases" "$SRCDIR/tests/$file.sexp" "$platform" "$2"
     done
 )
@@ -26,6 +26,9 @@ cases neon-threads 2
 cases cortex-m 2
 cases wasm 3
 cases paper 7
+if ! has_avx512 && need_bochs; then
+    (export DSLGEN_LAUNCHER="$bochs" && cases avx512-threads 7 -static)
+fi
 
 seeds=$(seq 101 106)
 [ -z "${DSLGEN_FULL:-}" ] || seeds=$(seq 101 130)

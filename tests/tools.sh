@@ -11,6 +11,14 @@ export WINEPREFIX
 other_targets='sse2:qemu64 neon-threads:own windows:own cortex-m:own sse4-threads:Nehalem wasm:own
     openmp:own x86-64:Haswell'
 
+# Where the processor lacks AVX-512, Bochs runs it, and it is sampled like those.
+has_avx512() {
+    grep -qsw avx512vl /proc/cpuinfo
+}
+has_avx512 || other_targets="$other_targets avx512-threads:Skylake"
+# shellcheck disable=SC2034 # The tests use it.
+bochs=$SRCDIR/tests/bochs/run
+
 # platform_file NAME: what to give dslgen for a platform that is shipped, or in tests/platforms/ or
 # examples/.
 platform_file() {
@@ -30,6 +38,11 @@ need_tool() {
     fi
     echo "skipped: there is no $1, which is in the package $2"
     return 1
+}
+
+need_bochs() {
+    [ "$(uname -m)" = x86_64 ] || { echo 'skipped: AVX-512 needs an x86-64 host' && return 1; }
+    need_tool bochs-bin 'bochs bochs-term vgabios'
 }
 
 # need_tools_of PLATFORM: the compiler and the launcher that its packs name.
