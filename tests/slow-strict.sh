@@ -11,12 +11,13 @@ builds="$builds strict-avx512-threads:fused strict-avx512-threads:clang-fused"
 has_avx512 || builds="$builds strict-avx512-threads:Skylake"
 builds="$builds strict-sse2:fused strict-x86-64:Nehalem strict-neon:own-fused strict-windows:own-fused
     strict-cortex-m:own-fused strict-openmp:own-fused strict-wasm:own-fused"
-"$SRCDIR/tests/sweep/run" -b "$builds" "$SRCDIR/tests/elementary/functions.ins" \
+"$SRCDIR/tests/sweep/run" -b "$builds" -n 2 "$SRCDIR/tests/elementary/functions.ins" \
     "$SRCDIR/tests/specs/template-at-run-time.ins"
 for name in rings ordered triangles long-scans long-reductions; do
-    "$SRCDIR/tests/sweep/run" -b 'strict:fused strict-avx2-threads:fused
-        strict-avx2-threads:clang-fused' "$SRCDIR/tests/specs/$name.ins"
+    set -- "$@" "$SRCDIR/tests/specs/$name.ins"
 done
+"$SRCDIR/tests/sweep/run" -n 3 \
+    -b 'strict:fused strict-avx2-threads:fused strict-avx2-threads:clang-fused' "$@"
 
 # On Arm no pragma keeps clang from fusing.
 if need_tool clang clang && need_tools_of neon; then

@@ -1,17 +1,6 @@
 #!/bin/sh
-# Every shipped spec, at every width. Short of a full run, each takes one of the other targets, by
-# turns.
+# Every shipped spec, at every width.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-# shellcheck disable=SC2086 # One word for each build.
-set -- $other_targets
-status=0
-for spec in "$SRCDIR"/specs/*/*.ins; do
-    others=$1
-    [ -z "${DSLGEN_FULL:-}" ] || others=$*
-    "$SRCDIR/tests/sweep/run" -b "avx2-threads:plain $others" "$spec" || status=1
-    set -- "$@" "$1"
-    shift
-done
-exit $status
+"$SRCDIR/tests/sweep/run" -b avx2-threads:plain -t "$other_targets" -n 18 "$SRCDIR"/specs/*/*.ins

@@ -3,17 +3,7 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-# avx2-threads holds all the code of the platforms between it and c. Short of a full run, each spec
-# gets two builds and one of the others, by turns.
-usual='avx2-threads:address avx512-threads:plain'
-# shellcheck disable=SC2086 # One word for each build.
-set -- slices-of-5:thread c:address avx2-threads:clang slices-of-5:plain c:c99 $other_targets
-status=0
-for spec in "$SRCDIR"/tests/specs/*.ins; do
-    others=$1
-    [ -z "${DSLGEN_FULL:-}" ] || others=$*
-    "$SRCDIR/tests/sweep/run" -b "$usual $others" "$spec" || status=1
-    set -- "$@" "$1"
-    shift
-done
-exit $status
+# avx2-threads holds all the code of the platforms between it and c.
+"$SRCDIR/tests/sweep/run" -b 'avx2-threads:address avx512-threads:plain' -n 24 \
+    -t "slices-of-5:thread c:address avx2-threads:clang slices-of-5:plain c:c99 $other_targets" \
+    "$SRCDIR"/tests/specs/*.ins

@@ -9,7 +9,7 @@ export WINEPREFIX
 # PLATFORM:BUILD for tests/sweep/run.
 # shellcheck disable=SC2034 # The tests use it.
 other_targets='sse2:qemu64 neon-threads:own windows:own cortex-m:own sse4-threads:Nehalem wasm:own
-    openmp:own x86-64:Haswell'
+    openmp:own x86-64:plain'
 
 # Where the processor lacks AVX-512, Bochs runs it, and it is sampled like those.
 has_avx512() {
