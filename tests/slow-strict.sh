@@ -29,8 +29,27 @@ if need_tool clang clang && need_tools_of neon; then
 fi
 
 "$DSLGEN" "$SRCDIR/specs/image/wallis.ins" "$SRCDIR/tests/platforms/strict.exps" -o strict.c
-# shellcheck disable=SC2086 # CC may hold options.
-expect_failure 1 'Strict floats cannot' $CC -ffast-math -c strict.c
+
+# The parts of -ffast-math change nothing. Linking with the whole would flush subnormals to zero.
+cat > delicate.ins <<'END'
+(input x f32 (n)) (output y f32 (n)) (output k u8 (n)) (output q f32 (n))
+(= y (exp x)) (= k (u8 x)) (= q (max (/ x 3) (sqrt x)))
+END
+for compiler in "$CC" clang; do
+    need_tool "${compiler%% *}" clang || continue
+    CC=$compiler CFLAGS='-O2 -fassociative-math -freciprocal-math -ffinite-math-only
+        -fno-signed-zeros -fno-trapping-math' \
+        "$DSLGEN" check --quick delicate.ins "$(platform_file strict-avx2-threads)"
+done
+
+# exp needs each sum rounded, on any platform.
+echo '(input x f32) (output y f32) (= y (exp x))' > e.ins
+for flag in -ffast-math -mfpmath=387; do
+    [ $flag = -ffast-math ] || [ "$(uname -m)" = x86_64 ] || continue
+    CC=gcc CFLAGS="-O2 $flag" "$DSLGEN" run e.ins c x=1 > said
+    expect_text said y=2.71828
+    expect_failure 1 'Strict floats cannot' gcc $flag -c strict.c
+done
 
 # The sign of a zero counts too.
 cat > zeros.ins <<'END'
