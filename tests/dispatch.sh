@@ -67,6 +67,9 @@ head -n 2 sobel.c | grep -qF "$both" || fail 'the file does not name its platfor
 if need_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu; then
     build "$both" aarch64-linux-gnu-gcc
     expect_routine centre_neon 200 qemu-aarch64
+    echo "$both Freestanding" > bare.exps
+    "$DSLGEN" "$SRCDIR/specs/image/sobel.ins" bare.exps -o bare.c
+    aarch64-linux-gnu-gcc -mbig-endian -ffreestanding -Werror -fsyntax-only bare.c
 fi
 if need_tools_of "$(platform_file wasm)"; then
     clang --target=wasm32-wasi -Wall -Wextra -Werror -fsyntax-only sobel.c

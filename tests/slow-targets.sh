@@ -50,3 +50,14 @@ done
 expect_failure 1 'install the package gcc-mingw-w64' env PATH=/absent "$DSLGEN" check total.ins paper
 expect_failure 1 'launcher qemu-system-arm' env PATH="$tmp" CC=/bin/true \
     "$DSLGEN" check total.ins cortex-m
+expect_failure 1 'install the package gcc' env PATH=/absent "$DSLGEN" check total.ins c
+
+# Of a file for several architectures, the part that the other features' tools can build is run.
+echo '(SIMD NEON) (SIMD AVX2) (Threads MS)' > both.exps
+if need_tools_of paper; then
+    "$DSLGEN" run total.ins both.exps a='[[1 2 3] [4 5 6]]' 2> /dev/null | diff wanted -
+fi
+if [ "$(uname -m)" = x86_64 ]; then
+    echo '(SIMD NEON) (Threads MS)' > arm-windows.exps
+    expect_failure 1 'asks for two compilers' "$DSLGEN" check total.ins arm-windows.exps
+fi

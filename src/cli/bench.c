@@ -17,12 +17,12 @@ typedef struct {
 static void time_kernel(const driver *d, void *context)
 {
     job *j = context;
+    driver_try_out(d);
     for (int round = 0; round < ROUNDS; round++) {
         driver_time(d, j->call->arguments, 1, j->seconds / ROUNDS, &j->alone);
         if (j->has_threads)
             driver_time(d, j->call->arguments, 0, j->seconds / ROUNDS, &j->together);
     }
-    driver_warn_if_set_is_lacking(d);
 }
 
 /* Of equals, an output. */

@@ -57,6 +57,7 @@ static void check_kernels(const driver *d, void *context)
 {
     const job *j = context;
     int count = 0, failed = 0;
+    driver_try_out(d);
     for (const driver_code *code = j->code; code; code = code->next) {
         comparison result = j->arguments
                                 ? compare_given(d, code->kernel, j->arguments)
@@ -67,7 +68,6 @@ static void check_kernels(const driver *d, void *context)
         failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));
     }
-    driver_warn_if_set_is_lacking(d);
     if (failed)
         diag_fail(NULL, "the check failed for %d of %d kernel%s", failed, count,
                   count == 1 ? "" : "s");

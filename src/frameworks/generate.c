@@ -178,6 +178,13 @@ static c_files whole_files(generator *g, const char *title)
     return file_assemble(e, syntax, title, generator_function_name(g, 0));
 }
 
+static int cross_compiler_count(engine *e)
+{
+    term *command = term_variable("command", VARIABLE_UNKNOWN, NULL);
+    term *package = term_variable("package", VARIABLE_UNKNOWN, NULL);
+    return backchain_all(e, QUESTION("compiler", command, package))->count;
+}
+
 /* Each architecture gets a design of its own. */
 static c_files files_in_parts(generator *g, const term *parts, const char *title)
 {
@@ -187,8 +194,7 @@ static c_files files_in_parts(generator *g, const term *parts, const char *title
         request.platform_text = print_term(part->items[1]);
         request.warn_overflow = false;
         generator *own = generator_new(&request);
-        term *any = term_variable("any", VARIABLE_UNKNOWN, NULL);
-        if (!g->runner && !backchain_which(own->engine, QUESTION("compiler", any)))
+        if (!g->runner || cross_compiler_count(own->engine) < cross_compiler_count(g->runner))
             g->runner = own->engine;
         file_add_part(g->engine, &all, whole_files(own, title), part->items[0]);
     }

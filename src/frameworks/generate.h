@@ -46,7 +46,7 @@ const char *generator_header(generator *g);
 text_vector generator_link_flags(generator *g);
 
 /* The engine whose packs name the tools to run that file. If the file has a part for each
-   architecture, it is that of one which needs no cross-compiler. */
+   architecture, it is that of one which needs the fewest cross-compilers. */
 engine *generator_runner(generator *g);
 
 /* The program as it stands after the named phase. */

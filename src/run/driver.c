@@ -19,7 +19,6 @@ struct driver {
     toolchain tools;
     const char *directory, *program; /* a compiler for Windows adds .exe to a name without it */
     int *others;                     /* counts the programs beside the first */
-    bool *lacks_set;                 /* as the last call found */
     void (*body)(const driver *d, void *context);
     void *context;
 };
@@ -130,10 +129,8 @@ static void receive_outputs(const driver *d, const exchange *x)
         size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
         complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes;
     }
-    if (stream) {
-        *d->lacks_set = fgetc(stream) == 1;
+    if (stream)
         fclose(stream);
-    }
     unlink(path); /* so that no later call can take these for its own */
     if (!complete)
         diag_fail(NULL, "the compiled code ended without writing its outputs");
@@ -199,10 +196,15 @@ void driver_call_on_blocks(const driver *d, driver_settings settings, const driv
     call(d, &(exchange){kernel_at(d, settings.kernel), settings, blocks, .is_whole = true});
 }
 
-void driver_warn_if_set_is_lacking(const driver *d)
+void driver_try_out(const driver *d)
 {
-    if (*d->lacks_set)
-        diag_warn(NULL, "this processor lacks %s, so the code for it did not run",
+    const driver_heading no_call = {.kernel = -1};
+    files_write(path_of(d, "inputs"), (file_content){(const char *)&no_call, sizeof no_call});
+    start_driver(d, d->code->kernel);
+    const file_content lacks_set = files_read(path_of(d, "outputs"));
+    unlink(path_of(d, "outputs"));
+    if (lacks_set.length && *(const char *)lacks_set.bytes)
+        diag_warn(NULL, "this processor lacks %s, so the code for it will not run",
                   instructions_in_order(d->code->engine)->items[0]->text);
 }
 
@@ -251,7 +253,6 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
     driver d = {.code = code,
                 .program = "driver.exe",
                 .others = NEW(int),
-                .lacks_set = NEW(bool),
                 .body = body,
                 .context = context};
     process_protect(compile_and_use, remove_files, &d);

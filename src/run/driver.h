@@ -68,8 +68,9 @@ typedef struct {
 /* Like driver_call, with a block for each parameter. Every block comes back as the call left it. */
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks);
 
-/* After a call: warns if the code fell back from the platform's best instruction set. */
-void driver_warn_if_set_is_lacking(const driver *d);
+/* Starts the driver with no call, so that a fault in the tools is not taken for the kernel's. Warns
+   if the processor lacks the platform's best instruction set. */
+void driver_try_out(const driver *d);
 
 void driver_call_once(const driver_code *code, array *const *arguments);
 

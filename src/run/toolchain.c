@@ -27,6 +27,10 @@ static tool tool_of(engine *e, const char *question, const char *variable)
     const term *answers =
         backchain_all(e, QUESTION(question, term_variable("command", VARIABLE_UNKNOWN, NULL),
                                   term_variable("package", VARIABLE_UNKNOWN, NULL)));
+    if (!found.words.count && answers->count > 1)
+        diag_fail(NULL, "the platform asks for two %ss, %s and %s; name one that serves in %s",
+                  question, print_term(answers->items[0]->items[1]),
+                  print_term(answers->items[1]->items[1]), variable);
     if (!found.words.count && answers->count) {
         found.words = words_of(answers->items[0]->items[1], question);
         const term *package = answers->items[0]->items[2];
@@ -41,8 +45,10 @@ static tool tool_of(engine *e, const char *question, const char *variable)
 toolchain toolchain_of(engine *e)
 {
     toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER")};
-    if (!tools.compiler.words.count)
+    if (!tools.compiler.words.count) {
         PUSH(tools.compiler.words, "cc");
+        tools.compiler.package = "gcc";
+    }
     const term *defaults = backchain_which(e, LIST(term_symbol("launcher-environment")));
     if (defaults)
         tools.launcher.defaults = words_of(defaults, "launcher-environment");
