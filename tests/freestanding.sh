@@ -34,6 +34,15 @@ END
 "$SRCDIR/tests/sweep/run" -b 'freestanding:plain cortex-m:own' functions.ins
 
 need_tools_of cortex-m || exit 0
+
+# libgcc misrounds many differences like these, whose exponents are 33 apart.
+cat > differences.ins <<'END'
+(input x f64 (n)) (output y f64 (3 n))
+(= small (/ (+ 1 (/ x 7919)) 8589934592))
+(= y [(- 1 small) (+ small -1) (+ -1 small)])
+END
+(unset CC && "$DSLGEN" check differences.ins "$(platform_file strict-cortex-m)" x="[$(seq -s ' ' 200)]")
+
 "$DSLGEN" "$SRCDIR/specs/image/canny.ins" cortex-m -o canny.c
 "$DSLGEN" "$SRCDIR/specs/image/sobel.ins" cortex-m -o sobel.c
 unset CC

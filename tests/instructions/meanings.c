@@ -35,7 +35,6 @@ lanes meanings_operand(trial *t, const term *operation, int at, domain allowed)
         t->suggested = allowed;
     lanes v = evaluate(t, operand);
     t->suggested = outer;
-    trial_need(t, !t->any_zero);
     trial_check(t, v, allowed);
     return v;
 }
@@ -55,18 +54,6 @@ int meanings_first_lane(const term *operation, int count)
 
 /* Each lane by itself */
 
-static void note_zeros(trial *t, lanes v, lanes w)
-{
-    for (int k = 0; k < v.count; k++) {
-        scalar x = lane_get(v, k);
-        scalar y = lane_get(w, k);
-        if (x.real != 0 || y.real != 0 || x.integer == y.integer)
-            continue;
-        t->any_zero = t->any_zero ? t->any_zero : NEW_ARRAY(bool, v.count);
-        t->any_zero[k] = true;
-    }
-}
-
 /* vadd is %add, and so on. */
 static void primitive(trial *t, const term *operation, lanes result)
 {
@@ -85,8 +72,6 @@ static void primitive(trial *t, const term *operation, lanes result)
         lane_set(result, k, is_test ? (scalar){.integer = -x.integer} : x);
     }
     t->any_nan |= element_is_float(result.type);
-    if (element_is_float(result.type) && (name->word == W_MIN || name->word == W_MAX))
-        note_zeros(t, v, w);
 }
 
 static void splat(trial *t, const term *operation, lanes result)

@@ -46,7 +46,6 @@ typedef struct {
 
     bool is_void;      /* a precondition does not hold, or the result is left open */
     bool any_nan;      /* any NaN will do for another */
-    bool *any_zero;    /* for each lane, whether either zero will do; or NULL */
     bool is_condition; /* only whether the result is 0 matters */
 } trial;
 

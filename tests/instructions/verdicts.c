@@ -53,8 +53,7 @@ static bool agree(const trial *t, lanes found, lanes wanted, int k)
     scalar y = lane_get(wanted, k);
     if (!element_is_float(found.type))
         return t->is_condition && !x.integer == !y.integer;
-    return (t->any_nan && isnan(x.real) && isnan(y.real)) ||
-           (t->any_zero && t->any_zero[k] && x.real == 0);
+    return t->any_nan && isnan(x.real) && isnan(y.real);
 }
 
 static void judge(examination *x, const series *s)

@@ -74,7 +74,8 @@ static bool draw_arrays(recorder *r, array **arguments)
         int64_t extents[HIGHEST_RANK] = {0};
         for (int axis = 0; axis < p->rank; axis++) {
             extents[axis] = evaluate_extent(r->kernel, arguments, p->extents[axis]);
-            if (extents[axis] < 0 || extents[axis] > LONGEST_AXIS)
+            bool is_fixed = term_is_number(p->extents[axis]);
+            if (extents[axis] < 0 || (extents[axis] > LONGEST_AXIS && !is_fixed))
                 return false;
         }
         arguments[i] = array_new(p->type, p->rank, extents);
