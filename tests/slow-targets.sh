@@ -52,6 +52,21 @@ expect_failure 1 'launcher qemu-system-arm' env PATH="$tmp" CC=/bin/true \
     "$DSLGEN" check total.ins cortex-m
 expect_failure 1 'install the package gcc' env PATH=/absent "$DSLGEN" check total.ins c
 
+# A false start is made again, but not for ever.
+cat > stumble <<END
+#!/bin/sh
+[ ! -f "$tmp/stumbled" ] || [ "\$1" = always ] || exec wine "\$2"
+touch "$tmp/stumbled"
+echo 'wine client error:0: recvmsg: Connection reset by peer' >&2
+exit 1
+END
+chmod +x stumble
+if need_tools_of paper; then
+    DSLGEN_LAUNCHER='./stumble once' "$DSLGEN" run total.ins paper a='[[1 2 3] [4 5 6]]' | diff wanted -
+    expect_failure 1 'Connection reset' env DSLGEN_LAUNCHER='./stumble always' \
+        "$DSLGEN" run total.ins paper a='[[1 2 3] [4 5 6]]'
+fi
+
 # Of a file for several architectures, the part that the other features' tools can build is run.
 echo '(SIMD NEON) (SIMD AVX2) (Threads MS)' > both.exps
 if need_tools_of paper; then

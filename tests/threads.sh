@@ -235,7 +235,15 @@ $mingw $warnings -fsyntax-only -include windows.h max.h near.h
 
 need_tool wine wine || exit 0
 export WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-exe=.exe launcher=wine dl=''
+
+# A false start, as in win32.pack, gets another try.
+in_wine() {
+    wine "$@" 2> wine.log && return
+    cat wine.log >&2
+    grep -q 'wine client error:0:' wine.log && wine "$@"
+}
+
+exe=.exe launcher=in_wine dl=''
 build win32 $mingw -static
 program calls
 program windows __imp_CreateThreadpoolWork __imp_SubmitThreadpoolWork __imp_CloseThreadpoolWork \

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_STARTS = 3 };
+
 static text_vector words_of(const term *list, const char *question)
 {
     text_vector words = {0};
@@ -42,16 +44,21 @@ static tool tool_of(engine *e, const char *question, const char *variable)
     return found;
 }
 
+static text_vector words_for(engine *e, const char *question)
+{
+    const term *answer = backchain_which(e, LIST(term_symbol(question)));
+    return answer ? words_of(answer, question) : (text_vector){0};
+}
+
 toolchain toolchain_of(engine *e)
 {
-    toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER")};
+    toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER"),
+                       words_for(e, "launcher-false-starts")};
     if (!tools.compiler.words.count) {
         PUSH(tools.compiler.words, "cc");
         tools.compiler.package = "gcc";
     }
-    const term *defaults = backchain_which(e, LIST(term_symbol("launcher-environment")));
-    if (defaults)
-        tools.launcher.defaults = words_of(defaults, "launcher-environment");
+    tools.launcher.defaults = words_for(e, "launcher-environment");
     return tools;
 }
 
@@ -100,6 +107,14 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
     toolchain_report(text_format("the C compiler %s%s", command.items[0], needs), result, log);
 }
 
+static bool is_false_start(const toolchain *tools, process_result result, const char *log)
+{
+    for (int i = 0; result.status && i < tools->false_starts.count; i++)
+        if (strstr(files_read(log).bytes, tools->false_starts.items[i]))
+            return true;
+    return false;
+}
+
 process_result toolchain_launch(const toolchain *tools, const char *program, const char *log)
 {
     const tool *launcher = &tools->launcher;
@@ -107,6 +122,8 @@ process_result toolchain_launch(const toolchain *tools, const char *program, con
     add_words(&command, launcher->words);
     PUSH(command, program);
     process_result result = process_run(&command, launcher->defaults, log);
+    for (int tries = 1; tries < MOST_STARTS && is_false_start(tools, result, log); tries++)
+        result = process_run(&command, launcher->defaults, log);
     if (result.start_error && launcher->words.count)
         fail_to_start(launcher, "launcher", "DSLGEN_LAUNCHER", result.start_error);
     if (result.start_error)

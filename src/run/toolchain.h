@@ -4,6 +4,7 @@
        (clause (compiler ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
        (clause (launcher ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
        (clause (launcher-environment ("NAME=VALUE"...)) GOAL...)
+       (clause (launcher-false-starts ("TEXT"...)) GOAL...)
 
    Failing both, `cc` builds a program that starts by itself. $CFLAGS is -O2 unless it is set. */
 #ifndef DSLGEN_RUN_TOOLCHAIN_H
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     tool compiler, launcher;
+    text_vector false_starts; /* what the launcher may print when it fails by chance */
 } toolchain;
 
 toolchain toolchain_of(engine *e);
@@ -28,7 +30,8 @@ toolchain toolchain_of(engine *e);
 void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
                        const char *log);
 
-/* Runs the program, with no arguments, and fails only if it cannot be started. */
+/* Runs the program, with no arguments, and again after a false start. It fails only if the program
+   cannot be started. */
 process_result toolchain_launch(const toolchain *tools, const char *program, const char *log);
 
 /* Passes on what a command printed: as warnings, or in an error about `who` if it failed. */
