@@ -298,8 +298,10 @@ static bool find_factors(const parts *p, window *w)
     const double *weights[2];
     for (int k = 0; k < 2; k++) {
         const window_line *line = &shared.lines[k];
-        weights[k] = tabulated(p->known, &(window){.rank = 1, .lines = {*line}},
-                               line->test ? line->test : term_integer(1), line->weight);
+        window alone = {.rank = 1};
+        alone.lines[0] = *line;
+        weights[k] =
+            tabulated(p->known, &alone, line->test ? line->test : term_integer(1), line->weight);
     }
     for (int k = 0; k < 2 && weights[0] && weights[1]; k++)
         w->lines[k].weights = weights[k];
