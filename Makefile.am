@@ -76,11 +76,26 @@ libdslgen_a_SOURCES = \
 	src/frameworks/lines.c \
 	src/frameworks/names.c \
 	src/frameworks/print_c.c \
+	src/frameworks/rooms.c \
 	src/frameworks/scratch.c \
 	src/frameworks/select.c \
 	src/frameworks/skeleton.c \
 	src/frameworks/unused.c \
 	src/frameworks/widths.c \
+	src/grid/bins.c \
+	src/grid/box.c \
+	src/grid/bundles.c \
+	src/grid/cover.c \
+	src/grid/halos.c \
+	src/grid/kernel.c \
+	src/grid/ordered.c \
+	src/grid/passes.c \
+	src/grid/placement.c \
+	src/grid/regrouping.c \
+	src/grid/scans.c \
+	src/grid/stencils.c \
+	src/grid/trees.c \
+	src/grid/waves.c \
 	src/infer/backchain.c \
 	src/infer/element.c \
 	src/infer/exact.c \

@@ -116,6 +116,12 @@ term *layout_loads(facts *known, term *t)
     return pe_simplify(known, to_loads(&(loader){.known = known}, t));
 }
 
+term *layout_address(facts *known, term *array, const term *indices)
+{
+    const term *place = address(known, array, indices);
+    return layout_loads(known, FORM(W_ROW, place->items[0], place->items[1], term_integer(1)));
+}
+
 term *layout_stores(facts *known, term *target, const term *indices, term *value)
 {
     term_vector stores = {0};

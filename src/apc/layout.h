@@ -19,6 +19,9 @@ term *layout_loads(facts *known, term *t);
 /* A name for what a %load reads, by where that lies from the element in hand: a_above_left. */
 const char *layout_element_name(facts *known, const term *load);
 
+/* A pointer to an element. */
+term *layout_address(facts *known, term *array, const term *indices);
+
 /* (%store POINTER OFFSET VALUE) for each field of `target`, in a %do. */
 term *layout_stores(facts *known, term *target, const term *indices, term *value);
 

@@ -13,10 +13,14 @@ typedef struct {
     term *diagonal, *diagonal_end;
 } margins;
 
+typedef enum {
+    MARGINS_OF_ROWS,        /* clamping the number of a row is done once for all of it, and makes none */
+    MARGINS_OF_PADDED_ROWS, /* likewise, and they may have any width */
+    MARGINS_OF_TILES        /* every clamp makes one, of any width */
+} margin_kind;
+
 /* For one axis of `over`. Comparisons, minima and maxima all count as conditions. One that
-   changes far from both ends, or that depends on data, makes no margin; nor does clamping the
-   number of a row, which is done once for all of it. A padded stage's margins may have any width.
- */
-margins margins_of(facts *known, const term *over, int axis, term *body, bool is_padded);
+   changes far from both ends, or that depends on data, makes no margin. */
+margins margins_of(facts *known, const term *over, int axis, term *body, margin_kind kind);
 
 #endif

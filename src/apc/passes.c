@@ -20,30 +20,24 @@
 #include "apc/totals.h"
 #include "pe/partial.h"
 
-#define KERNEL_PASS(name, change)                                                                  \
-    static term *name(engine *e, term *program)                                                    \
-    {                                                                                              \
-        return pe_each_kernel(e, program, change);                                                 \
-    }
-
-KERNEL_PASS(name_scalars, scalars_name)
-KERNEL_PASS(factor, factor_windows)
-KERNEL_PASS(join_sweeps, sweeps_join)
-KERNEL_PASS(arrange_stages, stages_arrange)
-KERNEL_PASS(merge_siblings, siblings_merge)
-KERNEL_PASS(fuse, fuse_producers)
-KERNEL_PASS(merge_stored, siblings_merge_stored)
-KERNEL_PASS(tabulate_values, tables_of_values)
-KERNEL_PASS(tabulate_columns, tables_of_columns)
-KERNEL_PASS(merge_totals, totals_merge)
-KERNEL_PASS(merge_scans, chains_merge_scans)
-KERNEL_PASS(fill_outputs, outputs_fill_directly)
-KERNEL_PASS(revisit, revisits_find)
-KERNEL_PASS(merge_followers, followers_merge)
-KERNEL_PASS(find_rings, rings_find)
-KERNEL_PASS(carry, carry_scans)
-KERNEL_PASS(partition, partition_loops)
-KERNEL_PASS(specialise, specialise_block)
+PE_KERNEL_PASS(name_scalars, scalars_name)
+PE_KERNEL_PASS(factor, factor_windows)
+PE_KERNEL_PASS(join_sweeps, sweeps_join)
+PE_KERNEL_PASS(arrange_stages, stages_arrange)
+PE_KERNEL_PASS(merge_siblings, siblings_merge)
+PE_KERNEL_PASS(fuse, fuse_producers)
+PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
+PE_KERNEL_PASS(tabulate_values, tables_of_values)
+PE_KERNEL_PASS(tabulate_columns, tables_of_columns)
+PE_KERNEL_PASS(merge_totals, totals_merge)
+PE_KERNEL_PASS(merge_scans, chains_merge_scans)
+PE_KERNEL_PASS(fill_outputs, outputs_fill_directly)
+PE_KERNEL_PASS(revisit, revisits_find)
+PE_KERNEL_PASS(merge_followers, followers_merge)
+PE_KERNEL_PASS(find_rings, rings_find)
+PE_KERNEL_PASS(carry, carry_scans)
+PE_KERNEL_PASS(partition, partition_loops)
+PE_KERNEL_PASS(specialise, specialise_block)
 
 const pass apc_passes[] = {
     {"name-scalars", name_scalars},

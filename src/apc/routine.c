@@ -41,18 +41,35 @@ static bool is_about(term *condition, const term *variables)
     return true;
 }
 
-term *routine_call(facts *known, const char *name, const char *comment, term *target, term *body)
+term *routine_of(facts *known, const char *name, const char *comment, term *target,
+                 const term *parameters, term *body)
 {
-    term *parameters = routine_captured(body);
     term_vector given = {0};
     FOR_ITEMS (condition, terms_list(&known->conditions))
         if (condition->head != W_AND && is_about(condition, parameters))
             terms_add_new(&given, condition);
-    term *routine =
-        FORM(W_ROUTINE, term_string(name), term_string(comment),
+    return FORM(W_ROUTINE, term_string(name), term_string(comment),
              target ? target : match_truth(false), term_cons(term_word(W_BIND), parameters),
              FORM(W_GIVEN, waist_all(terms_list(&given)), body));
+}
+
+term *routine_call(facts *known, const char *name, const char *comment, term *target, term *body)
+{
+    term *parameters = routine_captured(body);
+    term *routine = routine_of(known, name, comment, target, parameters, body);
     return term_cons(term_word(W_CALL), term_cons(routine, parameters));
+}
+
+bool routine_is_on_device(const term *routine)
+{
+    const term *target = routine->items[ROUTINE_TARGET];
+    return target->word == W_DEVICE || target->head == W_GRID;
+}
+
+instruction_set *routine_instruction_set(engine *e, const term *routine)
+{
+    const term *target = routine->items[ROUTINE_TARGET];
+    return match_is_true(target) && !routine_is_on_device(routine) ? instructions_of(e, target) : NULL;
 }
 
 term *routine_loops(const term *over, term *body)

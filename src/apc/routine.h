@@ -2,6 +2,7 @@
 #ifndef DSLGEN_APC_ROUTINE_H
 #define DSLGEN_APC_ROUTINE_H
 
+#include "apc/instructions.h"
 #include "infer/facts.h"
 
 /* (%routine "NAME" "COMMENT" INSTRUCTION-SET (%bind PARAMETER...) BODY) */
@@ -23,8 +24,18 @@ enum { LANES_OVER = 2, LANES_VALUE };
 enum { SPILL_ARRAY = 2, SPILL_LENGTH, SPILL_STORES };
 
 /* (%call ROUTINE ARGUMENT...) for a new routine whose parameters are the free variables of
-   `body`. It may assume `known`. `target` is an instruction set's name, or NULL. */
+   `body`. It may assume `known`. `target` is an instruction set's name, or NULL; for a GPU see
+   src/grid/kernel.h. */
 term *routine_call(facts *known, const char *name, const char *comment, term *target, term *body);
+
+/* The routine alone, with these parameters. */
+term *routine_of(facts *known, const char *name, const char *comment, term *target,
+                 const term *parameters, term *body);
+
+bool routine_is_on_device(const term *routine);
+
+/* NULL if it has no vectors. */
+instruction_set *routine_instruction_set(engine *e, const term *routine);
 
 /* The free variables of `t` in the order of a parameter list: each array before its strides. */
 term *routine_captured(term *t);

@@ -40,13 +40,19 @@ static term *filter_loops(facts *inside, term *target, const term *loop, const t
                 routine_loops(over, routine_when(layout_loads(inside, test), keep)));
 }
 
+term *sequential_loops(facts *known, term *target, const term *loop, int given)
+{
+    term *over = term_cons(term_word(W_OVER), term_rest(loop->items[LOOP_OVER], given + 1));
+    facts *inside = facts_enter(known, over);
+    over = layout_loads(known, over);
+    return loop->head == W_FILTER
+               ? filter_loops(inside, target, loop, over)
+               : routine_loops(over, sequential_scatter_step(inside, target, loop));
+}
+
 term *sequential_design(facts *known, term *target, term *loop)
 {
-    facts *inside = facts_enter(known, loop->items[LOOP_OVER]);
-    term *over = layout_loads(known, loop->items[LOOP_OVER]);
-    term *body = loop->head == W_FILTER
-                     ? filter_loops(inside, target, loop, over)
-                     : routine_loops(over, sequential_scatter_step(inside, target, loop));
+    term *body = sequential_loops(known, target, loop, 0);
     const char *name = waist_fields(target)->items[0]->text;
     const char *kind = loop->items[0]->text + 1;
     return routine_call(known, text_format("%s %s", name, kind),

@@ -19,12 +19,6 @@ void skeletal_pin_arrays(term *target, const term *loop)
             operand->notes->pinned = true;
 }
 
-static term *address_of(facts *known, term *array, const term *indices)
-{
-    const term *store = layout_stores(known, array, indices, term_integer(0))->items[1];
-    return FORM(W_ROW, store->items[1], store->items[2], term_integer(1));
-}
-
 /* A ring of one row, of which each thread has a copy. */
 static term *new_room(const term *target, term *bytes, term *copy)
 {
@@ -59,7 +53,7 @@ static term *fill_call(facts *known, term *target, const term *loop, term *first
     term_vector arguments = {0};
     terms_add_all(&arguments,
                   LIST(plan->items[PLAN_NAME], target, terms_list(&start), end,
-                       address_of(known, room, LIST(zero, zero))),
+                       layout_address(known, room, LIST(zero, zero))),
                   0);
     terms_add_all(&arguments, plan, PLAN_OPERANDS);
     term *body = engine_call(e, term_symbol("fill-rows"), terms_list(&arguments));
@@ -99,7 +93,7 @@ term *skeletal_design(facts *known, term *target, const term *loop)
 
 static term *address(engine *e, term *arguments)
 {
-    return address_of(e->facts, arguments->items[0], term_rest(arguments, 1));
+    return layout_address(e->facts, arguments->items[0], term_rest(arguments, 1));
 }
 
 static term *row_stride(engine *e, term *arguments)

@@ -4,25 +4,28 @@
 #include "infer/backchain.h"
 #include "run/driver.h"
 
-/* One thread and all of them take turns, so that a slow spell falls on both. */
+/* The rows take turns, so that a slow spell falls on both. */
 enum { ROUNDS = 4 };
+
+typedef struct {
+    const char *name; /* NULL for no row */
+    driver_settings settings;
+    timing_samples samples;
+} row;
 
 typedef struct {
     const call *call;
     double seconds;
-    bool has_threads;
-    timing_samples alone, together;
+    row rows[2];
 } job;
 
 static void time_kernel(const driver *d, void *context)
 {
     job *j = context;
     driver_try_out(d);
-    for (int round = 0; round < ROUNDS; round++) {
-        driver_time(d, j->call->arguments, 1, j->seconds / ROUNDS, &j->alone);
-        if (j->has_threads)
-            driver_time(d, j->call->arguments, 0, j->seconds / ROUNDS, &j->together);
-    }
+    for (int round = 0; round < ROUNDS; round++)
+        for (row *r = j->rows; r < j->rows + 2 && r->name; r++)
+            driver_time(d, j->call->arguments, r->settings, j->seconds / ROUNDS, &r->samples);
 }
 
 /* Of equals, an output. */
@@ -39,13 +42,13 @@ static int largest_array(const call *c)
     return largest;
 }
 
-static void add_row(text_buffer *table, const char *threads, const timing_samples *samples,
+static void add_row(text_buffer *table, const char *name, const timing_samples *samples,
                     int64_t elements)
 {
     double median = timing_quantile(samples, 0.5);
     const char *spread = text_format("%s to %s", timing_text(timing_quantile(samples, 0.25)),
                                      timing_text(timing_quantile(samples, 0.75)));
-    text_add_format(table, "%-9s%-10s%-21s%s\n", threads, timing_text(median), spread,
+    text_add_format(table, "%-9s%-10s%-21s%s\n", name, timing_text(median), spread,
                     elements ? timing_text(median / (double)elements) : "-");
 }
 
@@ -59,17 +62,23 @@ void command_bench(const char *program, char **words)
     job j = {.call = &c, .seconds = measure_seconds(seconds, 1)};
     const char *inputs = measure_prepare(&c);
     term *any_library = LIST(term_symbol("threads"), term_variable("?", VARIABLE_UNKNOWN, NULL));
-    j.has_threads = backchain_holds(c.kernel->engine, QUESTION("platform", any_library));
     driver_code code = driver_code_of(c.generator, c.kernel_index);
+    if (driver_has_device(&code)) {
+        j.rows[0] = (row){.name = "device", .settings.is_on_device = true};
+        j.rows[1] = (row){.name = "host"};
+    } else {
+        j.rows[0] = (row){.name = "1", .settings.threads = 1};
+        if (backchain_holds(c.kernel->engine, QUESTION("platform", any_library)))
+            j.rows[1] = (row){.name = "all"};
+    }
 
     driver_with(&code, time_kernel, &j);
 
     int largest = largest_array(&c);
     text_buffer table = {0};
-    text_add_format(&table, "%s\n%-9s%-10s%-21sfor each element of %s\n", inputs, "threads",
+    text_add_format(&table, "%s\n%-9s%-10s%-21sfor each element of %s\n", inputs, driver_has_device(&code) ? "arrays" : "threads",
                     "median", "middle half", c.kernel->parameters.items[largest].name);
-    add_row(&table, "1", &j.alone, c.arguments[largest]->count);
-    if (j.has_threads)
-        add_row(&table, "all", &j.together, c.arguments[largest]->count);
+    for (const row *r = j.rows; r < j.rows + 2 && r->name; r++)
+        add_row(&table, r->name, &r->samples, c.arguments[largest]->count);
     files_write(NULL, files_text(text_of(&table)));
 }

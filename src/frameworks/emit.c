@@ -15,10 +15,15 @@ const char *emit_type(const c_function *function, term *type)
 {
     if (type->head == W_VECTOR_OF)
         return instructions_register_type(function->set, type->items[1]);
-    if (type->head == W_POINTER_TO)
-        return text_format("%s%s *", type->count > 2 ? "const " : "",
-                           emit_type(function, type->items[1]));
-    return CALL(function->engine, "c-type", type)->text;
+    if (type->head != W_POINTER_TO)
+        return CALL(function->engine, "c-type", type)->text;
+    const char *space = "";
+    if (emit_is_on_device(function)) {
+        bool is_shared = term_is_symbol(term_last(type), "shared");
+        space = CALL(function->engine, "address-space", term_symbol(is_shared ? "shared" : "global"))->text;
+    }
+    return text_format("%s%s%s *", space, term_is_symbol(term_last(type), "const") ? "const " : "",
+                       emit_type(function, type->items[1]));
 }
 
 term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,
@@ -28,6 +33,12 @@ term *emit_declaration(const c_function *function, term *type, bool is_constant,
     term *spelled = term_string(
         is_constant && !text_ends_with(text, "*") ? text_format("const %s", text) : text);
     return value ? FORM(W_C_DECLARE, spelled, name, value) : FORM(W_C_DECLARE, spelled, name);
+}
+
+term *emit_name(c_function *function, const term *variable)
+{
+    bool is_of_pack = !variable->type->word && !variable->type->count;
+    return is_of_pack ? term_symbol(variable->text) : namer_variable(function->names, variable);
 }
 
 term *emit_file_name(c_function *function, term *key, const char *suffix)
@@ -133,7 +144,25 @@ static void find_written(term *statement, term_vector *written)
             find_written(inner, written);
 }
 
-static term *emit_routine(c_function *caller, term *routine)
+/* What a GPU's kernel only reads, nothing else can change while it runs. */
+static term *emit_parameter(c_function *f, const term *target, term *variable)
+{
+    term *type = select_type(variable);
+    term *declaration = emit_declaration(f, type, false, emit_name(f, variable), NULL);
+    if (target->head != W_GRID || type->head != W_POINTER_TO || term_find(target, variable) >= 0)
+        return declaration;
+    return term_with(declaration, 1, CALL(f->engine, "unaliased", declaration->items[1]));
+}
+
+static const char *specifiers_of(const c_function *f, const term *target)
+{
+    if (emit_is_on_device(f))
+        return CALL(f->engine, "device-specifiers",
+                    term_word(target->head == W_GRID ? W_GRID : W_DEVICE))->text;
+    return f->set ? text_format("%s\nstatic void", f->set->attribute->text) : "static void";
+}
+
+term *emit_routine(c_function *caller, term *routine)
 {
     term *name = namer_find(caller->kernel_names, routine);
     if (name)
@@ -143,22 +172,20 @@ static term *emit_routine(c_function *caller, term *routine)
     const term *target = routine->items[ROUTINE_TARGET];
     c_function f = {.engine = e,
                     .kernel_name = caller->kernel_name,
-                    .file_items = caller->file_items,
+                    .file_items = routine_is_on_device(routine) ? caller->device_items : caller->file_items,
+                    .device_items = caller->device_items,
                     .kernel_names = caller->kernel_names,
                     .names = namer_new(e, caller->kernel_names),
-                    .set = match_is_true(target) ? instructions_of(e, target) : NULL};
+                    .set = routine_instruction_set(e, routine)};
     find_written(routine->items[ROUTINE_BODY], &f.written);
     term_vector parameters = {0};
     FOR_OPERANDS (variable, routine->items[ROUTINE_PARAMETERS])
-        terms_add(&parameters, emit_declaration(&f, select_type(variable), false,
-                                                namer_variable(f.names, variable), NULL));
+        terms_add(&parameters, emit_parameter(&f, target, variable));
     term *body = unused_mark_variables(terms_list(&parameters),
                                        emit_sealed(&f, routine->items[ROUTINE_BODY]));
-    const char *specifiers =
-        f.set ? text_format("%s\nstatic void", f.set->attribute->text) : "static void";
     terms_add(f.file_items,
               FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
-                   term_string(specifiers), name, terms_form(W_C_COMMAS, &parameters), body));
+                   term_string(specifiers_of(&f, target)), name, terms_form(W_C_COMMAS, &parameters), body));
     return name;
 }
 
@@ -272,6 +299,7 @@ term *emit_c(engine *e, term *program)
     const term *kernel_names = emit_kernel_names(file, program);
     term_vector prototypes = {0};
     term_vector definitions = {0};
+    term_vector on_device = {0};
     for (int k = 1; k < program->count; k++) {
         const term *body = program->items[k]->items[KERNEL_BODY];
         namer *names = namer_new(e, file);
@@ -282,6 +310,7 @@ term *emit_c(engine *e, term *program)
         c_function f = {.engine = e,
                         .kernel_name = name->text,
                         .file_items = &definitions,
+                        .device_items = &on_device,
                         .kernel_names = names,
                         .names = names};
         FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
@@ -292,5 +321,5 @@ term *emit_c(engine *e, term *program)
             terms_add(at == 1 ? &prototypes : &definitions, item);
         }
     }
-    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions));
+    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions), terms_form(W_C_BLOCK, &on_device));
 }

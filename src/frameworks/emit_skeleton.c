@@ -25,7 +25,7 @@ static term *value_for(const filler *f, const term *name)
 static bool is_of_kind(const term *value, hole_kind kind)
 {
     switch (kind) {
-    case HOLE_NAME: return value->kind == TERM_VARIABLE || value->kind == TERM_STRING;
+    case HOLE_NAME: return value->kind == TERM_VARIABLE || value->kind == TERM_STRING || value->head == W_ROUTINE;
     case HOLE_TYPE: return value->kind == TERM_VARIABLE;
     case HOLE_TEXT:
     case HOLE_COMMENT: return value->kind == TERM_STRING;
@@ -33,7 +33,7 @@ static bool is_of_kind(const term *value, hole_kind kind)
     case HOLE_STATEMENTS: return value->count > 0;
     default:
         FOR_OPERANDS (item, value)
-            if (kind >= HOLE_PARAMETERS && item->kind != TERM_VARIABLE)
+            if (kind >= HOLE_PARAMETERS && item->kind != TERM_VARIABLE && item->head != W_TYPED)
                 return false;
         return value->head == W_LIST;
     }
@@ -41,6 +41,8 @@ static bool is_of_kind(const term *value, hole_kind kind)
 
 static term *declaration(c_block *b, term *variable, bool is_constant, term *value)
 {
+    if (variable->head == W_TYPED)
+        return FORM(W_C_DECLARE, variable->items[1], emit_value(b, variable->items[2]));
     return emit_declaration(b->function, select_type(variable), is_constant,
                             emit_value(b, variable), value);
 }
@@ -65,7 +67,7 @@ static term *fill_unused(filler *f, const term *variables)
     const term *mentioned = skeleton_identifiers(print_c(body));
     term_vector casts = {0};
     FOR_OPERANDS (variable, variables) {
-        term *name = emit_value(f->block, variable);
+        term *name = emit_value(f->block, variable->count ? term_last(variable) : variable);
         if (term_find(mentioned, name) < 0)
             terms_add(&casts, FORM(W_C_DO, FORM(W_C_CAST, term_string("void"), name)));
     }
@@ -77,6 +79,8 @@ static term *fill_anew(filler *f, hole_kind kind, term *value)
     c_function *function = f->block->function;
     switch (kind) {
     case HOLE_NAME:
+        if (value->head == W_ROUTINE)
+            return emit_routine(function, value);
         if (value->kind != TERM_STRING)
             return emit_value(f->block, value);
         /* Each use of a skeleton defines its own things, unless the name is the kernel's. */

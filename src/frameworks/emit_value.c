@@ -26,6 +26,11 @@ static bool is_call(const term *t)
     return (isalpha((unsigned char)*name) || *name == '_') && !is_operation(t, "cast");
 }
 
+static bool is_member(const term *t)
+{
+    return *t->items[C_OPERATION]->text == '.';
+}
+
 static bool is_vector(term *t)
 {
     return select_type(t)->head == W_VECTOR_OF;
@@ -40,7 +45,7 @@ static bool is_slight(term *t)
         return true;
     if (t->items[C_TYPE]->head == W_POINTER_TO)
         return !t->label;
-    if (is_operation(t, "[]"))
+    if (is_operation(t, "[]") || is_member(t))
         return true;
     bool is_index = !is_call(t) && t->items[C_TYPE]->word == W_INDEX;
     FOR_ITEMS_FROM (operand, t, C_OPERANDS)
@@ -108,6 +113,8 @@ static term *operation(c_block *b, term *t, term *first)
     if (is_operation(t, "cast"))
         return FORM(W_C_CAST, term_string(emit_type(b->function, t->items[C_TYPE])),
                     list->items[0]);
+    if (is_member(t))
+        return FORM(W_C_MEMBER, name, list->items[0]);
     if (is_call(t))
         return term_cons(term_word(W_C_CALL), term_cons(term_symbol(name->text), list));
     word head = is_operation(t, "[]")   ? W_C_INDEX
@@ -160,10 +167,13 @@ static term *declare_array(c_block *b, term *element, term *name, term *length)
 
 static term *table(c_function *f, term *t)
 {
-    if (namer_find(f->kernel_names, t))
-        return namer_find(f->kernel_names, t);
-    term *name = emit_file_name(f, t, t->label ? t->label : "table");
-    term *type = term_string(text_format("static const %s", emit_type(f, t->items[1])));
+    term *key = emit_is_on_device(f) ? FORM(W_DEVICE, t) : t;
+    if (namer_find(f->kernel_names, key))
+        return namer_find(f->kernel_names, key);
+    term *name = emit_file_name(f, key, t->label ? t->label : "table");
+    const char *specifiers =
+        key == t ? "static const" : CALL(f->engine, "device-specifiers", term_word(W_ARRAY))->text;
+    term *type = term_string(text_format("%s %s", specifiers, emit_type(f, t->items[1])));
     terms_add(f->file_items,
               FORM(W_C_DECLARE, type, FORM(W_C_INDEX, name, term_integer(t->count - 2)),
                    term_cons(term_word(W_C_BRACES), term_rest(t, 2))));
@@ -261,8 +271,7 @@ static term *compute(c_block *b, term *t, bool wants_name)
 term *emit_value(c_block *b, term *t)
 {
     if (t->kind == TERM_VARIABLE)
-        return t->type->word || t->type->count ? namer_variable(b->function->names, t)
-                                               : term_symbol(t->text);
+        return emit_name(b->function, t);
     if (!t->count)
         return t;
     if (t->head == W_FIELD)

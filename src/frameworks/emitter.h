@@ -10,7 +10,8 @@
 typedef struct {
     engine *engine;
     const char *kernel_name;
-    term_vector *file_items; /* what must stand ahead of this function */
+    term_vector *file_items;   /* what must stand ahead of this function */
+    term_vector *device_items; /* the same for functions that run on a GPU */
     namer *kernel_names, *names;
     const instruction_set *set;
     term_vector written; /* the variables and arrays that it changes */
@@ -65,12 +66,23 @@ void emit_loads(c_block *b, term *t);
 /* Runs a %fold, leaving its results in its totals. */
 void emit_fold(c_block *b, term *fold);
 
+/* Defines a routine, unless that has been done, and gives its name. */
+term *emit_routine(c_function *caller, term *routine);
+
+static inline bool emit_is_on_device(const c_function *function)
+{
+    return function->file_items && function->file_items == function->device_items;
+}
+
 void emit_skeleton(c_block *b, const term *use);
 
 /* (c-declare "TYPE" NAME [VALUE]) */
 term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,
                        term *value);
 const char *emit_type(const c_function *function, term *type);
+
+/* A variable whose type only the packs know, such as `options`, keeps the name that they use. */
+term *emit_name(c_function *function, const term *variable);
 
 /* The name of something of the file that belongs to this kernel; the same for the same `key`. */
 term *emit_file_name(c_function *function, term *key, const char *suffix);

@@ -1,6 +1,7 @@
 #include "frameworks/entry.h"
 
 #include "apc/layout.h"
+#include "frameworks/rooms.h"
 #include "frameworks/scratch.h"
 #include "frameworks/skeleton.h"
 #include "infer/prove.h"
@@ -14,7 +15,11 @@ typedef struct {
     engine *engine;
     const signature *signature;
     term *options;
+    term *facts; /* as one condition */
 } framer;
+
+/* The items of entry_suffixes. */
+enum { SCRATCH_SIZE, MESSAGE, DEVICE, DEVICE_SCRATCH_SIZE };
 
 static bool is_by_value(const parameter *p)
 {
@@ -83,37 +88,22 @@ static term *argument_checks(const framer *f, const char *bad_size, const char *
     return terms_form(W_DO, &checks);
 }
 
-static term *describe_array(const framer *f, const parameter *p)
-{
-    term_vector strides = {0};
-    terms_add_all(&strides, layout_strides(p->variable), 0);
-    while (strides.count < p->rank)
-        terms_add(&strides, layout_dense_stride(facts_new(f->engine), p->variable, strides.count));
-    return CALL(f->engine, "describe-array", p->variable, term_integer(element_bits(p->type) / 8),
-                type_shape(p->variable), terms_list(&strides));
-}
-
-/* An input that overlaps an output is moved, so its pointer and strides are read back. */
-static term *admit_arrays(const framer *f, term *body)
+/* (ARRAY BYTES EXTENTS STRIDES GIVEN-STRIDES) for each array in this role. */
+static term *arrays_of(const framer *f, parameter_role role)
 {
     term_vector arrays = {0};
-    term_vector moves = {0};
-    int inputs = 0;
-    for (parameter_role role = PARAMETER_INPUT; role <= PARAMETER_OUTPUT; role++) {
-        for (int i = 0; i < f->signature->parameters.count; i++) {
-            const parameter *p = &f->signature->parameters.items[i];
-            if (p->role != role || is_by_value(p))
-                continue;
-            terms_add(&arrays, describe_array(f, p));
-            if (role == PARAMETER_INPUT)
-                terms_add(&moves, CALL(f->engine, "follow-array", term_integer(inputs++),
-                                       p->variable, layout_strides(p->variable)));
-        }
+    for (int i = 0; i < f->signature->parameters.count; i++) {
+        const parameter *p = &f->signature->parameters.items[i];
+        if (p->role != role || is_by_value(p))
+            continue;
+        term_vector strides = {0};
+        terms_add_all(&strides, layout_strides(p->variable), 0);
+        while (strides.count < p->rank)
+            terms_add(&strides, layout_dense_stride(facts_new(f->engine), p->variable, strides.count));
+        terms_add(&arrays, LIST(p->variable, term_integer(element_bits(p->type) / 8),
+                                type_shape(p->variable), terms_list(&strides), layout_strides(p->variable)));
     }
-    return SKELETON("admit-arrays", HOLE("arrays", terms_form(W_LIST, &arrays)),
-                    HOLE("inputs", term_integer(inputs)),
-                    HOLE("outputs", term_integer(arrays.count - inputs)),
-                    HOLE("moves", terms_form(W_DO, &moves)), HOLE("body", body));
+    return terms_list(&arrays);
 }
 
 static term *public_function(const char *type, term *name, term *parameters, term *body)
@@ -124,7 +114,52 @@ static term *public_function(const char *type, term *name, term *parameters, ter
 
 term *entry_suffixes(void)
 {
-    return LIST(term_string("scratch_size"), term_string("message"));
+    return LIST(term_string("scratch_size"), term_string("message"), term_string("device"), term_string("device_scratch_size"));
+}
+
+static framer framer_of(engine *e, term *kernel)
+{
+    term_vector conditions = {0};
+    FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
+        terms_add(&conditions, fact->items[1]);
+    return (framer){e, signature_of(e, kernel),
+                    term_variable("options", VARIABLE_VALUE, term_symbol("options")),
+                    waist_all(terms_list(&conditions))};
+}
+
+/* `body`, once the arguments have passed. */
+static term *checked(const framer *f, term *body)
+{
+    return FORM(W_DO, argument_checks(f, "DSLGEN_BAD_SIZE", "DSLGEN_FALSE_FACT"),
+                FORM(W_GIVEN, f->facts, body));
+}
+
+static term *size_function(const framer *f, int suffix, const scratch_plan *plan)
+{
+    term *body = SKELETON("return", HOLE("value", plan->bytes));
+    if (plan->bytes->count)
+        body = FORM(W_DO, argument_checks(f, "0", "0"),
+                    FORM(W_GIVEN, f->facts, FORM(W_DO, plan->preparation, body)));
+    return public_function("size_t", entry_suffixes()->items[suffix], parameter_list(f, false), body);
+}
+
+static term *prototypes(const framer *f)
+{
+    return SKELETON("prototypes", HOLE("comment", documentation(f)), HOLE("name", term_string("")),
+                    HOLE("parameters", parameter_list(f, true)),
+                    HOLE("size-name", entry_suffixes()->items[SCRATCH_SIZE]),
+                    HOLE("size-parameters", parameter_list(f, false)),
+                    HOLE("message-name", entry_suffixes()->items[MESSAGE]));
+}
+
+static term *main_function(const framer *f, term *body)
+{
+    return public_function("int", term_string(""), parameter_list(f, true), checked(f, body));
+}
+
+static term *message_function(void)
+{
+    return SKELETON("message-function", HOLE("name", entry_suffixes()->items[MESSAGE]));
 }
 
 static term *frame_kernel(void *context, term *kernel)
@@ -132,36 +167,45 @@ static term *frame_kernel(void *context, term *kernel)
     if (!kernel->count)
         return kernel;
     engine *e = context;
-    framer f = {e, signature_of(e, kernel),
-                term_variable("options", VARIABLE_VALUE, term_symbol("options"))};
-    term *name = term_string("");
-    term *size_name = entry_suffixes()->items[0];
-    term *message_name = entry_suffixes()->items[1];
-    term *all = parameter_list(&f, true);
-    term *by_value = parameter_list(&f, false);
-    term_vector conditions = {0};
-    FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
-        terms_add(&conditions, fact->items[1]);
-    term *given = waist_all(terms_list(&conditions));
-
+    framer f = framer_of(e, kernel);
     scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
-    term *size_body = SKELETON("return", HOLE("value", plan.bytes));
-    if (plan.bytes->count)
-        size_body = FORM(W_DO, argument_checks(&f, "0", "0"),
-                         FORM(W_GIVEN, given, FORM(W_DO, plan.preparation, size_body)));
-    term *body = FORM(W_DO, argument_checks(&f, "DSLGEN_BAD_SIZE", "DSLGEN_FALSE_FACT"),
-                      FORM(W_GIVEN, given, admit_arrays(&f, plan.body)));
-    term *prototypes =
-        SKELETON("prototypes", HOLE("comment", documentation(&f)), HOLE("name", name),
-                 HOLE("parameters", all), HOLE("size-name", size_name),
-                 HOLE("size-parameters", by_value), HOLE("message-name", message_name));
+    term *body = CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT), arrays_of(&f, PARAMETER_OUTPUT), plan.body);
     return term_with(kernel, KERNEL_BODY,
-                     FORM(W_DO, prototypes, public_function("int", name, all, body),
-                          public_function("size_t", size_name, by_value, size_body),
-                          SKELETON("message-function", HOLE("name", message_name))));
+                     FORM(W_DO, prototypes(&f), main_function(&f, body),
+                          size_function(&f, SCRATCH_SIZE, &plan), message_function()));
+}
+
+static term *frame_device_kernel(void *context, term *kernel)
+{
+    if (!kernel->count)
+        return kernel;
+    engine *e = context;
+    framer f = framer_of(e, kernel);
+    scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
+    term *inputs = arrays_of(&f, PARAMETER_INPUT), *outputs = arrays_of(&f, PARAMETER_OUTPUT);
+    term *name = entry_suffixes()->items[DEVICE], *all = parameter_list(&f, true);
+    term *on_device = CALL(e, "device-parameters", all);
+    term *declarations =
+        SKELETON("device-prototypes", HOLE("others", prototypes(&f)), HOLE("name", name),
+                 HOLE("parameters", on_device),
+                 HOLE("size-name", entry_suffixes()->items[DEVICE_SCRATCH_SIZE]),
+                 HOLE("size-parameters", parameter_list(&f, false)));
+    term *body = checked(&f, CALL(e, "admitted-on-device", inputs, outputs, plan.body));
+    return term_with(
+        kernel, KERNEL_BODY,
+        FORM(W_DO, declarations, public_function("int", name, on_device, body),
+             main_function(&f, CALL(e, "through-device", name, all, inputs, outputs)),
+             size_function(&f, DEVICE_SCRATCH_SIZE, &plan),
+             size_function(&f, SCRATCH_SIZE, &(scratch_plan){.bytes = term_integer(0)}),
+             message_function()));
 }
 
 term *entry_frame_kernels(engine *e, term *program)
 {
     return term_map(program, frame_kernel, e);
+}
+
+term *entry_frame_device_kernels(engine *e, term *program)
+{
+    return term_map(program, frame_device_kernel, e);
 }

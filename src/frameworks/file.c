@@ -2,13 +2,16 @@
 
 #include "frameworks/emitter.h"
 #include "frameworks/print_c.h"
+#include "frameworks/select.h"
 #include "frameworks/skeleton.h"
+#include "infer/backchain.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     const engine *engine;
+    bool is_for_device;
     term_table seen;
     term_vector preludes, includes, link_flags;
     text_buffer texts; /* of the supports found since it was last emptied */
@@ -18,7 +21,8 @@ typedef struct {
 static void gather(gatherer *g, const char *text)
 {
     FOR_ITEMS (name, skeleton_identifiers(text)) {
-        const support *s = engine_find(g->engine, "support", name);
+        const support *s = g->is_for_device ? engine_find(g->engine, "device support", name) : NULL;
+        s = s ? s : engine_find(g->engine, "support", name);
         if (!s || !table_visit(&g->seen, name))
             continue;
         FOR_ITEMS (include, s->includes)
@@ -66,6 +70,23 @@ static const char *filled(engine *e, term *use)
     return print_c(emit_sealed(&outside, use));
 }
 
+/* The code for a GPU has supports of its own, and the packs say how the file holds it. */
+static const char *device_part(engine *e, gatherer *host, const term *definitions)
+{
+    if (!backchain_holds(e, LIST(term_symbol("has-device"))))
+        return "";
+    gatherer g = *host;
+    g.is_for_device = true;
+    g.seen = (term_table){0};
+    g.texts = (text_buffer){0};
+    const char *text = print_c_spaced(definitions);
+    gather(&g, text);
+    host->preludes = g.preludes;
+    host->includes = g.includes;
+    host->link_flags = g.link_flags;
+    return CALL(e, "device-part", term_string(text_of(&g.texts)), term_string(text))->text;
+}
+
 c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard)
 {
     gatherer g = {.engine = e};
@@ -74,6 +95,7 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     c_files files = {0};
     files.header = filled(e, SKELETON("header-file", comment, HOLE("guard", term_string(guard)),
                                       HOLE("preamble", preamble(&g)), interface));
+    interface = HOLE("interface", term_string(text_format("%s%s", CALL(e, "linked-as-c", interface->items[1])->text, device_part(e, &g, syntax->items[3]))));
     const char *definitions = print_c_spaced(syntax->items[2]);
     g.texts = (text_buffer){0};
     gather(&g, definitions);
@@ -108,3 +130,61 @@ const char *file_of_supports(const engine *e, const char *text)
     gather(&g, text);
     return text_format("%s\n\n%s", preamble(&g)->text, text_of(&g.texts));
 }
+
+/* Helpers */
+
+static const char *text_argument(const engine *e, const term *argument)
+{
+    if (argument->kind != TERM_STRING)
+        diag_fail(engine_origin(e, argument), "expected a string");
+    return argument->text;
+}
+
+/* {quoted-lines TEXT}: a C string for each line, with a comma after it. No trigraph is left. */
+static term *quoted_lines(engine *e, term *arguments)
+{
+    text_buffer out = {0};
+    char previous = '\n';
+    for (const char *at = text_argument(e, arguments->items[0]); *at; previous = *at++) {
+        text_add(&out, previous == '\n' ? "\"" : "");
+        if (*at == '"' || *at == '\\' || (*at == '?' && previous == '?'))
+            text_add_char(&out, '\\');
+        text_add(&out, *at == '\n' ? "\\n\",\n" : text_copy(at, 1));
+    }
+    text_add(&out, previous == '\n' ? "" : "\\n\",\n");
+    return term_string(text_of(&out));
+}
+
+/* {replace-text TEXT OLD NEW} */
+static term *replace_text(engine *e, term *arguments)
+{
+    const char *text = text_argument(e, arguments->items[0]);
+    const char *old = text_argument(e, arguments->items[1]);
+    text_buffer out = {0};
+    for (const char *at; *old && (at = strstr(text, old)); text = at + strlen(old)) {
+        text_add_bytes(&out, text, (size_t)(at - text));
+        text_add(&out, text_argument(e, arguments->items[2]));
+    }
+    text_add(&out, text);
+    return term_string(text_of(&out));
+}
+
+/* {names? TEXT NAME}: whether the C has that identifier. */
+static term *names(engine *e, term *arguments)
+{
+    const term *all = skeleton_identifiers(text_argument(e, arguments->items[0]));
+    return match_truth(term_find(all, arguments->items[1]) >= 0);
+}
+
+/* {held-type VARIABLE}: its type in C, as select_type gives it. */
+static term *held_type(engine *e, term *arguments)
+{
+    (void)e;
+    return select_type(arguments->items[0]);
+}
+
+const helper file_helpers[] = {{"quoted-lines", 1, 1, quoted_lines},
+                               {"replace-text", 3, 3, replace_text},
+                               {"names?", 2, 2, names},
+{"held-type", 1, 1, held_type},
+                               {0}};

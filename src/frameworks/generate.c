@@ -8,6 +8,7 @@
 #include "frameworks/file.h"
 #include "frameworks/select.h"
 #include "frameworks/skeleton.h"
+#include "grid/passes.h"
 #include "infer/backchain.h"
 #include "infer/formula.h"
 #include "infer/queries.h"
@@ -36,6 +37,7 @@ struct generator {
 
 static const pass framework_passes[] = {
     {"frame-kernels", entry_frame_kernels},
+    {"frame-device-kernels", entry_frame_device_kernels},
     {"select-operations", select_operations},
     {"emit-c", emit_c},
     {0},
@@ -48,8 +50,8 @@ engine *generator_engine(const char *home, text_vector directories)
         backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
         skeleton_declarers,  name_declarers,     formula_declarers};
     const helper *const helpers[] = {infer_helpers, pe_helpers, meaning_helpers, apc_helpers,
-                                     skeletal_helpers};
-    const pass *const passes[] = {pe_passes, spec_passes, apc_passes, framework_passes};
+                                     skeletal_helpers, file_helpers};
+    const pass *const passes[] = {pe_passes, spec_passes, apc_passes, grid_passes, framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
         engine_add_declarers(e, declarers[i]);
     for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)

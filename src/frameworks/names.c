@@ -6,7 +6,9 @@
 #include <ctype.h>
 
 /* (reserved-names "REGEX"...) may name nothing. (library-names "REGEX"...) may name a variable,
-   but no function. */
+   but no function. (device-names "REGEX"...) are a GPU's own, and may name only a public function.
+   (platform-names "REGEX"...) may name anything else: a public function has the same name on every
+   platform, so one of these is an error. */
 static void declare_reserved(engine *e, term *form)
 {
     FOR_OPERANDS (expression, form) {
@@ -28,6 +30,8 @@ static void declare_spellings(engine *e, term *form)
 const declarer name_declarers[] = {
     {"reserved-names", declare_reserved},
     {"library-names", declare_reserved},
+    {"device-names", declare_reserved},
+    {"platform-names", declare_reserved},
     {"spell", declare_spellings},
     {0},
 };
@@ -88,7 +92,7 @@ bool namer_is_taken(const namer *scope, const term *name)
 {
     const engine *e = scope->engine;
     return is_given(scope, name) || engine_find(e, "support", name) ||
-           engine_find(e, "skeleton word", name);
+           engine_find(e, "device support", name) || engine_find(e, "skeleton word", name);
 }
 
 /* A kernel's name may not depend on the platform. A skeleton's variables only shadow it. */
@@ -112,7 +116,8 @@ static term *take(namer *owner, const namer *scope, const char *wanted,
     if (text_starts_with(text_lower(base), "dslgen_"))
         base = text_format("my_%s", base);
     bool is_reserved = matches_any(e, "reserved-names", base) ||
-                       (!owner->outer && matches_any(e, "library-names", base));
+                       (!owner->outer && matches_any(e, "library-names", base)) ||
+                       (is_taken == namer_is_taken && matches_any(e, "device-names", base));
     const char *joint = text_ends_with(base, "_") ? "" : "_";
     term *name =
         term_symbol(is_reserved ? text_format(owner->outer ? "%s_" : "%s_kernel", base) : base);
@@ -143,7 +148,7 @@ term *namer_kernel(namer *file, const char *wanted, const term *suffixes)
             is_free &= !is_taken_everywhere(file, namer_suffixed(name, suffix));
         if (!is_free)
             continue;
-        if (engine_find(file->engine, "support", name))
+        if (engine_find(file->engine, "support", name) || matches_any(file->engine, "platform-names", name->text))
             diag_fail(NULL,
                       "the code for this platform has its own %s; give the function another name, "
                       "with --name or (kernel NAME ...)",

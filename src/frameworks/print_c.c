@@ -142,6 +142,10 @@ static void add_expression(text_buffer *out, const term *t)
         add_operand(out, t->items[1], PRIMARY);
         add_list(out, "[", t, 2, "]");
         break;
+    case W_C_MEMBER:
+        add_operand(out, t->items[2], PRIMARY);
+        text_add(out, t->items[1]->text);
+        break;
     case W_C_CALL:
         text_add(out, t->items[1]->text);
         add_list(out, "(", t, 2, ")");

@@ -21,7 +21,7 @@ static term *element_size(term *array)
     return term_integer(element_bits(type_element(array->type)->word) / 8);
 }
 
-static bool is_known_on_entry(term *array)
+bool scratch_is_known_on_entry(term *array)
 {
     FOR_ITEMS (variable, waist_free_variables(type_shape(array)))
         if (!variable->notes->is_input && variable->notes->role != VARIABLE_SIZE)
@@ -71,15 +71,14 @@ static term *bytes_of(const allocator *a, term *array)
     return CALL(a->known->engine, "array-bytes", element_size(array), shape);
 }
 
-/* A stage with no elements is named only as what its design would fill. */
-static bool is_used(term *statement, const term *array)
+bool scratch_is_used(term *statement, const term *array)
 {
     if (statement->head == W_DESIGN)
         return waist_mentions(term_rest(statement, DESIGN_WORK), array);
     if (statement->head != W_DO && statement->head != W_REPEAT)
         return waist_mentions(statement, array);
     FOR_OPERANDS (part, statement)
-        if (is_used(part, array))
+        if (scratch_is_used(part, array))
             return true;
     return false;
 }
@@ -92,9 +91,9 @@ static term *next_heap_array(allocator *a, const term *statement)
     FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
         a->has_copies |= has_copies(array);
         if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
-            !is_used(a->body, array))
+            !scratch_is_used(a->body, array))
             continue;
-        if (!is_known_on_entry(array))
+        if (!scratch_is_known_on_entry(array))
             return array;
         term *bytes = bytes_of(a, array);
         a->block_has_copies |= has_copies(array);

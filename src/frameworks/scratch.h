@@ -13,4 +13,10 @@ typedef struct {
 
 scratch_plan scratch_allocate(facts *known, term *body);
 
+/* Whether its size depends on the arguments alone. */
+bool scratch_is_known_on_entry(term *array);
+
+/* A stage with no elements is named only as what its design would fill, and is not used. */
+bool scratch_is_used(term *statement, const term *array);
+
 #endif

@@ -4,6 +4,7 @@
 #include "apc/routine.h"
 #include "frameworks/formulas.h"
 #include "frameworks/widths.h"
+#include "infer/backchain.h"
 #include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -19,10 +20,12 @@ static term *type_of_variable(const term *variable)
 {
     const variable_notes *notes = variable->notes;
     if (notes->role == VARIABLE_SIZE || notes->role == VARIABLE_INDEX)
-        return term_word(W_INDEX);
+        return variable->type->word == W_I32 ? variable->type : term_word(W_INDEX);
     if (!type_is_array(variable->type))
         return variable->type;
     term *element = type_element(variable->type);
+    if (notes->is_shared)
+        return FORM(W_POINTER_TO, element, term_symbol("shared"));
     return notes->is_input ? FORM(W_POINTER_TO, element, term_symbol("const"))
                            : FORM(W_POINTER_TO, element);
 }
@@ -86,8 +89,10 @@ static term *as_stored(word type, term *value)
 /* For a value that `variable` is known to hold. */
 static term *as_held(term *variable, term *value)
 {
-    bool narrows = select_type(variable)->word == W_INDEX && select_type(value)->word == W_I64;
-    return narrows ? cast(W_INDEX, value) : value;
+    word type = select_type(variable)->word, own = select_type(value)->word;
+    bool narrows = (type == W_INDEX && own == W_I64) ||
+                   (type == W_I32 && (own == W_I64 || own == W_INDEX));
+    return narrows ? cast(type, value) : value;
 }
 
 /* The walk. It remembers its results for each set of facts. */
@@ -103,7 +108,7 @@ static term *choose(void *context, term *t);
 static selector *under(const selector *outer, facts *known)
 {
     selector *s = NEW(selector);
-    *s = (selector){.known = known, .widths = outer ? outer->widths : NEW(widths)};
+    *s = (selector){.known = known, .widths = outer ? outer->widths : widths_new(known->engine)};
     return s;
 }
 
@@ -218,6 +223,19 @@ static term *choose_element(selector *s, const term *access)
                        LIST(pointer, as_operand(choose(s, access->items[2]))));
 }
 
+static term *choose_bundle(selector *s, term *bundle)
+{
+    return choose(s, engine_call(s->known->engine, term_symbol("load-bundle"),
+                                 term_with(bundle, 0, type_element(type_of(bundle)))));
+}
+
+static term *choose_lane(selector *s, const term *load)
+{
+    return c_operation(type_element(type_of(load->items[1])),
+                       CALL(s->known->engine, "lane-of-bundle", load->items[2])->text,
+                       LIST(choose(s, load->items[1])));
+}
+
 /* Where gcc 12 vectorises table[x < y], it reads table[-1] for true. So a condition in an offset
    chooses between two elements instead. */
 static term *choose_load(selector *s, term *load)
@@ -283,8 +301,12 @@ static term *as_fold(facts *known, term *t, const term *totals)
                                                   term_word(type_number(start))));
     term *bound = terms_form(W_BIND, &variables);
     bool is_tuple = type_of(t)->head == W_TUPLE_OF;
-    if (!totals && !is_tuple)
+    if (!totals && !is_tuple) {
         bound->items[1]->notes->bounds = range_as_bounds(range_of(known, t), type_number(t));
+        if (type_number(t) == W_I64 && range_fits(range_of(known, t), W_I32) &&
+            backchain_holds(known->engine, LIST(term_symbol("narrow-totals"))))
+            bound->items[1]->type = term_word(W_I32);
+    }
     term *next = waist_apply(t->items[REDUCE_COMBINE],
                              is_tuple ? terms_form(W_TUPLE, &variables) : bound->items[1],
                              t->items[REDUCE_VALUE]);
@@ -335,8 +357,7 @@ term *select_body(engine *e, instruction_set *set, term *body)
 
 static term *choose_routine(engine *e, term *routine)
 {
-    const term *target = routine->items[ROUTINE_TARGET];
-    instruction_set *set = match_is_true(target) ? instructions_of(e, target) : NULL;
+    instruction_set *set = routine_instruction_set(e, routine);
     return term_with(routine, ROUTINE_BODY, select_body(e, set, routine->items[ROUTINE_BODY]));
 }
 
@@ -357,7 +378,8 @@ static term *choose_anew(selector *s, term *t)
     case W_C: return choose_c(s, t);
     case W_ARRAY: return choose_table(s, t);
     case W_ROW: return choose_row(s, t);
-    case W_LOAD: return choose_load(s, t);
+    case W_LOAD: return t->items[1]->head == W_BUNDLE ? choose_lane(s, t) : choose_load(s, t);
+    case W_BUNDLE: return choose_bundle(s, t);
     case W_REDUCE: return choose_reduction(s, t);
     case W_FOLD: return choose_fold(s, t);
     case W_DO: return choose_block(s, t);

@@ -2,7 +2,8 @@
 
    Vector operations become the instructions of their routine's set. A scalar one becomes what the
    packs' `scalar` rules say, or else C's own operator, in `int` where its range allows. The
-   OPERATION is a function's name, an operator, or one of "cast", "[]", "?:" and "{}".
+   OPERATION is a function's name, an operator, a member such as ".x", or one of "cast", "[]", "?:"
+   and "{}".
 
    Each binder gains a fourth item, true if the loop certainly has a trip. Only then may anything
    be moved out of it, because its operations were chosen on the assumption that it runs. */
@@ -20,7 +21,7 @@ term *select_operations(engine *e, term *program);
 term *select_body(engine *e, instruction_set *set, term *body);
 
 /* The C type of a selected expression: an element type, `index`, (%vector-of LANE), or
-   (%pointer-to TYPE), with a third item if it points to constants. */
+   (%pointer-to TYPE), with a third item, `const` or `shared`, if it points to such memory. */
 term *select_type(term *t);
 
 #endif

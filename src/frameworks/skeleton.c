@@ -127,11 +127,12 @@ static void declare_support(engine *e, term *form)
     term *name = operands->items[0];
     form_need(name->kind == TERM_SYMBOL || name->kind == TERM_STRING, name,
               "a C name, in quotes if it would read as a number");
-    engine_register(e, "support", term_at(term_symbol(name->text), name->origin), s);
+    const char *kind = term_is_form(form, "support") ? "support" : "device support";
+    engine_register(e, kind, term_at(term_symbol(name->text), name->origin), s);
 }
 
 const declarer skeleton_declarers[] = {
-    {"skeleton", declare_skeleton}, {"support", declare_support}, {0}};
+    {"skeleton", declare_skeleton}, {"support", declare_support}, {"device-support", declare_support}, {0}};
 
 const skeleton *skeleton_named(const engine *e, const term *name)
 {

@@ -1,14 +1,15 @@
 /* The C text that packs hold.
 
    A skeleton has holes, written ${NAME:KIND}, and is used as (%skeleton NAME (HOLE VALUE)...).
-   A support has none: it defines one C name, and goes into any file that mentions that name. */
+   A support has none: it defines one C name, and goes into any file that mentions that name.
+   In code for a GPU, a device support of the same name takes its place. */
 #ifndef DSLGEN_FRAMEWORKS_SKELETON_H
 #define DSLGEN_FRAMEWORKS_SKELETON_H
 
 #include "transform/engine.h"
 
 typedef enum {
-    HOLE_NAME,    /* a variable, or a string that names something of the file */
+    HOLE_NAME,    /* a variable, a routine, or a string that names something of the file */
     HOLE_TYPE,    /* the C type of a variable's elements */
     HOLE_TEXT,    /* a string of C */
     HOLE_COMMENT, /* a string of prose, as a comment on lines of its own */
@@ -16,7 +17,7 @@ typedef enum {
     HOLE_ARGUMENTS, /* expressions, with commas between */
     HOLE_ROWS,      /* expressions, one to a line with a comma after each */
     HOLE_STATEMENTS,
-    HOLE_PARAMETERS, /* variables, declared with commas between */
+    HOLE_PARAMETERS, /* variables or (%typed "TYPE" VARIABLE), declared with commas between */
     HOLE_FIELDS,     /* variables, declared as the members of a struct */
     HOLE_LOCALS,     /* variables, declared and read from the struct that `shared` points to */
     HOLE_UNUSED      /* variables, each cast to void if the hole `body` never mentions it */

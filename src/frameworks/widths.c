@@ -1,5 +1,6 @@
 #include "frameworks/widths.h"
 
+#include "infer/backchain.h"
 #include "infer/range.h"
 #include "infer/types.h"
 
@@ -63,13 +64,22 @@ static double magnitude(const widths *w, facts *known, term *t, int depth)
     return most <= given ? most : fmin(most, from_structure(w, known, t, depth));
 }
 
+widths *widths_new(engine *e)
+{
+    widths *w = NEW(widths);
+    w->is_wide = backchain_holds(e, LIST(term_symbol("wide-indices")));
+    return w;
+}
+
 bool widths_fit(const widths *w, facts *known, term *t)
 {
-    return magnitude(w, known, t, 0) <= largest_value;
+    return w->is_wide || magnitude(w, known, t, 0) <= largest_value;
 }
 
 term *widths_bind(widths *w, facts *known, term *index, const term *limits)
 {
+    if (w->is_wide)
+        return index;
     double *most = NEW(double);
     FOR_ITEMS (limit, limits)
         *most = fmax(*most, magnitude(w, known, limit, 0));

@@ -6,10 +6,13 @@
 
 #include "infer/facts.h"
 
-/* What is known of the indices that one function binds. Zero it to start. */
+/* What is known of the indices that one function binds. */
 typedef struct {
+    bool is_wide; /* the packs say (wide-indices): the file is only for 64-bit machines */
     term_table magnitudes, widened;
 } widths;
+
+widths *widths_new(engine *e);
 
 /* Whether the integer `t` is sure to fit a ptrdiff_t. */
 bool widths_fit(const widths *w, facts *known, term *t);

@@ -305,12 +305,11 @@ static range hull_from(facts *known, const term *t, int first)
     return r;
 }
 
-/* No loop from `first` to `end` has more trips. A run of 32 has 32, wherever it starts. */
-static int64_t most_trips(facts *known, term *first, term *end)
+int64_t range_most_trips(facts *known, term *first, term *end)
 {
     if (end->head == W_MIN)
-        return least(most_trips(known, first, end->items[1]),
-                     most_trips(known, first, end->items[2]));
+        return least(range_most_trips(known, first, end->items[1]),
+                     range_most_trips(known, first, end->items[2]));
     linear gap = linear_gap(known, end, first, 0);
     int64_t most = exact_saturate(exact_subtract(exact_of(0), linear_least(known, &gap)));
     range apart = corners(exact_subtract, range_of(known, end), range_of(known, first));
@@ -336,7 +335,7 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     if (t->head == W_SCAN)
         over = FORM(W_OVER, over->items[t->items[SCAN_AXIS]->integer + 1]);
     FOR_OPERANDS (binder, over) {
-        int64_t most = most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
+        int64_t most = range_most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
         trips = corners(exact_multiply, trips, integers(0, most));
     }
     range added = corners(exact_multiply, trips, value);
@@ -355,6 +354,7 @@ static range of_structure(facts *known, term *t)
     case W_ARRAY: return hull_from(known, t, 1);
     case W_GET:
     case W_ROW:
+    case W_BUNDLE:
     case W_LOAD: return hull_from(facts_for_array(known, t->items[1]), LIST(t->items[1]), 0);
     case W_SKELETAL:
         return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[SKELETAL_VALUE]);

@@ -27,6 +27,9 @@ bool range_rounds_into(range r, word type);
 /* The narrowest integer type of at least `bits` that holds the range; signed if that will do. */
 word range_narrowest(range r, int bits);
 
+/* No loop from `first` to `end` has more trips. A run of 32 has 32, wherever it starts. */
+int64_t range_most_trips(facts *known, term *first, term *end);
+
 /* The range as a variable's `bounds`, or NULL if it says nothing. */
 term *range_as_bounds(range r, word type);
 

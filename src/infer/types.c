@@ -263,6 +263,7 @@ static term *infer(term *t)
     case W_TUPLE: return type_of_tuple(t);
     case W_FIELD: return type_of_field(t);
     case W_NTH_LEAST: return term_word(W_I64);
+    case W_BUNDLE:
     case W_ROW: return FORM(W_POINTER_TO, type_element(type_of(t->items[1])));
     case W_LOAD: return type_widened(type_element(type_of(t->items[1])));
     case W_LANES:

@@ -179,17 +179,22 @@ term *waist_all(const term *conditions)
     return all ? all : term_integer(1);
 }
 
-static bool has_get(term_table *seen, term *t)
+static bool holds(term_table *seen, term *t, word head)
 {
-    for (int i = 0; i < t->count && t->head != W_GET; i++)
-        if (table_visit(seen, t->items[i]) && has_get(seen, t->items[i]))
+    for (int i = 0; i < t->count && t->head != head; i++)
+        if (table_visit(seen, t->items[i]) && holds(seen, t->items[i], head))
             return true;
-    return t->head == W_GET;
+    return t->head == head;
 }
 
 bool waist_reads_array(term *t)
 {
-    return has_get(&(term_table){0}, t);
+    return holds(&(term_table){0}, t, W_GET);
+}
+
+bool waist_has_reduction(term *t)
+{
+    return holds(&(term_table){0}, t, W_REDUCE);
 }
 
 static int count_new(term_table *seen, term *t)

@@ -70,6 +70,9 @@ term *waist_all(const term *conditions);
 /* Whether `t` holds a %get. */
 bool waist_reads_array(term *t);
 
+/* Whether it holds a %reduce. */
+bool waist_has_reduction(term *t);
+
 /* The number of distinct operations in `t`. */
 int waist_size(term *t);
 

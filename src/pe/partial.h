@@ -20,4 +20,11 @@ bool pe_is_table(const term *t);
 /* Applies `change` to the body of each kernel, with the engine's facts set to the kernel's. */
 term *pe_each_kernel(engine *e, term *program, term *(*change)(facts *known, term *body));
 
+/* Defines a pass that does that. */
+#define PE_KERNEL_PASS(name, change)                                                                  \
+    static term *name(engine *e, term *program)                                                    \
+    {                                                                                              \
+        return pe_each_kernel(e, program, change);                                                 \
+    }
+
 #endif

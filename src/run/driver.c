@@ -40,7 +40,10 @@ static void compile(driver *d)
 {
     text_vector arguments = {0};
     files_write(path_of(d, "kernel.h"), files_text(d->code->header));
-    add_source(d, &arguments, "kernel.c", d->code->source);
+    const term *name = backchain_which(d->code->engine, LIST(term_symbol("source-name")));
+    add_source(d, &arguments, name && name->kind == TERM_STRING ? name->text : "kernel.c", d->code->source);
+    if (driver_has_device(d->code))
+        add_source(d, &arguments, "device.c", driver_text_of_device(d->code));
     add_source(d, &arguments, "call.c", driver_text_of_call(d->code));
     add_source(d, &arguments, "main.c",
                driver_text_of_main(d->code, path_of(d, "inputs"), path_of(d, "outputs")));
@@ -105,6 +108,7 @@ static void send_inputs(const driver *d, const exchange *x)
                         .slice_size = x->settings.slice_size,
                         .most_seconds = x->settings.most_seconds,
                         .nanoseconds = x->nanoseconds,
+                        .on_device = x->settings.is_on_device && driver_has_device(d->code),
                         .scratch =
                             x->settings.has_scratch ||
                             !backchain_holds(d->code->engine, LIST(term_symbol("has-heap")))};
@@ -172,7 +176,7 @@ void driver_call(const driver *d, int number, array *const *arguments)
 }
 
 /* Each array starts on a page, as one from an image library starts on a cache line. */
-void driver_time(const driver *d, array *const *arguments, int threads, double seconds,
+void driver_time(const driver *d, array *const *arguments, driver_settings settings, double seconds,
                  timing_samples *samples)
 {
     const signature *kernel = d->code->kernel;
@@ -183,8 +187,8 @@ void driver_time(const driver *d, array *const *arguments, int threads, double s
         blocks[i] = dense_block(i < count ? arguments[i] : times);
         blocks[i].guard = GUARD_BEFORE;
     }
-    call(d, &(exchange){kernel,
-                        {.threads = threads, .has_scratch = true},
+    settings.has_scratch = true;
+    call(d, &(exchange){kernel, settings,
                         blocks,
                         .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
@@ -219,6 +223,11 @@ driver_code driver_code_of(generator *g, int kernel)
     code.link_flags = generator_link_flags(g);
     code.engine = generator_runner(g);
     return code;
+}
+
+bool driver_has_device(const driver_code *code)
+{
+    return backchain_holds(code->engine, LIST(term_symbol("has-device")));
 }
 
 const driver_code *driver_code_of_all(generator *g)

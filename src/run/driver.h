@@ -22,6 +22,9 @@ typedef struct driver_code {
 driver_code driver_code_of(generator *g, int kernel);
 const driver_code *driver_code_of_all(generator *g);
 
+/* Whether it runs on a GPU, and so has NAME_device too. */
+bool driver_has_device(const driver_code *code);
+
 typedef struct driver driver;
 
 /* Compiles `code` and runs `body`, which may call it any number of times, on any sizes. The
@@ -31,11 +34,6 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
 
 /* Compiles another driver, which lasts as long as `d`. */
 const driver *driver_beside(const driver *d, const driver_code *code);
-
-/* Calls the kernel over and over for about this long, after a warm-up and with its outputs and
-   scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. */
-void driver_time(const driver *d, array *const *arguments, int threads, double seconds,
-                 timing_samples *samples);
 
 /* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message.
    `number` counts kernels along `next`. */
@@ -61,7 +59,13 @@ typedef struct {
     int kernel, threads, slice_size;
     bool has_scratch;
     int most_seconds; /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
+    bool is_on_device; /* where there is a GPU: call NAME_device, on copies of the blocks */
 } driver_settings;
+
+/* Calls the kernel over and over for about this long, after a warm-up and with its outputs and
+   scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. */
+void driver_time(const driver *d, array *const *arguments, driver_settings settings, double seconds,
+                 timing_samples *samples);
 
 #define DRIVER_HANG "the compiled code did not finish"
 

@@ -15,10 +15,17 @@ static const char *c_type_of(word type)
     return text_format("%sint%d_t", element_is_signed(type) ? "" : "u", element_bits(type));
 }
 
-static void add_argument(text_buffer *text, const parameter *p, int index)
+static bool is_by_value(const parameter *p)
+{
+    return p->role != PARAMETER_OUTPUT && p->rank == 0;
+}
+
+static void add_argument(text_buffer *text, const parameter *p, int index, bool is_on_device)
 {
     const char *argument = text_format("dslgen_request->arguments[%d]", index);
-    if (p->role == PARAMETER_SIZE)
+    if (is_on_device && !is_by_value(p))
+        text_add_format(text, "        dslgen_driver_mirror(dslgen_request, %d),\n", index);
+    else if (p->role == PARAMETER_SIZE)
         text_add_format(text, "        (ptrdiff_t)*(int64_t *)%s.data,\n", argument);
     else
         text_add_format(text, "        %s(%s *)%s.data,\n",
@@ -34,11 +41,41 @@ static bool is_identifier(const char *name)
     return *name && !name[strspn(name, allowed)];
 }
 
+static void add_arguments(text_buffer *text, const driver_code *code, bool is_on_device)
+{
+    for (int i = 0; i < code->kernel->parameters.count; i++)
+        add_argument(text, &code->kernel->parameters.items[i], i, is_on_device);
+}
+
+static void add_values(text_buffer *text, const driver_code *code)
+{
+    for (int i = 0; i < code->kernel->parameters.count; i++)
+        if (is_by_value(&code->kernel->parameters.items[i]))
+            add_argument(text, &code->kernel->parameters.items[i], i, false);
+}
+
+static void add_device_call(text_buffer *text, const driver_code *code)
+{
+    text_add_format(text,
+                    "    if (dslgen_request->heading.on_device) {\n"
+                    "    dslgen_code = dslgen_driver_upload(dslgen_request, %s_device_scratch_size(\n",
+                    code->function);
+    add_values(text, code);
+    text_add_format(text,
+                    "        NULL));\n"
+                    "    if (!dslgen_code) dslgen_code = dslgen_driver_download(dslgen_request, %s_device(\n",
+                    code->function);
+    add_arguments(text, code, true);
+    text_add(text, "        dslgen_driver_options(), dslgen_driver_stream()));\n    } else\n");
+}
+
 static void add_call(text_buffer *text, const driver_code *code)
 {
-    text_add_format(text, "    const int dslgen_code = %s(\n", code->function);
-    for (int i = 0; i < code->kernel->parameters.count; i++)
-        add_argument(text, &code->kernel->parameters.items[i], i);
+    text_add(text, "    int dslgen_code;\n");
+    if (driver_has_device(code))
+        add_device_call(text, code);
+    text_add_format(text, "    dslgen_code = %s(\n", code->function);
+    add_arguments(text, code, false);
     text_add_format(text,
                     "        dslgen_options_of(dslgen_request));\n"
                     "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n",
@@ -48,11 +85,7 @@ static void add_call(text_buffer *text, const driver_code *code)
 static void add_scratch_size(text_buffer *text, const driver_code *code)
 {
     text_add_format(text, "    return %s_scratch_size(\n", code->function);
-    for (int i = 0; i < code->kernel->parameters.count; i++) {
-        const parameter *p = &code->kernel->parameters.items[i];
-        if (p->role != PARAMETER_OUTPUT && p->rank == 0)
-            add_argument(text, p, i);
-    }
+    add_values(text, code);
     text_add(text, "        dslgen_options_of(dslgen_request));\n");
 }
 
@@ -76,6 +109,8 @@ static void add_function(text_buffer *text, const char *head, const driver_code 
 static const char *with_support(const driver_code *code, const char *name)
 {
     pack_use(code->engine, term_symbol("targets/driver"));
+    if (driver_has_device(code))
+        pack_use(code->engine, term_symbol("targets/gpu-driver"));
     return text_format("enum { DSLGEN_HIGHEST_RANK = %d, DSLGEN_KERNEL_REFUSED = %d, "
                        "DSLGEN_GUARD_AFTER = %d };\n\n%s",
                        HIGHEST_RANK, DRIVER_KERNEL_REFUSED, GUARD_AFTER,
@@ -87,7 +122,7 @@ static void add_test_of_set(text_buffer *text, engine *e)
 {
     const char *head = "int dslgen_driver_lacks_set(void)";
     term *sets = instructions_in_order(e);
-    if (!sets->count) {
+    if (!sets->count || backchain_holds(e, LIST(term_symbol("has-device")))) {
         text_add_format(text, "%s { return 0; }\n", head);
         return;
     }
@@ -101,11 +136,20 @@ static void add_test_of_set(text_buffer *text, engine *e)
 const char *driver_text_of_call(const driver_code *code)
 {
     text_buffer text = {0};
-    text_add_format(&text, "%s#include \"kernel.h\"\n\n", with_support(code, "dslgen_options_of"));
+    bool has_device = driver_has_device(code);
+    text_add_format(&text, "%s#include \"kernel.h\"\n\n",
+                    with_support(code, has_device ? "dslgen_options_of dslgen_driver_mirror" : "dslgen_options_of"));
+    if (!has_device)
+        text_add(&text, "void dslgen_driver_wait(void) {}\n\n");
     add_function(&text, "const char *dslgen_driver_call", code, add_call);
     add_function(&text, "size_t dslgen_driver_scratch_size", code, add_scratch_size);
     add_test_of_set(&text, code->engine);
     return text_of(&text);
+}
+
+const char *driver_text_of_device(const driver_code *code)
+{
+    return with_support(code, "driver_device");
 }
 
 static const char *c_string(const char *path)

@@ -15,7 +15,7 @@
    more: doubles, which it fills from the first with the seconds that a call took, leaving the rest
    below 0. */
 typedef struct {
-    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds, scratch;
+    int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds, scratch, on_device;
 } driver_heading;
 
 typedef struct {
@@ -29,6 +29,10 @@ enum { DRIVER_KERNEL_REFUSED = 3 };
 /* The call has a file of its own, so that the kernel's name never meets the names in the C
    library's headers. It includes "kernel.h". */
 const char *driver_text_of_call(const driver_code *code);
+
+/* For a platform with a GPU, the file that mirrors the arguments there. */
+const char *driver_text_of_device(const driver_code *code);
+
 const char *driver_text_of_main(const driver_code *code, const char *inputs, const char *outputs);
 
 #endif

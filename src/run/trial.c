@@ -1,6 +1,8 @@
 #include "run/trial.h"
 
 #include "eval/evaluate.h"
+#include "infer/backchain.h"
+#include "infer/types.h"
 #include "run/judge.h"
 #include "run/literal.h"
 #include "run/process.h"
@@ -19,15 +21,20 @@ typedef struct {
     int threads, slice_size;
     bool has_scratch;
     bool is_in_place; /* an output lies on an input, if two are of one size */
+    bool is_on_device; /* if there is one */
 } layout;
 
 /* A stated slice size puts even the smallest work on the threads. The heap is where a sanitizer
    sees both ends of an array. */
 static const layout layouts[TRIAL_LAYOUT_COUNT] = {
-    {DENSE, GUARD_AFTER, 0, 0, false, false},   {DENSE, GUARD_BEFORE, 2, 1, false, false},
-    {PADDED, GUARD_AFTER, 3, 2, true, false},   {NEGATIVE, GUARD_BEFORE, 2, 3, false, false},
-    {MIXED, GUARD_NONE, 4, 5, false, false},    {NEGATIVE, GUARD_AFTER, 1, 0, true, false},
-    {PADDED, GUARD_BEFORE, 3, 1, false, false}, {DENSE, GUARD_AFTER, 2, 2, false, true},
+    {DENSE, GUARD_AFTER, 0, 0, false, false, false},
+    {DENSE, GUARD_BEFORE, 2, 1, false, false, true},
+    {PADDED, GUARD_AFTER, 3, 2, true, false, true},
+    {NEGATIVE, GUARD_BEFORE, 2, 3, false, false, true},
+    {MIXED, GUARD_NONE, 4, 5, false, false, false},
+    {NEGATIVE, GUARD_AFTER, 1, 0, true, false, false},
+    {PADDED, GUARD_BEFORE, 3, 1, false, false, false},
+    {DENSE, GUARD_AFTER, 2, 2, false, true, true},
 };
 
 bool trial_complete(trial *t)
@@ -165,7 +172,7 @@ static void call_code(void *context)
     const layout *how = &layouts[t->layout];
     driver_call_on_blocks(t->driver,
                           (driver_settings){t->number, how->threads, how->slice_size,
-                                            how->has_scratch, t->most_seconds},
+                                            how->has_scratch, t->most_seconds, how->is_on_device},
                           placed->blocks);
 }
 
@@ -207,12 +214,28 @@ static bool has_own_bits(const trial *t, array *const *found)
     return false;
 }
 
+static bool scatters_floats(term *t, term_table *seen)
+{
+    if (!table_visit(seen, t))
+        return false;
+    FOR_ITEMS (item, t)
+        if (scatters_floats(item, seen))
+            return true;
+    return t->head == W_SCATTER && element_is_float(type_number(t));
+}
+
+static bool is_repeatable(const signature *kernel)
+{
+    return !backchain_holds(kernel->engine, LIST(term_symbol("unrepeatable-scatters"))) ||
+           !scatters_floats(kernel->kernel, &(term_table){0});
+}
+
 const char *trial_call(const trial *t)
 {
     int count = t->kernel->parameters.count;
     array **found = NEW_ARRAY(array *, count), **plain_found = NEW_ARRAY(array *, count);
     const char *difference = call_and_judge(t, found);
-    if (difference || t->layout == 0 || !has_own_bits(t, found))
+    if (difference || t->layout == 0 || !has_own_bits(t, found) || !is_repeatable(t->kernel))
         return difference;
     trial plain = *t;
     plain.layout = 0;
@@ -256,6 +279,8 @@ const char *trial_describe_layout(const trial *t)
                         how->slice_size);
     else
         text_add(&text, "no options");
+    if (how->is_on_device && backchain_holds(t->kernel->engine, LIST(term_symbol("has-device"))))
+        text_add(&text, "\n  with the arrays on the device");
     int output, input;
     if (find_in_place(t, &output, &input))
         text_add_format(&text, "\n  with %s in the memory of %s",

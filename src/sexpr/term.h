@@ -46,6 +46,7 @@ typedef struct {
     variable_role role;
     bool is_input, is_output;
     bool pinned;   /* an output or a loop's state: stored, and in its declared type */
+    bool is_shared; /* an array in the memory that the threads of a GPU's block share */
     term *bounds;  /* (LOW HIGH), proved of its value or elements; or NULL */
     term *promise; /* (LOW HIGH), only promised by the caller; or NULL */
     term *ring;    /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */

@@ -36,6 +36,14 @@ static void declare_rule_set(engine *e, term *form)
     engine_register(e, "rule set", form->items[1], NEW(rule_set));
 }
 
+static term *checked_steps(const engine *e, term *steps)
+{
+    FOR_ITEMS (step, form_as_list(steps))
+        if (!table_get(&e->passes, step->plain))
+            diag_fail(step->origin, "there is no pass called %s", print_term(step));
+    return form_as_list(steps);
+}
+
 static void declare_phase(engine *e, term *form)
 {
     term *operands = form_operands(form, ":after :steps :gives");
@@ -43,10 +51,7 @@ static void declare_phase(engine *e, term *form)
               "(phase NAME [:after PHASE] [:steps (PASS...)] [:gives GRAMMAR])");
     phase *p = NEW(phase);
     p->name = operands->items[0];
-    p->steps = form_as_list(form_option(form, ":steps", term_symbol("rewrite")));
-    FOR_ITEMS (step, p->steps)
-        if (!table_get(&e->passes, step->plain))
-            diag_fail(step->origin, "there is no pass called %s", print_term(step));
+    p->steps = checked_steps(e, form_option(form, ":steps", term_symbol("rewrite")));
     term *after = form_option(form, ":after", NULL);
     int position = after ? phase_position(e, after) + 1 : e->phases.count;
     p->grammar = form_option(form, ":gives", after ? e->phases.items[position - 1]->grammar : NULL);
@@ -57,8 +62,19 @@ static void declare_phase(engine *e, term *form)
     e->phases.items[position] = p;
 }
 
+static void revise_phase(engine *e, term *form)
+{
+    const term *operands = form_operands(form, ":steps :gives");
+    form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
+              "(revise-phase NAME [:steps (PASS...)] [:gives GRAMMAR])");
+    phase *p = e->phases.items[phase_position(e, operands->items[0])];
+    p->steps = checked_steps(e, form_option(form, ":steps", p->steps));
+    p->grammar = form_option(form, ":gives", p->grammar);
+}
+
 const declarer phase_declarers[] = {
     {"phase", declare_phase},
+    {"revise-phase", revise_phase},
     {"rule-set", declare_rule_set},
     {"grammar", grammar_declare},
     {"needs-grammar", grammar_require},

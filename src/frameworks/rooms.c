@@ -1,0 +1,209 @@
+#include "frameworks/rooms.h"
+
+#include "apc/layout.h"
+#include "apc/scalars.h"
+#include "apc/specialise.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+
+/* Times count the statements, through loops too. */
+typedef struct {
+    term *array;
+    int first, last;
+} tenant;
+
+typedef struct {
+    term_vector arrays, sizes;
+    int last;
+} room;
+
+typedef struct {
+    facts *known;
+    term *body;
+    int time;
+    VECTOR(tenant *) tenants;
+    term_table tenant_of;
+    term_vector swaps;
+    VECTOR(room) rooms;
+    term_table allocated;
+} planner;
+
+static bool needs_memory(const planner *p, term *array)
+{
+    return !array->notes->is_output && scratch_is_used(p->body, array);
+}
+
+/* Lifetimes */
+
+static void survey(planner *p, const term *block);
+
+/* What a loop needs from before it, it needs on every trip. */
+static void survey_loop(planner *p, const term *body)
+{
+    int start = p->time;
+    survey(p, body);
+    for (int k = 0; k < p->tenants.count; k++)
+        if (p->tenants.items[k]->first < start && p->tenants.items[k]->last > start)
+            p->tenants.items[k]->last = p->time;
+}
+
+static void survey_statement(planner *p, term *statement)
+{
+    if (statement->head == W_DESIGN)
+        FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
+            if (table_get(&p->tenant_of, array) || !needs_memory(p, array))
+                continue;
+            tenant *t = table_put(&p->tenant_of, array, NEW(tenant));
+            *t = (tenant){array, p->time, p->time};
+            PUSH(p->tenants, t);
+        }
+    if (statement->head == W_ADVANCE)
+        terms_add_all(&p->swaps, statement, 1);
+    FOR_ITEMS (variable, waist_free_variables(statement)) {
+        tenant *t = table_get(&p->tenant_of, variable);
+        if (t)
+            t->last = p->time;
+    }
+}
+
+static void survey(planner *p, const term *block)
+{
+    FOR_OPERANDS (statement, block) {
+        p->time++;
+        if (statement->head == W_REPEAT)
+            survey_loop(p, statement->items[2]);
+        else
+            survey_statement(p, statement);
+    }
+}
+
+/* A state and its next value change places, so each needs its room for as long as the other. */
+static void join_swapped(const planner *p)
+{
+    FOR_ITEMS (pair, terms_list(&p->swaps)) {
+        tenant *state = table_get(&p->tenant_of, pair->items[0]);
+        tenant *next = table_get(&p->tenant_of, pair->items[1]);
+        if (state && next) {
+            next->first = state->first;
+            next->last = state->last;
+        }
+    }
+}
+
+/* Rooms */
+
+/* The list (BYTES DEFINITIONS): an array's size, and the definitions of its strides. */
+static term *layout_of(const planner *p, term *array)
+{
+    engine *e = p->known->engine;
+    const term *strides = layout_strides(array), *shape = type_shape(array);
+    term *row = term_rest(shape, strides->count);
+    if (strides->count)
+        row = LIST(CALL(e, "row-pitch", layout_dense_stride(p->known, array, strides->count - 1)));
+    term_vector definitions = {0};
+    term *stride = strides->count ? row->items[0] : NULL;
+    for (int axis = strides->count - 1; axis >= 0; axis--) {
+        if (waist_mentions(p->body, strides->items[axis]))
+            terms_add(&definitions, FORM(W_DEFINE, strides->items[axis], stride));
+        stride = FORM(W_MUL, stride, shape->items[axis]);
+        row = term_cons(shape->items[axis], row);
+    }
+    term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
+    return LIST(CALL(e, "array-bytes", size, row), terms_form(W_DO, &definitions));
+}
+
+/* It prefers a room that is already of its size, and then one for arrays of its rank. */
+static void lodge(planner *p, const tenant *t)
+{
+    term *bytes = layout_of(p, t->array)->items[0];
+    room *best = NULL;
+    for (room *r = p->rooms.items; r < p->rooms.items + p->rooms.count; r++)
+        if (r->last < t->first && (terms_have(&r->sizes, bytes) ||
+                                   (!best && type_rank(r->arrays.items[0]) == type_rank(t->array))))
+            best = r;
+    if (!best) {
+        PUSH(p->rooms, (room){0});
+        best = &p->rooms.items[p->rooms.count - 1];
+    }
+    terms_add(&best->arrays, t->array);
+    terms_add_new(&best->sizes, bytes);
+    best->last = t->last;
+    table_visit(&p->allocated, t->array);
+}
+
+static term *size_of_room(const planner *p, const room *r)
+{
+    return CALL(p->known->engine, "largest-size", terms_list(&r->sizes));
+}
+
+static term *with_room(const planner *p, const room *r, term *body)
+{
+    term_vector statements = {0};
+    FOR_ITEMS (array, terms_list(&r->arrays))
+        terms_add(&statements, layout_of(p, array)->items[1]);
+    terms_add(&statements, body);
+    return CALL(p->known->engine, "with-room", size_of_room(p, r), terms_list(&r->arrays),
+                terms_form(W_DO, &statements));
+}
+
+/* Statements. The host goes on past a step that may fail only if it has not. */
+
+static term *unless_failed(const planner *p, term *statement)
+{
+    return CALL(p->known->engine, "unless-failed", statement);
+}
+
+static term *first_without_room(planner *p, const term *statement)
+{
+    if (statement->head == W_DESIGN)
+        FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET]))
+            if (table_get(&p->tenant_of, array) && table_visit(&p->allocated, array))
+                return array;
+    return NULL;
+}
+
+static term *allocate_from(planner *p, const term *block, int first)
+{
+    term_vector statements = {0};
+    for (int at = first; at < block->count; at++) {
+        term *statement = block->items[at];
+        term *array = first_without_room(p, statement);
+        if (array) {
+            room own = {0};
+            terms_add(&own.arrays, array);
+            terms_add(&own.sizes, layout_of(p, array)->items[0]);
+            terms_add(&statements, with_room(p, &own, unless_failed(p, allocate_from(p, block, at))));
+            break;
+        }
+        if (statement->head == W_REPEAT)
+            statement = term_with(statement, 2, allocate_from(p, statement->items[2], 1));
+        terms_add(&statements, statement);
+        if (statement->head == W_FETCH) {
+            terms_add(&statements, unless_failed(p, allocate_from(p, block, at + 1)));
+            break;
+        }
+    }
+    return terms_form(W_DO, &statements);
+}
+
+scratch_plan rooms_allocate(facts *known, term *body)
+{
+    planner p = {.known = known, .body = body};
+    survey(&p, body);
+    join_swapped(&p);
+    for (int time = 1; time <= p.time; time++)
+        for (int k = 0; k < p.tenants.count; k++)
+            if (p.tenants.items[k]->first == time && scratch_is_known_on_entry(p.tenants.items[k]->array))
+                lodge(&p, p.tenants.items[k]);
+
+    int first = 1;
+    while (first < body->count && scalars_is_definition(body->items[first]))
+        first++;
+    term *scalars = term_list(body->items, first), *sizes = term_list(NULL, 0);
+    body = unless_failed(&p, allocate_from(&p, body, first));
+    for (int k = p.rooms.count - 1; k >= 0; k--) {
+        body = with_room(&p, &p.rooms.items[k], body);
+        sizes = term_cons(size_of_room(&p, &p.rooms.items[k]), sizes);
+    }
+    return (scratch_plan){scalars, FORM(W_DO, scalars, body), CALL(known->engine, "block-bytes", sizes)};
+}

@@ -1,0 +1,55 @@
+/* Covering a tile: the statement by which the threads of a block do a loop's body for each element
+   of one rectangle.
+
+   Where the rectangle lies wholly in the loop's centre, each thread does a run of neighbours in a
+   band of rows, with no border tests. Elsewhere the threads take the elements by turns. */
+#ifndef DSLGEN_GRID_COVER_H
+#define DSLGEN_GRID_COVER_H
+
+#include "grid/box.h"
+#include "grid/kernel.h"
+
+/* A block's own tile, with a halo. It starts `behind` elements before the tile. */
+typedef struct {
+    int64_t behind[SIDES], size[SIDES];
+} region;
+
+/* A stage that keeps only a region, in shared memory. */
+typedef struct {
+    term *tile;
+    term *over; /* of its loop */
+    region region;
+} resident;
+
+typedef struct {
+    kernel *kernel;
+    box box;
+    int64_t size[SIDES];
+    term *blocks[SIDES], *planes; /* where the tile in hand lies */
+    term_table residents;         /* by the stage's variable */
+} tiling;
+
+/* Lays tiles of this size over a loop, with a block of `k` for each. */
+tiling cover_start(kernel *k, box b, const term *over, const int64_t size[SIDES]);
+
+typedef struct cover_job cover_job;
+
+struct cover_job {
+    const char *name;
+    term *over, *value;
+    region region;
+    int64_t run; /* divides the region's width, and the tile's */
+
+    /* The arrays that take the value. If this is NULL, `finish` gives the statement to do instead. */
+    term *target;
+    term *(*finish)(const cover_job *job, facts *inside, term *value);
+    const void *context;
+};
+
+/* How many neighbours the packs want a thread to do. `residents` are the arrays in shared memory. */
+int64_t cover_run(engine *e, const term *loop, term *target, const term *residents);
+
+/* `known` may add to what the kernel knows. */
+term *cover_region(const tiling *t, facts *known, const cover_job *job);
+
+#endif

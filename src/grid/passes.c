@@ -1,0 +1,93 @@
+#include "grid/passes.h"
+
+#include "apc/layout.h"
+#include "apc/networks.h"
+#include "apc/partition.h"
+#include "grid/bins.h"
+#include "grid/halos.h"
+#include "grid/ordered.h"
+#include "grid/placement.h"
+#include "grid/scans.h"
+#include "grid/stencils.h"
+#include "grid/trees.h"
+#include "infer/waist.h"
+#include "pe/partial.h"
+
+static term *without_skeletons(void *context, term *t)
+{
+    if (t->head == W_SKELETAL)
+        return FORM(W_COLLECT, t->items[LOOP_OVER], t->items[SKELETAL_VALUE]);
+    bool holds_stages = t->head == W_DO || t->head == W_DEFINE || t->head == W_WHILE;
+    return holds_stages ? term_map(t, without_skeletons, context) : t;
+}
+
+static term *drop_skeletons(facts *known, term *block)
+{
+    return without_skeletons(known, block);
+}
+
+static term *by_trees(facts *known, term *definition)
+{
+    const term *loop = definition->items[DEFINE_VALUE];
+    term *test = trees_are_worth(known, loop);
+    term *trees = trees_launch(known, definition->items[DEFINE_TARGET], loop);
+    if (term_is_integer(test, 1))
+        return trees;
+    return FORM(W_WHEN, test, trees, stencils_launch(known, halos_alone(known, definition)));
+}
+
+/* For a loop that fills an array with elements. */
+static term *launches_of(facts *known, term *statement)
+{
+    if (statement->head == W_TILES)
+        return stencils_launch(known, statement);
+    term *target = statement->items[DEFINE_TARGET], *loop = statement->items[DEFINE_VALUE];
+    if (loop->head == W_COLLECT)
+        return by_trees(known, statement);
+    term *scan = loop->head == W_SCAN ? scans_launch(known, target, loop) : NULL;
+    return scan ? scan : ordered_recurrence(known, target, loop);
+}
+
+static term *design_of(term *target, term *guard, term *launches)
+{
+    return FORM(W_DESIGN, target, guard, FORM(W_WORK, term_symbol("launches"), launches));
+}
+
+static term *design_statement(void *context, term *statement)
+{
+    facts *known = context;
+    if (statement->head == W_REPEAT)
+        return FORM(W_REPEAT, layout_loads(known, statement->items[1]),
+                    term_map(statement->items[2], design_statement, known));
+    const term *definition =
+        statement->head == W_TILES ? term_last(statement)->items[TILED_STATEMENT] : statement;
+    if (definition->head != W_DEFINE)
+        return statement;
+    term *target = definition->items[DEFINE_TARGET], *loop = definition->items[DEFINE_VALUE];
+    if (!waist_is_loop(loop))
+        return FORM(W_DEFINE, target, layout_loads(known, loop));
+    if (loop->head == W_SCATTER || loop->head == W_FILTER) {
+        term *bins = loop->head == W_SCATTER ? bins_launch(known, target, loop) : NULL;
+        return design_of(target, term_integer(1), bins ? bins : ordered_writes(known, target, loop));
+    }
+    term *guard = partition_guard(known, target, loop->items[LOOP_OVER]);
+    if (term_is_integer(guard, 0))
+        return FORM(W_DESIGN, target, guard);
+    return design_of(target, guard, launches_of(facts_assume(known, guard), statement));
+}
+
+static term *design_kernels(facts *known, term *block)
+{
+    return networks_open(term_map(block, design_statement, known));
+}
+
+PE_KERNEL_PASS(drop, drop_skeletons)
+PE_KERNEL_PASS(split, trees_split_reductions)
+PE_KERNEL_PASS(place, placement_of_scalars)
+PE_KERNEL_PASS(find_tiles, halos_find)
+PE_KERNEL_PASS(design, design_kernels)
+
+const pass grid_passes[] = {
+    {"drop-skeletons", drop},   {"split-reductions", split}, {"place-scalars", place},
+    {"find-tiles", find_tiles}, {"design-kernels", design},  {0},
+};
