@@ -19,6 +19,13 @@ has_avx512 || other_targets="$other_targets avx512-threads:Skylake"
 # shellcheck disable=SC2034 # The tests use it.
 bochs=$SRCDIR/tests/bochs/run
 
+# With no GPU, CUDA runs on the CPU, and OpenCL on PoCL or under Oclgrind. PoCL takes a second to
+# compile a kernel, so the tests keep what it has compiled.
+# shellcheck disable=SC2034 # The tests use them.
+emulated_nvcc=$SRCDIR/tests/cuda/nvcc oclgrind=$SRCDIR/tests/opencl/oclgrind
+: "${POCL_CACHE_DIR:=$(cd "$(dirname "$DSLGEN")" && pwd)/pocl}"
+export POCL_CACHE_DIR
+
 # platform_file NAME: what to give dslgen for a platform that is shipped, or in tests/platforms/ or
 # examples/.
 platform_file() {

@@ -14,7 +14,7 @@ typedef struct {
 } margins;
 
 typedef enum {
-    MARGINS_OF_ROWS,        /* clamping the number of a row is done once for all of it, and makes none */
+    MARGINS_OF_ROWS, /* clamping the number of a row is done once for all of it, and makes none */
     MARGINS_OF_PADDED_ROWS, /* likewise, and they may have any width */
     MARGINS_OF_TILES        /* every clamp makes one, of any width */
 } margin_kind;

@@ -49,8 +49,8 @@ term *routine_of(facts *known, const char *name, const char *comment, term *targ
         if (condition->head != W_AND && is_about(condition, parameters))
             terms_add_new(&given, condition);
     return FORM(W_ROUTINE, term_string(name), term_string(comment),
-             target ? target : match_truth(false), term_cons(term_word(W_BIND), parameters),
-             FORM(W_GIVEN, waist_all(terms_list(&given)), body));
+                target ? target : match_truth(false), term_cons(term_word(W_BIND), parameters),
+                FORM(W_GIVEN, waist_all(terms_list(&given)), body));
 }
 
 term *routine_call(facts *known, const char *name, const char *comment, term *target, term *body)
@@ -69,7 +69,8 @@ bool routine_is_on_device(const term *routine)
 instruction_set *routine_instruction_set(engine *e, const term *routine)
 {
     const term *target = routine->items[ROUTINE_TARGET];
-    return match_is_true(target) && !routine_is_on_device(routine) ? instructions_of(e, target) : NULL;
+    return match_is_true(target) && !routine_is_on_device(routine) ? instructions_of(e, target)
+                                                                   : NULL;
 }
 
 term *routine_loops(const term *over, term *body)

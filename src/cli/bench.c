@@ -76,8 +76,9 @@ void command_bench(const char *program, char **words)
 
     int largest = largest_array(&c);
     text_buffer table = {0};
-    text_add_format(&table, "%s\n%-9s%-10s%-21sfor each element of %s\n", inputs, driver_has_device(&code) ? "arrays" : "threads",
-                    "median", "middle half", c.kernel->parameters.items[largest].name);
+    text_add_format(&table, "%s\n%-9s%-10s%-21sfor each element of %s\n", inputs,
+                    driver_has_device(&code) ? "arrays" : "threads", "median", "middle half",
+                    c.kernel->parameters.items[largest].name);
     for (const row *r = j.rows; r < j.rows + 2 && r->name; r++)
         add_row(&table, r->name, &r->samples, c.arguments[largest]->count);
     files_write(NULL, files_text(text_of(&table)));

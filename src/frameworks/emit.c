@@ -20,7 +20,9 @@ const char *emit_type(const c_function *function, term *type)
     const char *space = "";
     if (emit_is_on_device(function)) {
         bool is_shared = term_is_symbol(term_last(type), "shared");
-        space = CALL(function->engine, "address-space", term_symbol(is_shared ? "shared" : "global"))->text;
+        space =
+            CALL(function->engine, "address-space", term_symbol(is_shared ? "shared" : "global"))
+                ->text;
     }
     return text_format("%s%s%s *", space, term_is_symbol(term_last(type), "const") ? "const " : "",
                        emit_type(function, type->items[1]));
@@ -158,7 +160,8 @@ static const char *specifiers_of(const c_function *f, const term *target)
 {
     if (emit_is_on_device(f))
         return CALL(f->engine, "device-specifiers",
-                    term_word(target->head == W_GRID ? W_GRID : W_DEVICE))->text;
+                    term_word(target->head == W_GRID ? W_GRID : W_DEVICE))
+            ->text;
     return f->set ? text_format("%s\nstatic void", f->set->attribute->text) : "static void";
 }
 
@@ -172,7 +175,8 @@ term *emit_routine(c_function *caller, term *routine)
     const term *target = routine->items[ROUTINE_TARGET];
     c_function f = {.engine = e,
                     .kernel_name = caller->kernel_name,
-                    .file_items = routine_is_on_device(routine) ? caller->device_items : caller->file_items,
+                    .file_items =
+                        routine_is_on_device(routine) ? caller->device_items : caller->file_items,
                     .device_items = caller->device_items,
                     .kernel_names = caller->kernel_names,
                     .names = namer_new(e, caller->kernel_names),
@@ -183,9 +187,9 @@ term *emit_routine(c_function *caller, term *routine)
         terms_add(&parameters, emit_parameter(&f, target, variable));
     term *body = unused_mark_variables(terms_list(&parameters),
                                        emit_sealed(&f, routine->items[ROUTINE_BODY]));
-    terms_add(f.file_items,
-              FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
-                   term_string(specifiers_of(&f, target)), name, terms_form(W_C_COMMAS, &parameters), body));
+    terms_add(f.file_items, FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
+                                 term_string(specifiers_of(&f, target)), name,
+                                 terms_form(W_C_COMMAS, &parameters), body));
     return name;
 }
 
@@ -321,5 +325,6 @@ term *emit_c(engine *e, term *program)
             terms_add(at == 1 ? &prototypes : &definitions, item);
         }
     }
-    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions), terms_form(W_C_BLOCK, &on_device));
+    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions),
+                terms_form(W_C_BLOCK, &on_device));
 }

@@ -25,7 +25,9 @@ static term *value_for(const filler *f, const term *name)
 static bool is_of_kind(const term *value, hole_kind kind)
 {
     switch (kind) {
-    case HOLE_NAME: return value->kind == TERM_VARIABLE || value->kind == TERM_STRING || value->head == W_ROUTINE;
+    case HOLE_NAME:
+        return value->kind == TERM_VARIABLE || value->kind == TERM_STRING ||
+               value->head == W_ROUTINE;
     case HOLE_TYPE: return value->kind == TERM_VARIABLE;
     case HOLE_TEXT:
     case HOLE_COMMENT: return value->kind == TERM_STRING;

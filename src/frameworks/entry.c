@@ -99,9 +99,11 @@ static term *arrays_of(const framer *f, parameter_role role)
         term_vector strides = {0};
         terms_add_all(&strides, layout_strides(p->variable), 0);
         while (strides.count < p->rank)
-            terms_add(&strides, layout_dense_stride(facts_new(f->engine), p->variable, strides.count));
-        terms_add(&arrays, LIST(p->variable, term_integer(element_bits(p->type) / 8),
-                                type_shape(p->variable), terms_list(&strides), layout_strides(p->variable)));
+            terms_add(&strides,
+                      layout_dense_stride(facts_new(f->engine), p->variable, strides.count));
+        terms_add(&arrays,
+                  LIST(p->variable, term_integer(element_bits(p->type) / 8),
+                       type_shape(p->variable), terms_list(&strides), layout_strides(p->variable)));
     }
     return terms_list(&arrays);
 }
@@ -114,7 +116,8 @@ static term *public_function(const char *type, term *name, term *parameters, ter
 
 term *entry_suffixes(void)
 {
-    return LIST(term_string("scratch_size"), term_string("message"), term_string("device"), term_string("device_scratch_size"));
+    return LIST(term_string("scratch_size"), term_string("message"), term_string("device"),
+                term_string("device_scratch_size"));
 }
 
 static framer framer_of(engine *e, term *kernel)
@@ -140,7 +143,8 @@ static term *size_function(const framer *f, int suffix, const scratch_plan *plan
     if (plan->bytes->count)
         body = FORM(W_DO, argument_checks(f, "0", "0"),
                     FORM(W_GIVEN, f->facts, FORM(W_DO, plan->preparation, body)));
-    return public_function("size_t", entry_suffixes()->items[suffix], parameter_list(f, false), body);
+    return public_function("size_t", entry_suffixes()->items[suffix], parameter_list(f, false),
+                           body);
 }
 
 static term *prototypes(const framer *f)
@@ -169,7 +173,8 @@ static term *frame_kernel(void *context, term *kernel)
     engine *e = context;
     framer f = framer_of(e, kernel);
     scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
-    term *body = CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT), arrays_of(&f, PARAMETER_OUTPUT), plan.body);
+    term *body = CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT),
+                      arrays_of(&f, PARAMETER_OUTPUT), plan.body);
     return term_with(kernel, KERNEL_BODY,
                      FORM(W_DO, prototypes(&f), main_function(&f, body),
                           size_function(&f, SCRATCH_SIZE, &plan), message_function()));
@@ -185,11 +190,10 @@ static term *frame_device_kernel(void *context, term *kernel)
     term *inputs = arrays_of(&f, PARAMETER_INPUT), *outputs = arrays_of(&f, PARAMETER_OUTPUT);
     term *name = entry_suffixes()->items[DEVICE], *all = parameter_list(&f, true);
     term *on_device = CALL(e, "device-parameters", all);
-    term *declarations =
-        SKELETON("device-prototypes", HOLE("others", prototypes(&f)), HOLE("name", name),
-                 HOLE("parameters", on_device),
-                 HOLE("size-name", entry_suffixes()->items[DEVICE_SCRATCH_SIZE]),
-                 HOLE("size-parameters", parameter_list(&f, false)));
+    term *declarations = SKELETON("device-prototypes", HOLE("others", prototypes(&f)),
+                                  HOLE("name", name), HOLE("parameters", on_device),
+                                  HOLE("size-name", entry_suffixes()->items[DEVICE_SCRATCH_SIZE]),
+                                  HOLE("size-parameters", parameter_list(&f, false)));
     term *body = checked(&f, CALL(e, "admitted-on-device", inputs, outputs, plan.body));
     return term_with(
         kernel, KERNEL_BODY,

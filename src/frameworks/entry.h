@@ -9,8 +9,8 @@
 
 term *entry_frame_kernels(engine *e, term *program);
 
-/* The pass `frame-device-kernels` does the same for a GPU. There the body goes into NAME_device, and
-   NAME copies its arrays to and from the device around a call of that. */
+/* The pass `frame-device-kernels` does the same for a GPU. There the body goes into NAME_device,
+   and NAME copies its arrays to and from the device around a call of that. */
 term *entry_frame_device_kernels(engine *e, term *program);
 
 /* The strings that name the functions beside each kernel: NAME_scratch_size and so on. A name is

@@ -95,7 +95,10 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     c_files files = {0};
     files.header = filled(e, SKELETON("header-file", comment, HOLE("guard", term_string(guard)),
                                       HOLE("preamble", preamble(&g)), interface));
-    interface = HOLE("interface", term_string(text_format("%s%s", CALL(e, "linked-as-c", interface->items[1])->text, device_part(e, &g, syntax->items[3]))));
+    interface =
+        HOLE("interface",
+             term_string(text_format("%s%s", CALL(e, "linked-as-c", interface->items[1])->text,
+                                     device_part(e, &g, syntax->items[3]))));
     const char *definitions = print_c_spaced(syntax->items[2]);
     g.texts = (text_buffer){0};
     gather(&g, definitions);
@@ -186,5 +189,5 @@ static term *held_type(engine *e, term *arguments)
 const helper file_helpers[] = {{"quoted-lines", 1, 1, quoted_lines},
                                {"replace-text", 3, 3, replace_text},
                                {"names?", 2, 2, names},
-{"held-type", 1, 1, held_type},
+                               {"held-type", 1, 1, held_type},
                                {0}};

@@ -49,9 +49,10 @@ engine *generator_engine(const char *home, text_vector directories)
     const declarer *const declarers[] = {
         backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
         skeleton_declarers,  name_declarers,     formula_declarers};
-    const helper *const helpers[] = {infer_helpers, pe_helpers, meaning_helpers, apc_helpers,
-                                     skeletal_helpers, file_helpers};
-    const pass *const passes[] = {pe_passes, spec_passes, apc_passes, grid_passes, framework_passes};
+    const helper *const helpers[] = {infer_helpers, pe_helpers,       meaning_helpers,
+                                     apc_helpers,   skeletal_helpers, file_helpers};
+    const pass *const passes[] = {pe_passes, spec_passes, apc_passes, grid_passes,
+                                  framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
         engine_add_declarers(e, declarers[i]);
     for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)

@@ -28,12 +28,9 @@ static void declare_spellings(engine *e, term *form)
 }
 
 const declarer name_declarers[] = {
-    {"reserved-names", declare_reserved},
-    {"library-names", declare_reserved},
-    {"device-names", declare_reserved},
-    {"platform-names", declare_reserved},
-    {"spell", declare_spellings},
-    {0},
+    {"reserved-names", declare_reserved}, {"library-names", declare_reserved},
+    {"device-names", declare_reserved},   {"platform-names", declare_reserved},
+    {"spell", declare_spellings},         {0},
 };
 
 namer *namer_new(engine *e, namer *outer)
@@ -148,7 +145,8 @@ term *namer_kernel(namer *file, const char *wanted, const term *suffixes)
             is_free &= !is_taken_everywhere(file, namer_suffixed(name, suffix));
         if (!is_free)
             continue;
-        if (engine_find(file->engine, "support", name) || matches_any(file->engine, "platform-names", name->text))
+        if (engine_find(file->engine, "support", name) ||
+            matches_any(file->engine, "platform-names", name->text))
             diag_fail(NULL,
                       "the code for this platform has its own %s; give the function another name, "
                       "with --name or (kernel NAME ...)",

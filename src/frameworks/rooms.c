@@ -172,7 +172,8 @@ static term *allocate_from(planner *p, const term *block, int first)
             room own = {0};
             terms_add(&own.arrays, array);
             terms_add(&own.sizes, layout_of(p, array)->items[0]);
-            terms_add(&statements, with_room(p, &own, unless_failed(p, allocate_from(p, block, at))));
+            terms_add(&statements,
+                      with_room(p, &own, unless_failed(p, allocate_from(p, block, at))));
             break;
         }
         if (statement->head == W_REPEAT)
@@ -193,7 +194,8 @@ scratch_plan rooms_allocate(facts *known, term *body)
     join_swapped(&p);
     for (int time = 1; time <= p.time; time++)
         for (int k = 0; k < p.tenants.count; k++)
-            if (p.tenants.items[k]->first == time && scratch_is_known_on_entry(p.tenants.items[k]->array))
+            if (p.tenants.items[k]->first == time &&
+                scratch_is_known_on_entry(p.tenants.items[k]->array))
                 lodge(&p, p.tenants.items[k]);
 
     int first = 1;
@@ -205,5 +207,6 @@ scratch_plan rooms_allocate(facts *known, term *body)
         body = with_room(&p, &p.rooms.items[k], body);
         sizes = term_cons(size_of_room(&p, &p.rooms.items[k]), sizes);
     }
-    return (scratch_plan){scalars, FORM(W_DO, scalars, body), CALL(known->engine, "block-bytes", sizes)};
+    return (scratch_plan){scalars, FORM(W_DO, scalars, body),
+                          CALL(known->engine, "block-bytes", sizes)};
 }

@@ -82,17 +82,18 @@ static term *as_stored(word type, term *value)
     word own = select_type(value)->word;
     if (type == W_BOOL)
         type = W_U8;
-    bool widens = type == W_I64 || (type == W_I32 && element_bits(own) < 32);
+    bool widens = type == W_I64 || (type == W_I32 && own != W_INDEX && element_bits(own) < 32);
     return own == type || term_is_number(value) || widens ? value : cast(type, value);
 }
 
 /* For a value that `variable` is known to hold. */
 static term *as_held(term *variable, term *value)
 {
-    word type = select_type(variable)->word, own = select_type(value)->word;
-    bool narrows = (type == W_INDEX && own == W_I64) ||
-                   (type == W_I32 && (own == W_I64 || own == W_INDEX));
-    return narrows ? cast(type, value) : value;
+    word type = select_type(variable)->word;
+    if (type == W_INDEX)
+        return select_type(value)->word == W_I64 ? cast(W_INDEX, value) : value;
+    bool is_narrow = type >= W_BOOL && type <= W_I32 && variable->notes->role != VARIABLE_VALUE;
+    return is_narrow ? as_stored(type, value) : value;
 }
 
 /* The walk. It remembers its results for each set of facts. */
@@ -176,6 +177,8 @@ static term *choose_c(selector *s, term *t)
 {
     term *operands = choose_operands(s, t, C_OPERANDS);
     const char *operation = t->items[C_OPERATION]->text;
+    if (text_equal(operation, "as"))
+        return as_stored(t->items[C_TYPE]->word, operands->items[0]);
     bool is_idle = t->items[C_TYPE]->word == W_INDEX && text_equal(operation, "cast") &&
                    common_type(operands) != W_I64;
     return is_idle ? operands->items[0] : c_operation(t->items[C_TYPE], operation, operands);
@@ -273,12 +276,22 @@ static term *enter(selector **s, const term *over)
     return terms_form(W_OVER, &binders);
 }
 
+/* The starts or the next values of a %fold. */
+static term *choose_totals(selector *s, const term *fold, int item)
+{
+    term *values = choose(s, fold->items[item]);
+    for (int at = 1; at < values->count; at++)
+        values =
+            term_with(values, at, as_held(fold->items[FOLD_TOTALS]->items[at], values->items[at]));
+    return values;
+}
+
 static term *choose_fold(selector *s, const term *t)
 {
-    term *starts = choose(s, t->items[FOLD_STARTS]);
+    term *starts = choose_totals(s, t, FOLD_STARTS);
     term *over = enter(&s, t->items[LOOP_OVER]);
     return FORM(W_FOLD, over, t->items[FOLD_TOTALS], starts, choose(s, t->items[FOLD_TEST]),
-                choose(s, t->items[FOLD_NEXTS]));
+                choose_totals(s, t, FOLD_NEXTS));
 }
 
 static term *fields(facts *known, term *t)
@@ -390,6 +403,10 @@ static term *choose_anew(selector *s, term *t)
     case W_STORE: {
         term *element = choose_element(s, t);
         return FORM(W_SET, element, as_stored(select_type(element)->word, choose(s, t->items[3])));
+    }
+    case W_SET: {
+        term *target = choose(s, t->items[1]), *value = choose(s, t->items[2]);
+        return FORM(W_SET, target, target->kind == TERM_VARIABLE ? as_held(target, value) : value);
     }
     case W_FOR: {
         term *over = enter(&s, t->items[LOOP_OVER]);

@@ -3,7 +3,7 @@
    Vector operations become the instructions of their routine's set. A scalar one becomes what the
    packs' `scalar` rules say, or else C's own operator, in `int` where its range allows. The
    OPERATION is a function's name, an operator, a member such as ".x", or one of "cast", "[]", "?:"
-   and "{}".
+   and "{}". A pack may also write "as", for a cast of a value that fits, made only if C needs it.
 
    Each binder gains a fourth item, true if the loop certainly has a trip. Only then may anything
    be moved out of it, because its operations were chosen on the assumption that it runs. */

@@ -131,8 +131,10 @@ static void declare_support(engine *e, term *form)
     engine_register(e, kind, term_at(term_symbol(name->text), name->origin), s);
 }
 
-const declarer skeleton_declarers[] = {
-    {"skeleton", declare_skeleton}, {"support", declare_support}, {"device-support", declare_support}, {0}};
+const declarer skeleton_declarers[] = {{"skeleton", declare_skeleton},
+                                       {"support", declare_support},
+                                       {"device-support", declare_support},
+                                       {0}};
 
 const skeleton *skeleton_named(const engine *e, const term *name)
 {

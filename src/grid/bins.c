@@ -12,7 +12,7 @@
 
 typedef struct {
     term *target, *function, *identity, *bins;
-    int leading; /* axes of the target, before that of the bins */
+    int leading;    /* axes of the target, before that of the bins */
     term *elements; /* a %collect of (%tuple BIN VALUE) */
     term *row;      /* the leading indices */
     term *copy;     /* the block's own bins, or NULL */
@@ -22,8 +22,8 @@ static term *atomic(const scatter *s, facts *known, term *array, const term *ind
 {
     term *place = layout_address(known, array, indices);
     return CALL(known->engine, "atomic", s->function,
-                term_symbol(array->notes->is_shared ? "shared" : "global"), type_element(array->type),
-                place, layout_loads(known, value));
+                term_symbol(array->notes->is_shared ? "shared" : "global"),
+                type_element(array->type), place, layout_loads(known, value));
 }
 
 static term *in_row(const scatter *s, term *bin)
@@ -74,7 +74,8 @@ static word type_of_copy(const scatter *s, facts *known, int64_t elements)
         return type;
     facts *inside = facts_enter(known, s->elements->items[LOOP_OVER]);
     term *value = s->elements->items[COLLECT_VALUE]->items[2];
-    return range_fits(range_of(inside, FORM(W_MUL, term_integer(elements), value)), W_I32) ? W_I32 : type;
+    return range_fits(range_of(inside, FORM(W_MUL, term_integer(elements), value)), W_I32) ? W_I32
+                                                                                           : type;
 }
 
 /* `room` is the length of a private copy, or 0 for none. */
@@ -89,7 +90,8 @@ static term *launch_with(scatter s, facts *known, int64_t room)
     tiling t = cover_start(&k, b, over, size);
     s.row = term_list(t.planes->items, s.leading);
     if (room) {
-        word type = type_of_copy(&s, known, size[ROWS] * size[COLUMNS] * box_channel_count(b, over));
+        word type =
+            type_of_copy(&s, known, size[ROWS] * size[COLUMNS] * box_channel_count(b, over));
         s.copy = kernel_share(&k, kernel_tile("bins", type, room, NULL));
     }
     cover_job job = {.name = s.target->text,
@@ -103,7 +105,8 @@ static term *launch_with(scatter s, facts *known, int64_t room)
         job.run--;
     term *body = cover_region(&t, k.head.known, &job);
     if (!room)
-        return kernel_launch(&k, s.target, "atomics", "each element is added straight to its bin.", body);
+        return kernel_launch(&k, s.target, "atomics", "each element is added straight to its bin.",
+                             body);
 
     known = k.head.known;
     term *bin = kernel_small("bin", 0, room - 1);
@@ -113,8 +116,8 @@ static term *launch_with(scatter s, facts *known, int64_t room)
                        atomic(&s, known, s.target, in_row(&s, bin), own));
     return kernel_launch(&k, s.target, "bins",
                          "each block counts a tile in bins of its own, and then adds those.",
-                         FORM(W_DO, kernel_by_turns(&k, bin, s.bins, clear), kernel_barrier(&k), body,
-                              kernel_barrier(&k), kernel_by_turns(&k, bin, s.bins, merge)));
+                         FORM(W_DO, kernel_by_turns(&k, bin, s.bins, clear), kernel_barrier(&k),
+                              body, kernel_barrier(&k), kernel_by_turns(&k, bin, s.bins, merge)));
 }
 
 /* The loop's pairs as a %collect, with each binder of one trip settled; or NULL. */
@@ -125,8 +128,9 @@ static term *as_box(facts *known, const term *loop)
                       loop->items[SCATTER_VALUE]);
     term_vector settled = {0}, zeros = {0}, binders = {0};
     FOR_OPERANDS (binder, loop->items[LOOP_OVER]) {
-        term *bounds = pe_simplify(known, waist_substitute(term_rest(binder, BINDER_FIRST),
-                                                           terms_list(&settled), terms_list(&zeros)));
+        term *bounds =
+            pe_simplify(known, waist_substitute(term_rest(binder, BINDER_FIRST),
+                                                terms_list(&settled), terms_list(&zeros)));
         if (!term_is_integer(bounds->items[0], 0) || !kernel_is_known_on_host(bounds))
             return NULL;
         terms_add(&binders, term_cons(binder->items[BINDER_INDEX], bounds));
@@ -142,13 +146,18 @@ term *bins_launch(facts *known, term *target, term *loop)
 {
     engine *e = known->engine;
     term *function = loop->items[SCATTER_COMBINE];
-    scatter s = {target, function, regrouping_of(e, function).identity, term_last(type_shape(target)),
-                 type_rank(target) - 1, .elements = as_box(known, loop)};
+    scatter s = {target,
+                 function,
+                 regrouping_of(e, function).identity,
+                 term_last(type_shape(target)),
+                 type_rank(target) - 1,
+                 .elements = as_box(known, loop)};
     if (!s.identity || !s.elements || s.leading + 1 >= loop->items[LOOP_OVER]->count ||
         !match_is_true(CALL(e, "has-atomic?", function, type_element(target->type))))
         return NULL;
-    term *guard = pe_simplify(known, FORM(W_AND, partition_has_trips(known, s.elements->items[LOOP_OVER]),
-                                          FORM(W_LT, term_integer(0), s.bins)));
+    term *guard =
+        pe_simplify(known, FORM(W_AND, partition_has_trips(known, s.elements->items[LOOP_OVER]),
+                                FORM(W_LT, term_integer(0), s.bins)));
     if (term_is_integer(guard, 0))
         return LIST(term_word(W_DO));
     known = facts_assume(known, guard);

@@ -35,7 +35,8 @@ static int64_t lanes_for(engine *e, const line *l)
     if (l->array->kind != TERM_VARIABLE || l->array->notes->is_shared)
         return 1;
     const term *most = backchain_which(e, QUESTION("bundle-lanes", type_element(l->array->type)));
-    int64_t lanes = most && most->kind == TERM_INTEGER && most->integer <= MOST_LANES ? most->integer : 1;
+    int64_t lanes =
+        most && most->kind == TERM_INTEGER && most->integer <= MOST_LANES ? most->integer : 1;
     for (int k = 0; k < l->common.count; k++)
         while (lanes > 1 && (l->common.weights[k].big || l->common.weights[k].small % lanes))
             lanes /= 2;

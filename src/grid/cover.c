@@ -66,9 +66,9 @@ static term *place_in_tile(const relocation *r, const resident *stage, const ter
     const tiling *t = r->tiling;
     term *place = term_integer(0);
     for (int side = first_side(t); side < SIDES; side++)
-        place = FORM(W_ADD, times(stage->region.size[side], place),
-                     FORM(W_SUB, indices->items[t->box.axes[side]],
-                          start_of(t, &stage->region, side)));
+        place =
+            FORM(W_ADD, times(stage->region.size[side], place),
+                 FORM(W_SUB, indices->items[t->box.axes[side]], start_of(t, &stage->region, side)));
     for (int axis = t->box.axes[COLUMNS] + 1; axis < indices->count; axis++)
         place = FORM(W_ADD, FORM(W_MUL, stage->over->items[axis + 1]->items[BINDER_END], place),
                      indices->items[axis]);
@@ -135,8 +135,8 @@ static term *cover_anywhere(const tiling *t, facts *known, const cover_job *job)
     term *firsts[SIDES] = {0}, *counts[SIDES] = {term_integer(1)};
     for (int side = first_side(t); side < SIDES; side++) {
         term *start = start_of(t, r, side);
-        term *end = FORM(W_MIN, plus(start, r->size[side]),
-                         binder_on(t, job->over, side)[BINDER_END]);
+        term *end =
+            FORM(W_MIN, plus(start, r->size[side]), binder_on(t, job->over, side)[BINDER_END]);
         firsts[side] = pe_simplify(known, FORM(W_MAX, start, term_integer(0)));
         if (firsts[side]->count)
             firsts[side] = preface_define(&outer, kernel_index(names[side][0]), firsts[side]);
@@ -220,10 +220,10 @@ static centre centre_of(const tiling *t, facts *known, const cover_job *job)
         c.value = pe_simplify(facts_enter(known, over), c.value);
     }
     const int64_t *size = job->region.size;
+    term *turns = term_integer(size[ROWS] * size[COLUMNS] / job->run / t->kernel->threads);
     int64_t band = answer(e, QUESTION("band-height", term_integer(job->run),
-                                      size_of(e, t->box, job->over, c.value)));
-    while (band > 1 && (size[ROWS] % band || t->size[ROWS] % band ||
-                        size[ROWS] / band * (size[COLUMNS] / job->run) < t->kernel->threads))
+                                      size_of(e, t->box, job->over, c.value), turns));
+    while (size[ROWS] % band || t->size[ROWS] % band)
         band--;
     c.steps[ROWS] = band;
     return c;
@@ -294,8 +294,8 @@ static term *cover_centre(const tiling *t, facts *known, const cover_job *job, c
         term *local =
             preface_define(&p, kernel_small(names[side][0], 0, counts[side] - 1),
                            FORM(side == ROWS ? W_DIV : W_MOD, turn, term_integer(counts[COLUMNS])));
-        term *meaning =
-            plus(FORM(W_ADD, times(t->size[side] / step, t->blocks[side]), local), -(behind / step));
+        term *meaning = plus(FORM(W_ADD, times(t->size[side] / step, t->blocks[side]), local),
+                             -(behind / step));
         const term *index = binder_on(t, job->over, side)[BINDER_INDEX];
         term *variable =
             preface_define(&p, kernel_index(step > 1 ? names[side][1] : index->text), meaning);

@@ -40,13 +40,15 @@ struct cover_job {
     region region;
     int64_t run; /* divides the region's width, and the tile's */
 
-    /* The arrays that take the value. If this is NULL, `finish` gives the statement to do instead. */
+    /* The arrays that take the value. If this is NULL, `finish` gives the statement to do instead.
+     */
     term *target;
     term *(*finish)(const cover_job *job, facts *inside, term *value);
     const void *context;
 };
 
-/* How many neighbours the packs want a thread to do. `residents` are the arrays in shared memory. */
+/* How many neighbours the packs want a thread to do. `residents` are the arrays in shared memory.
+ */
 int64_t cover_run(engine *e, const term *loop, term *target, const term *residents);
 
 /* `known` may add to what the kernel knows. */

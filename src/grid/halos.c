@@ -133,10 +133,10 @@ static bool is_shape(const term *shape)
 static term *planned(const group *g)
 {
     engine *e = g->known->engine;
-    term *question = QUESTION("tile-shape", term_symbol(g->box.axes[ROWS] < 0 ? "line" : "picture"),
-                              term_symbol(g->members.count > 1 ? "fused" : "alone"),
-                              term_integer(run_of(g, 0)),
-                              term_variable("shape", VARIABLE_UNKNOWN, NULL));
+    term *question =
+        QUESTION("tile-shape", term_symbol(g->box.axes[ROWS] < 0 ? "line" : "picture"),
+                 term_symbol(g->members.count > 1 ? "fused" : "alone"), term_integer(run_of(g, 0)),
+                 term_variable("shape", VARIABLE_UNKNOWN, NULL));
     FOR_ITEMS (answer, backchain_all(e, question)) {
         const term *shape = term_last(answer);
         if (!is_shape(shape) || (g->box.axes[ROWS] < 0 && shape->items[ROWS]->integer > 1))
@@ -214,9 +214,9 @@ static void join_as_copy(group *g, term *array)
     term *over = waist_over(type_shape(array));
     term *copy = term_variable(text_format("%s-tile", array->text), VARIABLE_VALUE, array->type);
     copy->notes->bounds = array->notes->bounds;
-    member m = {.statement =
-                    FORM(W_DEFINE, copy,
-                         FORM(W_COLLECT, over, waist_get(array, waist_binders(over, BINDER_INDEX))))};
+    member m = {.statement = FORM(
+                    W_DEFINE, copy,
+                    FORM(W_COLLECT, over, waist_get(array, waist_binders(over, BINDER_INDEX))))};
     int64_t taps = 0;
     if (!has_box(g, over) || !find_halo(g, LIST(array), &m.halo, &taps))
         return;
@@ -288,7 +288,8 @@ term *halos_find(facts *known, term *block)
         if (!goes_by_tiles(known, statement))
             continue;
         group *reader = only_reader(block, groups, at);
-        groups[at] = reader && join_as_stage(reader, statement) ? reader : new_group(known, statement);
+        groups[at] =
+            reader && join_as_stage(reader, statement) ? reader : new_group(known, statement);
     }
     term_vector statements = {0};
     for (int at = 1; at < block->count; at++) {

@@ -90,8 +90,8 @@ void preface_assume(preface *p, term *condition)
 
 term *preface_define(preface *p, term *variable, term *value)
 {
-    terms_add(&p->definitions, FORM(W_DEFINE, variable,
-                                    value->head == W_C ? value : pe_simplify(p->known, value)));
+    terms_add(&p->definitions,
+              FORM(W_DEFINE, variable, value->head == W_C ? value : pe_simplify(p->known, value)));
     return variable;
 }
 
@@ -208,8 +208,8 @@ term *kernel_by_turns(const kernel *k, term *index, term *count, term *body)
         return FORM(W_FOR, FORM(W_OVER, LIST(index, k->thread, count)), term_integer(k->threads),
                     body);
     term *test = pe_simplify(k->head.known, FORM(W_LT, k->thread, count));
-    return routine_when(test, FORM(W_GIVEN, test,
-                                   waist_substitute(body, LIST(index), LIST(k->thread))));
+    return routine_when(test,
+                        FORM(W_GIVEN, test, waist_substitute(body, LIST(index), LIST(k->thread))));
 }
 
 term *kernel_launch(const kernel *k, term *target, const char *part, const char *comment,
@@ -224,10 +224,9 @@ term *kernel_launch(const kernel *k, term *target, const char *part, const char 
     terms_add(&own, k->origin);
     term *arguments = routine_captured(LIST(terms_form(W_BIND, &own), body));
     const char *name = kernel_stage_name(target);
-    term *routine = routine_of(k->head.known, text_format("%s %s", name, part),
-                               text_format("%s: %s", name, comment),
-                               term_cons(term_word(W_GRID), waist_fields(target)),
-                               term_cons(k->origin, arguments), body);
+    term *routine = routine_of(
+        k->head.known, text_format("%s %s", name, part), text_format("%s: %s", name, comment),
+        term_cons(term_word(W_GRID), waist_fields(target)), term_cons(k->origin, arguments), body);
     term *counts = term_cons(term_word(W_LIST), term_list(k->counts, GRID_DIRECTIONS));
     return term_cons(term_word(W_LAUNCH), term_cons(routine, term_cons(counts, arguments)));
 }

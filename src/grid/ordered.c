@@ -29,8 +29,9 @@ static lines lines_start(facts *known, const term *binders)
     kernel *k = &l.kernel;
     term *count = pe_simplify(known, kernel_trips(binders));
     term *block = kernel_block(k, GRID_X, kernel_parts(count, k->threads));
-    term *line = preface_define(&k->head, kernel_index("line"),
-                                FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), block), k->thread));
+    term *line =
+        preface_define(&k->head, kernel_index("line"),
+                       FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), block), k->thread));
     l.has_work = FORM(W_LT, line, count);
     l.own.known = k->head.known;
     preface_unflatten(&l.own, line, binders);
@@ -109,9 +110,13 @@ static term *along_one_axis(facts *known, term *target, const term *over, term *
 {
     term *line = FORM(W_OVER, over->items[axis + 1]);
     term *arrays = waist_fields(target), *zero = term_integer(0);
-    recaller r = {facts_enter(known, line), arrays, waist_binders(over, BINDER_INDEX), axis,
+    recaller r = {facts_enter(known, line),
+                  arrays,
+                  waist_binders(over, BINDER_INDEX),
+                  axis,
                   backchain_number(known->engine, "deepest-recall"),
-                  NEW_ARRAY(term_vector, arrays->count), {0}};
+                  NEW_ARRAY(term_vector, arrays->count),
+                  {0}};
     value = kernel_clone(r.inside, recalled(&r, value));
     term *is_first = FORM(W_EQ, r.indices->items[axis], zero);
     term_vector before = {0}, step = {0}, elements = {0}, shifts = {0};
@@ -123,11 +128,13 @@ static term *along_one_axis(facts *known, term *target, const term *over, term *
         terms_add(&elements, element);
         for (int k = recent->count - 1; k >= 0; k--) {
             terms_add(&before, FORM(W_DEFINE, recent->items[k], zero));
-            terms_add(&shifts, FORM(W_SET, recent->items[k],
-                                    k ? FORM(W_IF, is_first, element, recent->items[k - 1]) : element));
+            terms_add(&shifts,
+                      FORM(W_SET, recent->items[k],
+                           k ? FORM(W_IF, is_first, element, recent->items[k - 1]) : element));
         }
     }
-    terms_add(&step, layout_stores(r.inside, target, r.indices, regrouping_joined(target, &elements)));
+    terms_add(&step,
+              layout_stores(r.inside, target, r.indices, regrouping_joined(target, &elements)));
     terms_add_all(&step, terms_list(&shifts), 0);
     terms_add(&before, routine_loops(line, terms_form(W_DO, &step)));
     return terms_form(W_DO, &before);

@@ -68,7 +68,8 @@ static term *design_statement(void *context, term *statement)
         return FORM(W_DEFINE, target, layout_loads(known, loop));
     if (loop->head == W_SCATTER || loop->head == W_FILTER) {
         term *bins = loop->head == W_SCATTER ? bins_launch(known, target, loop) : NULL;
-        return design_of(target, term_integer(1), bins ? bins : ordered_writes(known, target, loop));
+        return design_of(target, term_integer(1),
+                         bins ? bins : ordered_writes(known, target, loop));
     }
     term *guard = partition_guard(known, target, loop->items[LOOP_OVER]);
     if (term_is_integer(guard, 0))

@@ -75,27 +75,30 @@ static term *stretch_from(const scanner *s, facts *known, term *first)
     for (int64_t offset = 0; offset < s->run; offset++) {
         term *place = pe_simplify(known, FORM(W_ADD, first, term_integer(offset)));
         term *safe = FORM(W_MIN, place, FORM(W_SUB, length, term_integer(1)));
-        term *value = FORM(W_IF, FORM(W_LT, place, length),
-                           waist_substitute(s->loop->items[SCAN_VALUE], LIST(indices->items[axis]),
-                                            LIST(safe)),
-                           s->identity);
+        term *value = FORM(
+            W_IF, FORM(W_LT, place, length),
+            waist_substitute(s->loop->items[SCAN_VALUE], LIST(indices->items[axis]), LIST(safe)),
+            s->identity);
         if (offset)
             value = waist_apply(s->function, totals.items[offset - 1], value);
         terms_add(&totals, named(s, known, &statements, "own", value));
         terms_add(&places, place);
     }
-    terms_add(&statements, layout_stores(known, s->tile, LIST(k->thread), term_last(terms_list(&totals))));
+    terms_add(&statements,
+              layout_stores(known, s->tile, LIST(k->thread), term_last(terms_list(&totals))));
     terms_add(&statements, kernel_barrier(k));
     term *half = add_tree(s, known, &statements);
     term *before = named(s, known, &statements, "before",
                          waist_apply(s->function, s->carry, earlier(s, half, term_integer(1))));
     for (int at = 0; at < places.count; at++)
-        terms_add(&statements,
-                  routine_when(pe_simplify(known, FORM(W_LT, places.items[at], length)),
-                               layout_stores(known, s->target, term_with(indices, axis, places.items[at]),
-                                             waist_apply(s->function, before, totals.items[at]))));
+        terms_add(
+            &statements,
+            routine_when(pe_simplify(known, FORM(W_LT, places.items[at], length)),
+                         layout_stores(known, s->target, term_with(indices, axis, places.items[at]),
+                                       waist_apply(s->function, before, totals.items[at]))));
     term *all = FORM(W_GET, s->tile, FORM(W_ADD, half, term_integer(k->threads - 1)));
-    terms_add(&statements, FORM(W_SET, s->carry, prepared(known, waist_apply(s->function, s->carry, all))));
+    terms_add(&statements,
+              FORM(W_SET, s->carry, prepared(known, waist_apply(s->function, s->carry, all))));
     terms_add(&statements, kernel_barrier(k));
     return terms_form(W_DO, &statements);
 }
@@ -111,8 +114,13 @@ term *scans_launch(facts *known, term *target, term *loop)
     if (!r.identity || r.identity->head == W_TUPLE || axis != box_last_long_axis(e, over) ||
         longest < backchain_number(e, "least-tree"))
         return NULL;
-    scanner s = {kernel_start(known), target, loop, loop->items[SCAN_COMBINE], r.identity,
-                 regrouping_type(known, loop, r, 0), .run = 1};
+    scanner s = {kernel_start(known),
+                 target,
+                 loop,
+                 loop->items[SCAN_COMBINE],
+                 r.identity,
+                 regrouping_type(known, loop, r, 0),
+                 .run = 1};
     kernel *k = &s.kernel;
     if (longest > k->threads)
         s.run = backchain_number(e, "scan-run");
@@ -125,14 +133,17 @@ term *scans_launch(facts *known, term *target, term *loop)
     kernel_spread_all(k, terms_list(&others));
 
     term *stretch = kernel_index("stretch");
-    term *stretches = FORM(W_OVER, LIST(stretch, term_integer(0),
-                                        pe_simplify(known, kernel_parts(length, s.run * k->threads))));
+    term *stretches =
+        FORM(W_OVER, LIST(stretch, term_integer(0),
+                          pe_simplify(known, kernel_parts(length, s.run * k->threads))));
     preface p = {.known = facts_enter(k->head.known, stretches)};
-    term *first = preface_define(&p, kernel_index("first"),
-                                 FORM(W_MUL, term_integer(s.run),
-                                      FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), stretch), k->thread)));
-    term *body = FORM(W_DO, FORM(W_DEFINE, s.carry, r.identity),
-                      routine_loops(stretches, preface_before(&p, stretch_from(&s, p.known, first))));
-    return kernel_launch(k, target, "scan", "a block for each row, whose threads scan it as a tree.",
-                         body);
+    term *first = preface_define(
+        &p, kernel_index("first"),
+        FORM(W_MUL, term_integer(s.run),
+             FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), stretch), k->thread)));
+    term *body =
+        FORM(W_DO, FORM(W_DEFINE, s.carry, r.identity),
+             routine_loops(stretches, preface_before(&p, stretch_from(&s, p.known, first))));
+    return kernel_launch(k, target, "scan",
+                         "a block for each row, whose threads scan it as a tree.", body);
 }

@@ -13,13 +13,13 @@ static cover_job job_of(const term *member)
     const term *statement = member->items[TILED_STATEMENT];
     const term *loop = statement->items[DEFINE_VALUE];
     term *const *region = member->items[TILED_REGION]->items;
-    return (cover_job){
-        .name = kernel_stage_name(statement->items[DEFINE_TARGET]),
-        .over = loop->items[LOOP_OVER],
-        .value = loop->items[COLLECT_VALUE],
-        .region = {{region[1]->integer, region[2]->integer}, {region[3]->integer, region[4]->integer}},
-        .run = member->items[TILED_RUN]->integer,
-        .target = statement->items[DEFINE_TARGET]};
+    return (cover_job){.name = kernel_stage_name(statement->items[DEFINE_TARGET]),
+                       .over = loop->items[LOOP_OVER],
+                       .value = loop->items[COLLECT_VALUE],
+                       .region = {{region[1]->integer, region[2]->integer},
+                                  {region[3]->integer, region[4]->integer}},
+                       .run = member->items[TILED_RUN]->integer,
+                       .target = statement->items[DEFINE_TARGET]};
 }
 
 /* Each stage has a variable of its own for its tile, which knows its range. `rooms` gets the one
@@ -30,8 +30,8 @@ static void add_residents(tiling *t, const term *group, term_vector *tiles, term
     term_vector numbers = {0};
     FOR_ITEMS_FROM (member, term_list(group->items, group->count - 1), TILES_MEMBERS) {
         cover_job job = job_of(member);
-        int64_t length = job.region.size[ROWS] * job.region.size[COLUMNS] *
-                         box_channel_count(t->box, job.over);
+        int64_t length =
+            job.region.size[ROWS] * job.region.size[COLUMNS] * box_channel_count(t->box, job.over);
         const term *arrays = waist_fields(job.target);
         for (int field = 0; field < arrays->count; field++) {
             term *array = arrays->items[field];
@@ -61,8 +61,9 @@ static term *member_statement(const tiling *t, const cover_job *job)
     facts *known = t->kernel->head.known;
     term *guard = partition_guard(known, job->target, job->over);
     for (int axis = 0; axis < t->box.planes; axis++)
-        guard = FORM(W_AND, guard,
-                     FORM(W_LT, t->planes->items[axis], job->over->items[axis + 1]->items[BINDER_END]));
+        guard =
+            FORM(W_AND, guard,
+                 FORM(W_LT, t->planes->items[axis], job->over->items[axis + 1]->items[BINDER_END]));
     guard = pe_simplify(known, guard);
     if (term_is_integer(guard, 0))
         return LIST(term_word(W_DO));
@@ -78,7 +79,8 @@ static const char *comment_on(const tiling *t, const term *group)
         text_add_format(&text, "%d by ", (int)t->size[ROWS]);
     text_add_format(&text, "%d elements.", (int)t->size[COLUMNS]);
     for (int at = TILES_MEMBERS; at < group->count - 1; at++)
-        text_add_format(&text, "%s%s%s", at == TILES_MEMBERS ? " In shared memory, with halos: " : "",
+        text_add_format(&text, "%s%s%s",
+                        at == TILES_MEMBERS ? " In shared memory, with halos: " : "",
                         job_of(group->items[at]).name, at == group->count - 2 ? "." : ", ");
     return text_of(&text);
 }

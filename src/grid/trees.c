@@ -234,7 +234,8 @@ static term *grow_tree(kernel *k, term *reduction, term_vector *statements)
                   kernel_share(k, kernel_tile("totals", held.type, k->threads, held.bounds)));
     }
     term *tiles = regrouping_joined(r.identity, &arrays);
-    terms_add(statements, store_total(known, tiles, k->thread, share_of(known, k, reduction).total));
+    terms_add(statements,
+              store_total(known, tiles, k->thread, share_of(known, k, reduction).total));
     terms_add(statements, kernel_barrier(k));
 
     int64_t levels = kernel_levels(k);
@@ -251,7 +252,8 @@ static term *grow_tree(kernel *k, term *reduction, term_vector *statements)
     terms_add(statements,
               routine_loops(FORM(W_OVER, LIST(level, term_integer(0), term_integer(levels))),
                             FORM(W_DO, preface_before(&p, step), kernel_barrier(k))));
-    return waist_apply(function, reduction->items[REDUCE_ZERO], elements_at(tiles, term_integer(0)));
+    return waist_apply(function, reduction->items[REDUCE_ZERO],
+                       elements_at(tiles, term_integer(0)));
 }
 
 term *trees_launch(facts *known, term *target, const term *loop)
@@ -273,9 +275,10 @@ term *trees_launch(facts *known, term *target, const term *loop)
     terms_add(&statements, FORM(W_WHEN, FORM(W_EQ, k.thread, term_integer(0)),
                                 layout_stores(inside, target, waist_binders(over, BINDER_INDEX),
                                               kernel_clone(inside, value))));
-    const char *comment = !trees->count     ? "one thread works it out."
-                          : over->count > 1 ? "a block for each element, whose threads share its terms."
-                                            : "the threads of one block share its terms.";
+    const char *comment = !trees->count ? "one thread works it out."
+                          : over->count > 1
+                              ? "a block for each element, whose threads share its terms."
+                              : "the threads of one block share its terms.";
     return kernel_launch(&k, target, trees->count ? "tree" : "value", comment,
                          terms_form(W_DO, &statements));
 }
@@ -311,8 +314,9 @@ static term *split(facts *known, term *statement, term_vector *statements)
     if (is_nested(loop, r))
         inner *= most_terms(facts_enter(known, over), loop->items[REDUCE_VALUE]->items[LOOP_OVER]);
     term *length = pe_simplify(known, length_of(over->items[at]));
-    term *count = CALL(e, "runs-of-reduction", length, match_truth(depends_on_arguments_alone(length)),
-                       term_integer(inner < INT32_MAX ? (int64_t)inner + 1 : INT32_MAX));
+    term *count =
+        CALL(e, "runs-of-reduction", length, match_truth(depends_on_arguments_alone(length)),
+             term_integer(inner < INT32_MAX ? (int64_t)inner + 1 : INT32_MAX));
     count = pe_simplify(known, count);
     if (term_is_integer(count, 1))
         return statement;
@@ -321,10 +325,11 @@ static term *split(facts *known, term *statement, term_vector *statements)
     term *const *binder = over->items[at]->items;
     term *size = FORM(W_DIV, FORM(W_ADD, length, FORM(W_SUB, count, term_integer(1))), count);
     term *start = FORM(W_MUL, runs->items[1]->items[BINDER_INDEX], size);
-    term *run = LIST(binder[BINDER_INDEX],
-                     FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, start, length)),
-                     FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, FORM(W_ADD, start, size), length)));
-    term *part = term_with(term_with(loop, LOOP_OVER, term_with(over, at, run)), REDUCE_ZERO, r.identity);
+    term *run =
+        LIST(binder[BINDER_INDEX], FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, start, length)),
+             FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, FORM(W_ADD, start, size), length)));
+    term *part =
+        term_with(term_with(loop, LOOP_OVER, term_with(over, at, run)), REDUCE_ZERO, r.identity);
 
     const char *name = kernel_stage_name(statement->items[DEFINE_TARGET]);
     term_vector arrays = {0};

@@ -335,7 +335,8 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     if (t->head == W_SCAN)
         over = FORM(W_OVER, over->items[t->items[SCAN_AXIS]->integer + 1]);
     FOR_OPERANDS (binder, over) {
-        int64_t most = range_most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
+        int64_t most =
+            range_most_trips(inside, binder->items[BINDER_FIRST], binder->items[BINDER_END]);
         trips = corners(exact_multiply, trips, integers(0, most));
     }
     range added = corners(exact_multiply, trips, value);

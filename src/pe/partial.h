@@ -21,7 +21,7 @@ bool pe_is_table(const term *t);
 term *pe_each_kernel(engine *e, term *program, term *(*change)(facts *known, term *body));
 
 /* Defines a pass that does that. */
-#define PE_KERNEL_PASS(name, change)                                                                  \
+#define PE_KERNEL_PASS(name, change)                                                               \
     static term *name(engine *e, term *program)                                                    \
     {                                                                                              \
         return pe_each_kernel(e, program, change);                                                 \

@@ -41,7 +41,8 @@ static void compile(driver *d)
     text_vector arguments = {0};
     files_write(path_of(d, "kernel.h"), files_text(d->code->header));
     const term *name = backchain_which(d->code->engine, LIST(term_symbol("source-name")));
-    add_source(d, &arguments, name && name->kind == TERM_STRING ? name->text : "kernel.c", d->code->source);
+    add_source(d, &arguments, name && name->kind == TERM_STRING ? name->text : "kernel.c",
+               d->code->source);
     if (driver_has_device(d->code))
         add_source(d, &arguments, "device.c", driver_text_of_device(d->code));
     add_source(d, &arguments, "call.c", driver_text_of_call(d->code));
@@ -188,9 +189,7 @@ void driver_time(const driver *d, array *const *arguments, driver_settings setti
         blocks[i].guard = GUARD_BEFORE;
     }
     settings.has_scratch = true;
-    call(d, &(exchange){kernel, settings,
-                        blocks,
-                        .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
+    call(d, &(exchange){kernel, settings, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
         PUSH(*samples, array_get(times, k).real);
 }

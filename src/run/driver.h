@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
     int kernel, threads, slice_size;
     bool has_scratch;
-    int most_seconds; /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
+    int most_seconds;  /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
     bool is_on_device; /* where there is a GPU: call NAME_device, on copies of the blocks */
 } driver_settings;
 

@@ -56,15 +56,17 @@ static void add_values(text_buffer *text, const driver_code *code)
 
 static void add_device_call(text_buffer *text, const driver_code *code)
 {
-    text_add_format(text,
-                    "    if (dslgen_request->heading.on_device) {\n"
-                    "    dslgen_code = dslgen_driver_upload(dslgen_request, %s_device_scratch_size(\n",
-                    code->function);
+    text_add_format(
+        text,
+        "    if (dslgen_request->heading.on_device) {\n"
+        "    dslgen_code = dslgen_driver_upload(dslgen_request, %s_device_scratch_size(\n",
+        code->function);
     add_values(text, code);
-    text_add_format(text,
-                    "        NULL));\n"
-                    "    if (!dslgen_code) dslgen_code = dslgen_driver_download(dslgen_request, %s_device(\n",
-                    code->function);
+    text_add_format(
+        text,
+        "        NULL));\n"
+        "    if (!dslgen_code) dslgen_code = dslgen_driver_download(dslgen_request, %s_device(\n",
+        code->function);
     add_arguments(text, code, true);
     text_add(text, "        dslgen_driver_options(), dslgen_driver_stream()));\n    } else\n");
 }
@@ -138,7 +140,8 @@ const char *driver_text_of_call(const driver_code *code)
     text_buffer text = {0};
     bool has_device = driver_has_device(code);
     text_add_format(&text, "%s#include \"kernel.h\"\n\n",
-                    with_support(code, has_device ? "dslgen_options_of dslgen_driver_mirror" : "dslgen_options_of"));
+                    with_support(code, has_device ? "dslgen_options_of dslgen_driver_mirror"
+                                                  : "dslgen_options_of"));
     if (!has_device)
         text_add(&text, "void dslgen_driver_wait(void) {}\n\n");
     add_function(&text, "const char *dslgen_driver_call", code, add_call);

@@ -20,7 +20,7 @@ typedef struct {
     driver_guard guard;
     int threads, slice_size;
     bool has_scratch;
-    bool is_in_place; /* an output lies on an input, if two are of one size */
+    bool is_in_place;  /* an output lies on an input, if two are of one size */
     bool is_on_device; /* if there is one */
 } layout;
 

@@ -96,7 +96,8 @@ static void race(const tuner *t, const candidate_vector *field, int rounds)
         for (int k = 0; k < field->count; k++) {
             candidate *c = field->items[(round + k) % field->count];
             timing_samples samples = {0};
-            driver_time(c->driver, t->job->arguments, (driver_settings){.is_on_device = true}, t->job->seconds, &samples);
+            driver_time(c->driver, t->job->arguments, (driver_settings){.is_on_device = true},
+                        t->job->seconds, &samples);
             PUSH(c->rounds, timing_quantile(&samples, 0.5));
         }
     }

@@ -73,12 +73,9 @@ static void revise_phase(engine *e, term *form)
 }
 
 const declarer phase_declarers[] = {
-    {"phase", declare_phase},
-    {"revise-phase", revise_phase},
-    {"rule-set", declare_rule_set},
-    {"grammar", grammar_declare},
-    {"needs-grammar", grammar_require},
-    {0},
+    {"phase", declare_phase},           {"revise-phase", revise_phase},
+    {"rule-set", declare_rule_set},     {"grammar", grammar_declare},
+    {"needs-grammar", grammar_require}, {0},
 };
 
 static term *run_phase(engine *e, const phase *p, term *program)

@@ -21,10 +21,12 @@
 #define __ddiv_rn(x, y) ((x) / (y))
 
 #define EMULATED_VECTORS(name, type)                                                               \
-    struct __attribute__((aligned(2 * sizeof(type)), may_alias)) name##2 {                         \
+    struct __attribute__((aligned(2 * sizeof(type)), may_alias)) name##2                           \
+    {                                                                                              \
         type x, y;                                                                                 \
     };                                                                                             \
-    struct __attribute__((aligned(4 * sizeof(type)), may_alias)) name##4 {                         \
+    struct __attribute__((aligned(4 * sizeof(type)), may_alias)) name##4                           \
+    {                                                                                              \
         type x, y, z, w;                                                                           \
     };                                                                                             \
     inline name##2 make_##name##2(type x, type y)                                                  \

@@ -52,8 +52,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 
 /* What a test may set and look at. */
 typedef struct {
-    long calls;          /* that could have failed, so far */
-    long failing_call;   /* the one of those, from 1, that gives `failure` */
+    long calls;        /* that could have failed, so far */
+    long failing_call; /* the one of those, from 1, that gives `failure` */
     cudaError_t failure;
     int lacks_pools;
     long allocations, live_allocations, copies, launches, waits;
@@ -73,8 +73,8 @@ extern emulated_index threadIdx, blockIdx;
 
 void emulated_check_pointer(const void *pointer);
 void emulated_barrier(void);
-cudaError_t emulated_launch(void (*thread)(const void *), const void *context, emulated_index blocks,
-                            emulated_index threads, cudaStream_t stream);
+cudaError_t emulated_launch(void (*thread)(const void *), const void *context,
+                            emulated_index blocks, emulated_index threads, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

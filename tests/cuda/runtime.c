@@ -33,7 +33,8 @@ static cudaError_t enter(const cudaStream_t *stream)
     pthread_mutex_lock(&device);
     require(!stream || !emulated_cuda.stream || *stream == emulated_cuda.stream,
             "work was queued on another stream");
-    return ++emulated_cuda.calls == emulated_cuda.failing_call ? emulated_cuda.failure : cudaSuccess;
+    return ++emulated_cuda.calls == emulated_cuda.failing_call ? emulated_cuda.failure
+                                                               : cudaSuccess;
 }
 
 static cudaError_t leave(cudaError_t error)
@@ -270,8 +271,8 @@ static void run_block(unsigned threads)
     } while (waiting);
 }
 
-cudaError_t emulated_launch(void (*thread)(const void *), const void *context, emulated_index blocks,
-                            emulated_index threads, cudaStream_t stream)
+cudaError_t emulated_launch(void (*thread)(const void *), const void *context,
+                            emulated_index blocks, emulated_index threads, cudaStream_t stream)
 {
     const cudaError_t error = enter(&stream);
     if (error)

@@ -41,7 +41,10 @@ enum {
     DSLGEN_BAD_SIZE = -2,
     DSLGEN_FALSE_FACT = -3,
     DSLGEN_OUTPUTS_OVERLAP = -4,
-    DSLGEN_NO_MEMORY = -5
+    DSLGEN_NO_MEMORY = -5,
+    DSLGEN_NO_DEVICE = -6,
+    DSLGEN_UNFIT_DEVICE = -7,
+    DSLGEN_DEVICE_FAILED = -8
 };
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */
@@ -58,7 +61,9 @@ typedef struct dslgen_options {
     size_t scratch_size;
     size_t *scratch_needed; /* after DSLGEN_NO_MEMORY, the size that would have got further */
 
-    void *reserved[7]; /* room to grow */
+    int *device_error; /* where to store a GPU driver's own code, if it reports a failure */
+
+    void *reserved[6]; /* room to grow */
 } dslgen_options;
 
 #endif
@@ -128,32 +133,6 @@ static inline size_t dslgen_mul_add(size_t a, size_t b, size_t c)
     return fits ? a * b + c : SIZE_MAX;
 }
 
-/* Each array gets the slack to start on a cache line. */
-static inline size_t dslgen_reserve(size_t total, size_t bytes)
-{
-    return dslgen_mul_add(bytes / 64 + 2, 64, total);
-}
-
-static inline void *dslgen_from_heap(size_t bytes)
-{
-    return bytes < PTRDIFF_MAX ? malloc(bytes + 1) : NULL;
-}
-
-static void *dslgen_allocate(dslgen_memory *memory, size_t bytes)
-{
-    const dslgen_options *options = memory->options;
-    const size_t needed = dslgen_reserve(memory->used, bytes);
-    if (options && options->scratch && needed <= options->scratch_size) {
-        char *start = (char *)options->scratch + memory->used;
-        memory->used = needed - 64;
-        return start + (0 - (uintptr_t)start) % 64;
-    }
-    void *block = dslgen_from_heap(bytes);
-    if (!block && options && options->scratch_needed)
-        *options->scratch_needed = needed;
-    return block;
-}
-
 typedef struct {
     uintptr_t low, high; /* the array lies within [low, high) */
     size_t bytes;        /* in a dense copy; 0 if the array is empty */
@@ -195,7 +174,7 @@ static int dslgen_overlap(dslgen_array *a, dslgen_array *b);
 static int dslgen_part_overlaps(dslgen_array *a, int axis, ptrdiff_t from, ptrdiff_t to,
                                 dslgen_array *b)
 {
-    const char *data = a->data;
+    const char *data = (const char *)a->data;
     const int64_t extent = a->extents[axis];
     a->data = data + from * a->strides[axis] * (ptrdiff_t)a->element_size;
     a->extents[axis] = to - from;
@@ -247,6 +226,32 @@ static int dslgen_overlaps_itself(const dslgen_array *a)
             return 1;
     }
     return 0;
+}
+
+/* Each array gets the slack to start on a cache line. */
+static inline size_t dslgen_reserve(size_t total, size_t bytes)
+{
+    return dslgen_mul_add(bytes / 64 + 2, 64, total);
+}
+
+static inline void *dslgen_from_heap(size_t bytes)
+{
+    return bytes < PTRDIFF_MAX ? malloc(bytes + 1) : NULL;
+}
+
+static void *dslgen_allocate(dslgen_memory *memory, size_t bytes)
+{
+    const dslgen_options *options = memory->options;
+    const size_t needed = dslgen_reserve(memory->used, bytes);
+    if (options && options->scratch && needed <= options->scratch_size) {
+        char *start = (char *)options->scratch + memory->used;
+        memory->used = needed - 64;
+        return start + (0 - (uintptr_t)start) % 64;
+    }
+    void *block = dslgen_from_heap(bytes);
+    if (!block && options && options->scratch_needed)
+        *options->scratch_needed = needed;
+    return block;
 }
 
 /* Makes `a` a dense copy of itself, in runs as long as its layout allows. Returns the size. */
@@ -746,6 +751,9 @@ const char *sobel_paper_message(int code)
     case DSLGEN_FALSE_FACT: return "the arguments break one of the spec's facts or ranges";
     case DSLGEN_OUTPUTS_OVERLAP: return "two elements of the outputs are in the same place";
     case DSLGEN_NO_MEMORY: return "out of memory";
+    case DSLGEN_NO_DEVICE: return "there is no GPU, or no driver for it";
+    case DSLGEN_UNFIT_DEVICE: return "the device cannot run this code";
+    case DSLGEN_DEVICE_FAILED: return "a launch or a copy failed on the device";
     default: return "unknown code";
     }
 }

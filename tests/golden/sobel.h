@@ -21,7 +21,10 @@ enum {
     DSLGEN_BAD_SIZE = -2,
     DSLGEN_FALSE_FACT = -3,
     DSLGEN_OUTPUTS_OVERLAP = -4,
-    DSLGEN_NO_MEMORY = -5
+    DSLGEN_NO_MEMORY = -5,
+    DSLGEN_NO_DEVICE = -6,
+    DSLGEN_UNFIT_DEVICE = -7,
+    DSLGEN_DEVICE_FAILED = -8
 };
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */
@@ -38,7 +41,9 @@ typedef struct dslgen_options {
     size_t scratch_size;
     size_t *scratch_needed; /* after DSLGEN_NO_MEMORY, the size that would have got further */
 
-    void *reserved[7]; /* room to grow */
+    int *device_error; /* where to store a GPU driver's own code, if it reports a failure */
+
+    void *reserved[6]; /* room to grow */
 } dslgen_options;
 
 #endif
