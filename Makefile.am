@@ -86,7 +86,10 @@ libdslgen_a_SOURCES = \
 	src/grid/box.c \
 	src/grid/bundles.c \
 	src/grid/cover.c \
+	src/grid/cover_border.c \
+	src/grid/cover_centre.c \
 	src/grid/halos.c \
+	src/grid/jam.c \
 	src/grid/kernel.c \
 	src/grid/ordered.c \
 	src/grid/passes.c \

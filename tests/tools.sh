@@ -26,6 +26,9 @@ emulated_nvcc=$SRCDIR/tests/cuda/nvcc oclgrind=$SRCDIR/tests/opencl/oclgrind
 : "${POCL_CACHE_DIR:=$(cd "$(dirname "$DSLGEN")" && pwd)/pocl}"
 export POCL_CACHE_DIR
 
+# Where scripts/setup puts nvcc if the machine has none.
+PATH=$PATH:$SRCDIR/build/cuda/bin
+
 # platform_file NAME: what to give dslgen for a platform that is shipped, or in tests/platforms/ or
 # examples/.
 platform_file() {
@@ -50,6 +53,11 @@ need_tool() {
 need_bochs() {
     [ "$(uname -m)" = x86_64 ] || { echo 'skipped: AVX-512 needs an x86-64 host' && return 1; }
     need_tool bochs-bin 'bochs bochs-term vgabios'
+}
+
+need_opencl() {
+    need_tool clinfo 'clinfo pocl-opencl-icd ocl-icd-opencl-dev' || return 1
+    clinfo -l | grep -q Device || need_tool an-OpenCL-device pocl-opencl-icd
 }
 
 # need_tools_of PLATFORM: the compiler and the launcher that its packs name.

@@ -192,8 +192,8 @@ margins margins_of(facts *known, const term *over, int axis, term *body, margin_
                 .index = binder->items[BINDER_INDEX],
                 .extent = binder->items[BINDER_END],
                 .widest = backchain_number(known->engine, "widest-margin"),
-                .is_padded = kind != MARGINS_OF_ROWS,
-                .counts_rows = kind != MARGINS_OF_TILES && axis <= rows_axis(known->engine, over),
+                .is_padded = kind.is_padded,
+                .counts_rows = !kind.has_clamped_rows && axis <= rows_axis(known->engine, over),
                 .row = axis == 1 ? over->items[1]->items[BINDER_INDEX] : NULL,
                 .found = {.low = term_integer(0), .high = term_integer(0)}};
     search(&f, body, NULL);

@@ -13,10 +13,9 @@ typedef struct {
     term *diagonal, *diagonal_end;
 } margins;
 
-typedef enum {
-    MARGINS_OF_ROWS, /* clamping the number of a row is done once for all of it, and makes none */
-    MARGINS_OF_PADDED_ROWS, /* likewise, and they may have any width */
-    MARGINS_OF_TILES        /* every clamp makes one, of any width */
+typedef struct {
+    bool is_padded;        /* the stage's margins may have any width */
+    bool has_clamped_rows; /* otherwise clamping a row's number, once for all of it, makes none */
 } margin_kind;
 
 /* For one axis of `over`. Comparisons, minima and maxima all count as conditions. One that

@@ -104,8 +104,7 @@ static void cut(cutter *c, region r, int axis)
     term *zero = term_integer(0);
     margins m = {.low = zero, .high = zero};
     if (!c->is_uncut && (c->crosses_margins || !r.margin_count))
-        m = margins_of(c->known, r.over, axis, r.body,
-                       c->is_padded ? MARGINS_OF_PADDED_ROWS : MARGINS_OF_ROWS);
+        m = margins_of(c->known, r.over, axis, r.body, (margin_kind){.is_padded = c->is_padded});
     term *extent = r.over->items[axis + 1]->items[BINDER_END];
     if (m.low == zero && m.high == zero && m.diagonal && c->allows_diagonals &&
         r.sides->count == 1) {

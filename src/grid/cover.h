@@ -1,8 +1,9 @@
 /* Covering a tile: the statement by which the threads of a block do a loop's body for each element
    of one rectangle.
 
-   Where the rectangle lies wholly in the loop's centre, each thread does a run of neighbours in a
-   band of rows, with no border tests. Elsewhere the threads take the elements by turns. */
+   In the loop's centre each thread does a patch, a run of neighbours in a band of rows, with no
+   border tests. A block whose rectangle touches a border then does what is left, element by
+   element. */
 #ifndef DSLGEN_GRID_COVER_H
 #define DSLGEN_GRID_COVER_H
 
@@ -46,6 +47,10 @@ struct cover_job {
     term *(*finish)(const cover_job *job, facts *inside, term *value);
     const void *context;
 };
+
+/* For the packs: a body is `straight`; or has reductions that neighbours can share, `jammed`; or
+   has others, `looped`. */
+term *cover_kind(engine *e, const term *over, term *value);
 
 /* How many neighbours the packs want a thread to do. `residents` are the arrays in shared memory.
  */

@@ -133,10 +133,11 @@ static bool is_shape(const term *shape)
 static term *planned(const group *g)
 {
     engine *e = g->known->engine;
-    term *question =
-        QUESTION("tile-shape", term_symbol(g->box.axes[ROWS] < 0 ? "line" : "picture"),
-                 term_symbol(g->members.count > 1 ? "fused" : "alone"), term_integer(run_of(g, 0)),
-                 term_variable("shape", VARIABLE_UNKNOWN, NULL));
+    const term *last = g->members.items[0].statement;
+    term *question = QUESTION(
+        "tile-shape", term_symbol(g->box.axes[ROWS] < 0 ? "line" : "picture"),
+        g->members.count > 1 ? term_symbol("fused") : cover_kind(e, over_of(last), value_of(last)),
+        term_integer(run_of(g, 0)), term_variable("shape", VARIABLE_UNKNOWN, NULL));
     FOR_ITEMS (answer, backchain_all(e, question)) {
         const term *shape = term_last(answer);
         if (!is_shape(shape) || (g->box.axes[ROWS] < 0 && shape->items[ROWS]->integer > 1))

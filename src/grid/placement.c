@@ -1,10 +1,12 @@
 #include "grid/placement.h"
 
 #include "grid/regrouping.h"
+#include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
 typedef struct {
+    engine *engine;
     term_vector definitions; /* of scalars */
     term_vector pairs;       /* (STATE NEXT), of scalars */
     term_vector needed;      /* by the host */
@@ -110,7 +112,7 @@ static term *new_cell(const term *scalar, const char *name)
 {
     term *cell = term_variable(name, VARIABLE_VALUE, type_array(scalar->type, term_list(NULL, 0)));
     cell->notes->bounds = scalar->notes->bounds;
-    cell->notes->pinned = true;
+    cell->notes->pinned = scalar->notes->pinned;
     return cell;
 }
 
@@ -159,7 +161,8 @@ static term *place_block(const placer *p, const term *block)
     return terms_form(W_DO, &statements);
 }
 
-/* Each kernel costs a launch, so a number that only the next one needs is worked out there. */
+/* Each kernel costs a launch. So a number that takes little work is worked out by all that need it,
+   and one that only the next number needs is worked out with that. */
 
 static bool is_one_element(const term *statement)
 {
@@ -167,37 +170,41 @@ static bool is_one_element(const term *statement)
            statement->items[DEFINE_VALUE]->items[LOOP_OVER]->count == 1;
 }
 
-static bool may_join(const placer *p, const term *block, int at, const term *earlier)
+static bool is_inlined(const placer *p, const term *block, int at)
 {
-    term *cell = is_one_element(earlier) ? earlier->items[DEFINE_TARGET] : NULL;
-    if (!cell || !terms_have(&p->cells, cell) || !is_one_element(block->items[at]) ||
-        waist_has_reduction(block->items[at]) || !waist_mentions(block->items[at], cell))
+    const term *statement = block->items[at];
+    term *cell = is_one_element(statement) ? statement->items[DEFINE_TARGET] : NULL;
+    if (!cell || !terms_have(&p->cells, cell) || cell->notes->pinned)
         return false;
-    return !waist_mentions(term_rest(block, at + 1), cell);
+    term *value = term_last(statement->items[DEFINE_VALUE]);
+    if (!waist_has_reduction(value) &&
+        backchain_holds(p->engine, QUESTION("inlined-scalar", term_integer(waist_size(value)))))
+        return true;
+    return at + 1 < block->count && is_one_element(block->items[at + 1]) &&
+           !waist_has_reduction(block->items[at + 1]) &&
+           !waist_mentions(term_rest(block, at + 2), cell);
 }
 
-static term *with_fewer_kernels(const placer *p, const term *block)
+static term *with_fewer_kernels(const placer *p, term *block)
 {
     term_vector statements = {0};
     for (int at = 1; at < block->count; at++) {
         term *statement = block->items[at];
-        const term *earlier = statements.count ? statements.items[statements.count - 1] : block;
-        if (statement->head == W_REPEAT) {
-            statement = term_with(statement, 2, with_fewer_kernels(p, statement->items[2]));
-        } else if (may_join(p, block, at, earlier)) {
-            statement = waist_replace(statement, LIST(FORM(W_GET, earlier->items[DEFINE_TARGET])),
-                                      LIST(term_last(earlier->items[DEFINE_VALUE])));
-            statements.count--;
-        }
-        terms_add(&statements, statement);
+        if (statement->head == W_REPEAT)
+            terms_add(&statements,
+                      term_with(statement, 2, with_fewer_kernels(p, statement->items[2])));
+        else if (is_inlined(p, block, at))
+            block = waist_replace(block, LIST(FORM(W_GET, statement->items[DEFINE_TARGET])),
+                                  LIST(term_last(statement->items[DEFINE_VALUE])));
+        else
+            terms_add(&statements, statement);
     }
     return terms_form(W_DO, &statements);
 }
 
 term *placement_of_scalars(facts *known, term *block)
 {
-    (void)known;
-    placer p = {0};
+    placer p = {.engine = known->engine};
     survey(&p, block);
     find_needed(&p);
     find_remote(&p);

@@ -49,8 +49,10 @@ static bool is_nested(const term *reduction, regrouping r)
     if (!r.commutes || inner->head != W_REDUCE || !term_is_number(inner->items[REDUCE_ZERO]))
         return false;
     word combiner = waist_combiner(reduction->items[REDUCE_COMBINE]);
+    scalar zero = scalar_of(inner->items[REDUCE_ZERO]), identity = scalar_of(r.identity);
     return combiner && combiner == waist_combiner(inner->items[REDUCE_COMBINE]) &&
-           scalar_of(inner->items[REDUCE_ZERO]).integer == scalar_of(r.identity).integer;
+           (r.identity->kind == TERM_FLOAT ? zero.real == identity.real
+                                           : zero.integer == identity.integer);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "run/compare.h"
 
 #include "eval/evaluate.h"
+#include "infer/backchain.h"
 #include "run/trial.h"
 #include "run/values.h"
 
@@ -187,6 +188,10 @@ static void try_large_sizes(search *s)
                                         {2203, 21, 4, 100, 20000000}};
     for (size_t k = 0; k < sizeof plans / sizeof *plans; k++)
         try_plan(s, plans[k]);
+    /* A GPU's tiles are large, and those in the centre have code for each alignment. */
+    bool has_device = backchain_holds(s->best.kernel->engine, LIST(term_symbol("has-device")));
+    for (int k = 0; has_device && k < 4; k++)
+        try_plan(s, (extent_plan){k % 2 ? 277 : 276, 81, 3, 300, 100000000});
 }
 
 /* The widths lie around those of vectors. The last height leaves a centre under a 9 x 9 template,

@@ -15,6 +15,7 @@
 #define __launch_bounds__(threads, blocks)
 #define __syncthreads() emulated_barrier()
 
+#define rsqrtf(x) (1 / sqrtf(x))
 #define __fmul_rn(x, y) ((x) * (y))
 #define __dmul_rn(x, y) ((x) * (y))
 #define __fdiv_rn(x, y) ((x) / (y))

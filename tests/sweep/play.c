@@ -3,7 +3,7 @@
    span, so that AddressSanitizer sees any access beyond it, and the gaps are poisoned too.
 
    Unless the floats are strict, the first layout may give anything in an element's recorded range,
-   and the others must then give the same.
+   and the others must then give the same, except for the atomic sums of a GPU.
 
    It needs only C's standard library and takes no arguments, so that it runs on any target. With
    COUNTS_THREADS and -Wl,--wrap=pthread_create it prints how many threads the code started. */
@@ -212,7 +212,7 @@ static void check_run(const call *c, const placed_array *a, const unsigned char 
 {
     size_t size = (size_t)a->head.element_size, before = (size_t)run * a->run_size;
     unsigned char *wanted = a->recorded + before;
-    int may_choose = a->ranges && !c->is_strict && c->variant == variants;
+    int may_choose = a->ranges && !c->is_strict && (c->variant == variants || !sweep_is_repeatable);
     if (memcmp(found, wanted, a->run_size) == 0)
         return;
     for (size_t at = 0; at < a->run_size; at += size) {

@@ -3,7 +3,7 @@
        record SPEC DIRECTORY [PACK-DIRECTORY...]
 
    It writes DIRECTORY/recording, for play.c, and DIRECTORY/call.c, which defines sweep_call.
-   That needs the macros IS_STRICT and HAS_HEAP, each 0 or 1.
+   That needs the macros IS_STRICT, IS_REPEATABLE and HAS_HEAP, each 0 or 1.
 
    The width and the height are the last and the first size in the shape of the first array that
    has any. Other sizes are small and random. */
@@ -199,7 +199,8 @@ static void add_call(text_buffer *text, const recorder *r, const char *function)
 static const char call_start[] =
     "#include \"kernel.h\"\n"
     "#include \"recording.h\"\n\n"
-    "const int sweep_false_fact = DSLGEN_FALSE_FACT, sweep_is_strict = IS_STRICT;\n\n"
+    "const int sweep_false_fact = DSLGEN_FALSE_FACT, sweep_is_strict = IS_STRICT;\n"
+    "const int sweep_is_repeatable = IS_REPEATABLE;\n\n"
     "static char sweep_scratch[HAS_HEAP ? 1 : 3 << 20];\n\n"
     "int sweep_call(int kernel, const sweep_argument *sweep_arguments, int threads,\n"
     "               ptrdiff_t slice_size)\n"

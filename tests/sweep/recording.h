@@ -40,8 +40,8 @@ int sweep_call(int kernel, const sweep_argument *sweep_arguments, int threads,
 /* DSLGEN_FALSE_FACT, as the generated header has it. */
 extern const int sweep_false_fact;
 
-/* The recording's path, and whether call.c was compiled with IS_STRICT. */
+/* The recording's path, and whether call.c was compiled with IS_STRICT and IS_REPEATABLE. */
 extern const char sweep_recording[];
-extern const int sweep_is_strict;
+extern const int sweep_is_strict, sweep_is_repeatable;
 
 #endif

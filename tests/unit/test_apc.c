@@ -63,7 +63,7 @@ START_TEST(finds_margins_from_conditions)
     term *loop =
         waist(text_format("(%%collect (%%over (i 0 m) (j 0 n)) %s)", margin_cases[_i].body));
     margins found =
-        margins_of(assuming("1"), loop->items[LOOP_OVER], 0, term_last(loop), MARGINS_OF_ROWS);
+        margins_of(assuming("1"), loop->items[LOOP_OVER], 0, term_last(loop), (margin_kind){0});
     ASSERT_PRINTS(found.low, margin_cases[_i].low);
     ASSERT_PRINTS(found.high, margin_cases[_i].high);
 }
