@@ -96,6 +96,7 @@ libdslgen_a_SOURCES = \
 	src/grid/placement.c \
 	src/grid/regrouping.c \
 	src/grid/scans.c \
+	src/grid/splits.c \
 	src/grid/stencils.c \
 	src/grid/trees.c \
 	src/grid/waves.c \
@@ -212,6 +213,7 @@ shell_tests = \
 	tests/freestanding.sh \
 	tests/fuzz.sh \
 	tests/golden.sh \
+	tests/gpu-kit.sh \
 	tests/instructions.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
