@@ -34,19 +34,6 @@ static term *in_row(const scatter *s, term *bin)
     return terms_list(&indices);
 }
 
-/* `t` under a name, so that it may be loaded before the test that guards its use. */
-static term *held(facts *known, term_vector *statements, const char *name, term *t)
-{
-    if (!t->count)
-        return t;
-    range r = range_of(known, t);
-    word type = type_number(t) == W_I64 && range_fits(r, W_I32) ? W_I32 : type_number(t);
-    term *variable = term_variable(name, VARIABLE_PARAMETER, term_word(type));
-    variable->notes->bounds = range_as_bounds(r, type_number(t));
-    terms_add(statements, FORM(W_DEFINE, variable, layout_loads(known, t)));
-    return variable;
-}
-
 static term *count_element(const cover_job *job, facts *inside, term *pair)
 {
     const scatter *s = job->context;
@@ -55,10 +42,10 @@ static term *count_element(const cover_job *job, facts *inside, term *pair)
     term_vector statements = {0};
     term *test = FORM(W_AND, FORM(W_LE, term_integer(0), bin), FORM(W_LT, bin, s->bins));
     if (!term_is_integer(pe_simplify(inside, test), 1)) {
-        term *name = held(inside, &statements, "bin", bin);
+        term *name = kernel_held(inside, &statements, "bin", bin);
         test = waist_replace(test, LIST(bin), LIST(name));
         bin = name;
-        value = held(inside, &statements, "weight", value);
+        value = kernel_held(inside, &statements, "weight", value);
     }
     term *step = s->copy ? atomic(s, inside, s->copy, LIST(bin), value)
                          : atomic(s, inside, s->target, in_row(s, bin), value);

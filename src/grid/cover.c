@@ -26,7 +26,7 @@ static term *place_in_tile(const relocation *r, const resident *stage, const ter
     term *place = term_integer(0);
     for (int side = first_side(t); side < SIDES; side++)
         place =
-            FORM(W_ADD, times(stage->region.size[side], place),
+            FORM(W_ADD, times(stage->region.size[side] + stage->region.is_crossed, place),
                  FORM(W_SUB, indices->items[t->box.axes[side]], start_of(t, &stage->region, side)));
     for (int axis = t->box.axes[COLUMNS] + 1; axis < indices->count; axis++)
         place = FORM(W_ADD, FORM(W_MUL, stage->over->items[axis + 1]->items[BINDER_END], place),

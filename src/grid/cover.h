@@ -13,7 +13,15 @@
 /* A block's own tile, with a halo. It starts `behind` elements before the tile. */
 typedef struct {
     int64_t behind[SIDES], size[SIDES];
+    bool is_crossed; /* it is of an array whose rows lie along the tile's columns */
 } region;
+
+/* The elements that a region takes in shared memory, for each channel. A crossed one is read down
+   its columns, and a spare element in each row spreads those over the banks. */
+static inline int64_t cover_area(const region *r)
+{
+    return r->size[ROWS] * (r->size[COLUMNS] + r->is_crossed);
+}
 
 /* A stage that keeps only a region, in shared memory. */
 typedef struct {

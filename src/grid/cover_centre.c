@@ -63,7 +63,7 @@ centre cover_find_centre(const tiling *t, facts *known, const cover_job *job)
     int64_t band =
         answer(e, QUESTION("band-height", cover_kind(e, job->over, c.value), term_integer(job->run),
                            size_of(e, t->box, job->over, c.value), turns));
-    while (size[ROWS] % band || t->size[ROWS] % band)
+    while (size[ROWS] % band || t->size[along(&job->region, ROWS)] % band)
         band--;
     c.steps[ROWS] = band;
     return c;
@@ -127,8 +127,9 @@ term *cover_centre(const tiling *t, facts *known, const cover_job *job, const ce
             local = preface_define(
                 &p, kernel_small(names[side][0], 0, counts[side] - 1),
                 FORM(side == ROWS ? W_DIV : W_MOD, turn, term_integer(counts[COLUMNS])));
-        term *meaning = plus(FORM(W_ADD, times(t->size[side] / step, t->blocks[side]), local),
-                             -(behind / step));
+        term *meaning = plus(
+            FORM(W_ADD, times(t->size[along(r, side)] / step, t->blocks[along(r, side)]), local),
+            -(behind / step));
         term *variable = kernel_index(step > 1 ? names[side][1]
                                                : binder_on(t, job->over, side)[BINDER_INDEX]->text);
         variable->notes->bounds =

@@ -59,9 +59,15 @@ static inline term *const *binder_on(const tiling *t, const term *over, int side
     return over->items[t->box.axes[side] + 1]->items;
 }
 
+/* The side of the tile that a side of the region lies along. */
+static inline int along(const region *r, int side)
+{
+    return r->is_crossed ? ROWS + COLUMNS - side : side;
+}
+
 static inline term *start_of(const tiling *t, const region *r, int side)
 {
-    return plus(times(t->size[side], t->blocks[side]), -r->behind[side]);
+    return plus(times(t->size[along(r, side)], t->blocks[along(r, side)]), -r->behind[side]);
 }
 
 static inline term *value_at(const cover_job *job, term *value, term *places)

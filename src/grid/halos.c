@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     term *statement;
     halo halo;
+    bool is_crossed;
 } member;
 
 /* Its members are in reverse, so the first is the stage that is stored. */
@@ -100,25 +101,30 @@ static int64_t run_of(const group *g, int position)
 static term *planned_member(plan *p, const group *g, int position, const term *shape)
 {
     const member *m = &g->members.items[position];
+    int64_t rows = shape->items[m->is_crossed ? COLUMNS : ROWS]->integer;
+    int64_t columns = shape->items[m->is_crossed ? ROWS : COLUMNS]->integer;
     int64_t run = run_of(g, position);
-    while (shape->items[COLUMNS]->integer % run)
+    while (columns % run)
         run--;
     halo h = m->halo;
     if (!waist_mentions_any(value_of(m->statement), residents_of(g))) {
         h.behind[COLUMNS] = rounded_up(h.behind[COLUMNS], run);
         h.ahead[COLUMNS] = rounded_up(h.ahead[COLUMNS], run);
     }
-    int64_t height = h.behind[ROWS] + shape->items[ROWS]->integer + h.ahead[ROWS];
-    int64_t width = h.behind[COLUMNS] + shape->items[COLUMNS]->integer + h.ahead[COLUMNS];
-    while (width % run || shape->items[COLUMNS]->integer % run)
+    region r = {
+        {h.behind[ROWS], h.behind[COLUMNS]},
+        {h.behind[ROWS] + rows + h.ahead[ROWS], h.behind[COLUMNS] + columns + h.ahead[COLUMNS]},
+        m->is_crossed};
+    while (r.size[COLUMNS] % run || columns % run)
         run--;
     term_vector rooms = {0};
-    int64_t length = height * width * box_channel_count(g->box, over_of(m->statement));
+    int64_t length = cover_area(&r) * box_channel_count(g->box, over_of(m->statement));
     for (int field = 0; position && field < targets_of(m->statement)->count; field++)
         terms_add(&rooms, room_for(p, g, position, targets_of(m->statement)->items[field], length));
     return FORM(W_MEMBER, m->statement, term_integer(run),
-                FORM(W_LIST, term_integer(h.behind[ROWS]), term_integer(h.behind[COLUMNS]),
-                     term_integer(height), term_integer(width)),
+                FORM(W_LIST, term_integer(r.behind[ROWS]), term_integer(r.behind[COLUMNS]),
+                     term_integer(r.size[ROWS]), term_integer(r.size[COLUMNS]),
+                     term_integer(r.is_crossed)),
                 terms_form(W_LIST, &rooms));
 }
 
@@ -163,38 +169,48 @@ static bool has_box(const group *g, const term *over)
     return b.planes == g->box.planes && b.axes[COLUMNS] == g->box.axes[COLUMNS];
 }
 
-/* Whether the members read `arrays` only near their own elements. `*taps` gets how many elements
-   they may read for one of theirs. */
-static bool find_halo(const group *g, const term *arrays, halo *h, int64_t *taps)
+/* Widens the halo of `m` to what `reader` needs of `arrays`, if that lies near its own elements.
+   `*taps` gains how many elements it may read for one of those. */
+static bool add_reader(const group *g, member *m, const member *reader, const term *arrays,
+                       int64_t *taps)
 {
-    for (int at = 0; at < g->members.count; at++) {
-        const member *reader = &g->members.items[at];
-        term *value = value_of(reader->statement);
-        footprint reads = footprint_of(g->known, over_of(reader->statement), value, arrays);
-        int64_t area = 1;
-        for (int axis = 0; reads.count && axis <= g->box.axes[COLUMNS]; axis++) {
-            reach r = footprint_along(&reads, axis);
-            int side = axis == g->box.axes[COLUMNS] ? COLUMNS : ROWS;
-            if (!r.is_known || (axis < g->box.planes && r.low < r.high))
-                return false;
-            if (axis < g->box.planes)
-                continue;
-            h->behind[side] = greater(h->behind[side], reader->halo.behind[side] - r.low);
-            h->ahead[side] = greater(h->ahead[side], reader->halo.ahead[side] + r.high);
-            area *= r.high - r.low + 1;
-        }
-        if (reads.count)
-            *taps += reads.count < area && !waist_has_reduction(value) ? reads.count : area;
+    bool turns = m->is_crossed != reader->is_crossed;
+    term *value = value_of(reader->statement), *over = over_of(reader->statement);
+    int columns = g->box.axes[COLUMNS];
+    if (turns)
+        over = term_with(term_with(over, columns, over->items[columns + 1]), columns + 1,
+                         over->items[columns]);
+    footprint reads = footprint_of(g->known, over, value, arrays);
+    int64_t area = 1;
+    for (int axis = 0; reads.count && axis <= columns; axis++) {
+        reach r = footprint_along(&reads, axis);
+        if (!r.is_known || (axis < g->box.planes && r.low < r.high))
+            return false;
+        if (axis < g->box.planes)
+            continue;
+        int side = axis == columns ? COLUMNS : ROWS, own = turns ? ROWS + COLUMNS - side : side;
+        m->halo.behind[side] = greater(m->halo.behind[side], reader->halo.behind[own] - r.low);
+        m->halo.ahead[side] = greater(m->halo.ahead[side], reader->halo.ahead[own] + r.high);
+        area *= r.high - r.low + 1;
     }
+    *taps += !reads.count                                        ? 0
+             : reads.count < area && !waist_has_reduction(value) ? reads.count
+                                                                 : area;
     return true;
 }
 
-/* Asks the packs about a halo, and adds the member if they agree and there is room. */
-static bool join(group *g, member m, const char *question, int64_t taps)
+/* Adds the statement if the packs agree to its halo, and there is room. */
+static bool join_as(group *g, member m, const char *question)
 {
+    int64_t taps = 0;
+    for (int at = 0; at < g->members.count; at++)
+        if (!add_reader(g, &m, &g->members.items[at], targets_of(m.statement), &taps))
+            return false;
     term *rows = term_integer(m.halo.behind[ROWS] + m.halo.ahead[ROWS]);
     term *columns = term_integer(m.halo.behind[COLUMNS] + m.halo.ahead[COLUMNS]);
-    if (!backchain_holds(g->known->engine, QUESTION(question, rows, columns, term_integer(taps))))
+    if (!backchain_holds(g->known->engine,
+                         QUESTION(question, rows, columns, term_integer(taps),
+                                  term_symbol(m.is_crossed ? "crossed" : "along"))))
         return false;
     PUSH(g->members, m);
     bool fits = planned(g) != NULL;
@@ -202,12 +218,12 @@ static bool join(group *g, member m, const char *question, int64_t taps)
     return fits;
 }
 
-static bool join_as_stage(group *g, term *statement)
+static bool join(group *g, term *statement, const char *question)
 {
-    member m = {.statement = statement};
-    int64_t taps = 0;
-    return has_box(g, over_of(statement)) && find_halo(g, targets_of(statement), &m.halo, &taps) &&
-           join(g, m, "kept-in-tile", taps);
+    return has_box(g, over_of(statement)) &&
+           (join_as(g, (member){.statement = statement}, question) ||
+            (g->box.axes[ROWS] >= 0 &&
+             join_as(g, (member){.statement = statement, .is_crossed = true}, question)));
 }
 
 static void join_as_copy(group *g, term *array)
@@ -215,19 +231,14 @@ static void join_as_copy(group *g, term *array)
     term *over = waist_over(type_shape(array));
     term *copy = term_variable(text_format("%s-tile", array->text), VARIABLE_VALUE, array->type);
     copy->notes->bounds = array->notes->bounds;
-    member m = {.statement = FORM(
-                    W_DEFINE, copy,
-                    FORM(W_COLLECT, over, waist_get(array, waist_binders(over, BINDER_INDEX))))};
-    int64_t taps = 0;
-    if (!has_box(g, over) || !find_halo(g, LIST(array), &m.halo, &taps))
-        return;
     group with_copy = {g->known, g->box, {0}};
     for (int at = 0; at < g->members.count; at++) {
         member reader = g->members.items[at];
         reader.statement = waist_replace(reader.statement, LIST(array), LIST(copy));
         PUSH(with_copy.members, reader);
     }
-    if (join(&with_copy, m, "copied-to-tile", taps))
+    term *loop = FORM(W_COLLECT, over, waist_get(array, waist_binders(over, BINDER_INDEX)));
+    if (join(&with_copy, FORM(W_DEFINE, copy, loop), "copied-to-tile"))
         *g = with_copy;
 }
 
@@ -289,8 +300,9 @@ term *halos_find(facts *known, term *block)
         if (!goes_by_tiles(known, statement))
             continue;
         group *reader = only_reader(block, groups, at);
-        groups[at] =
-            reader && join_as_stage(reader, statement) ? reader : new_group(known, statement);
+        groups[at] = reader && join(reader, statement, "kept-in-tile")
+                         ? reader
+                         : new_group(known, statement);
     }
     term_vector statements = {0};
     for (int at = 1; at < block->count; at++) {

@@ -58,25 +58,25 @@ static void jam(facts *known, bundler *bundles, const term *group, term_vector *
 {
     const term *leader = group->items[0];
     facts *inside = facts_enter(known, leader->items[LOOP_OVER]);
-    term_vector steps = {0};
+    term_vector terms = {0}, steps = {0};
     FOR_ITEMS (reduction, group) {
         range r = range_of(known, reduction);
         word type = type_number(reduction);
         term *total = kernel_register(reduction->label ? reduction->label : "total",
                                       type == W_I64 && range_fits(r, W_I32) ? W_I32 : type,
                                       range_as_bounds(r, type));
-        term *next = FORM(
-            W_IF, reduction->items[REDUCE_TEST],
-            waist_apply(reduction->items[REDUCE_COMBINE], total, reduction->items[REDUCE_VALUE]),
-            total);
-        next = waist_substitute(next, indices_of(reduction), indices_of(leader));
+        term *trip = waist_substitute(term_rest(reduction, REDUCE_TEST), indices_of(reduction),
+                                      indices_of(leader));
+        term *value = kernel_held(inside, &terms, "term", term_last(trip));
+        term *next = FORM(W_IF, trip->items[0], waist_apply(trip->items[1], total, value), total);
         terms_add(statements,
                   FORM(W_DEFINE, total, layout_loads(known, reduction->items[REDUCE_ZERO])));
         terms_add(&steps, FORM(W_SET, total, layout_loads(inside, next)));
         terms_add(totals, total);
     }
+    terms_add_all(&terms, terms_list(&steps), 0);
     terms_add(statements, routine_loops(layout_loads(known, leader->items[LOOP_OVER]),
-                                        bundles_form(bundles, inside, terms_form(W_DO, &steps))));
+                                        bundles_form(bundles, inside, terms_form(W_DO, &terms))));
 }
 
 term *jam_reductions(facts *known, bundler *bundles, term *values, term_vector *statements)

@@ -1,5 +1,6 @@
 #include "grid/kernel.h"
 
+#include "apc/layout.h"
 #include "apc/routine.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -52,6 +53,18 @@ term *kernel_clone(facts *known, term *value)
     value = pe_simplify(known, value);
     e->facts = known;
     return rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), value);
+}
+
+term *kernel_held(facts *known, term_vector *statements, const char *name, term *t)
+{
+    if (!t->count)
+        return t;
+    range r = range_of(known, t);
+    word type = type_number(t) == W_I64 && range_fits(r, W_I32) ? W_I32 : type_number(t);
+    term *variable = term_variable(name, VARIABLE_PARAMETER, term_word(type));
+    variable->notes->bounds = range_as_bounds(r, type_number(t));
+    terms_add(statements, FORM(W_DEFINE, variable, layout_loads(known, t)));
+    return variable;
 }
 
 term *kernel_trips(const term *binders)

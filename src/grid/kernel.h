@@ -76,6 +76,9 @@ term *kernel_register(const char *name, word type, term *bounds);
 /* `value` simplified, and then rewritten as a partition's clone is. */
 term *kernel_clone(facts *known, term *value);
 
+/* `t` under a name, whose definition is added to `statements`. */
+term *kernel_held(facts *known, term_vector *statements, const char *name, term *t);
+
 /* How many trips the binders have in all, and how many parts of `size` cover `count`. */
 term *kernel_trips(const term *binders);
 term *kernel_parts(term *count, int64_t size);

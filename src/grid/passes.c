@@ -8,6 +8,7 @@
 #include "grid/ordered.h"
 #include "grid/placement.h"
 #include "grid/scans.h"
+#include "grid/splits.h"
 #include "grid/stencils.h"
 #include "grid/trees.h"
 #include "infer/waist.h"
@@ -44,8 +45,12 @@ static term *launches_of(facts *known, term *statement)
     term *target = statement->items[DEFINE_TARGET], *loop = statement->items[DEFINE_VALUE];
     if (loop->head == W_COLLECT)
         return by_trees(known, statement);
-    term *scan = loop->head == W_SCAN ? scans_launch(known, target, loop) : NULL;
-    return scan ? scan : ordered_recurrence(known, target, loop);
+    term *test = loop->head == W_SCAN ? scans_are_worth(known, loop) : term_integer(0);
+    if (test->kind == TERM_INTEGER)
+        return test->integer ? scans_launch(known, target, loop)
+                             : ordered_recurrence(known, target, loop);
+    return FORM(W_WHEN, test, scans_launch(known, target, loop),
+                ordered_recurrence(known, target, loop));
 }
 
 static term *design_of(term *target, term *guard, term *launches)
@@ -83,7 +88,7 @@ static term *design_kernels(facts *known, term *block)
 }
 
 PE_KERNEL_PASS(drop, drop_skeletons)
-PE_KERNEL_PASS(split, trees_split_reductions)
+PE_KERNEL_PASS(split, splits_of_reductions)
 PE_KERNEL_PASS(place, placement_of_scalars)
 PE_KERNEL_PASS(find_tiles, halos_find)
 PE_KERNEL_PASS(design, design_kernels)

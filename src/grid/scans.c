@@ -13,9 +13,11 @@ typedef struct {
     kernel kernel;
     term *target, *loop, *function, *identity;
     partial_type held;
-    term *tile; /* two halves, which the levels of the tree fill by turns */
+    term *tile; /* along rows it has two halves, which the levels of the tree fill by turns */
     term *carry;
     int64_t run;
+    int axis;
+    term *length, *others; /* of that axis; the binders of the rest */
 } scanner;
 
 static term *prepared(facts *known, term *value)
@@ -31,6 +33,8 @@ static term *named(const scanner *s, facts *known, term_vector *statements, cons
     terms_add(statements, FORM(W_DEFINE, variable, prepared(known, value)));
     return variable;
 }
+
+/* Along rows */
 
 /* What lies `apart` threads before, in one half of the tile. */
 static term *earlier(const scanner *s, term *half, term *apart)
@@ -67,17 +71,14 @@ static term *add_tree(const scanner *s, facts *known, term_vector *statements)
 static term *stretch_from(const scanner *s, facts *known, term *first)
 {
     const kernel *k = &s->kernel;
-    int axis = (int)s->loop->items[SCAN_AXIS]->integer;
-    const term *over = s->loop->items[LOOP_OVER];
-    term *indices = waist_binders(over, BINDER_INDEX);
-    term *length = over->items[axis + 1]->items[BINDER_END];
+    term *indices = waist_binders(s->loop->items[LOOP_OVER], BINDER_INDEX), *length = s->length;
     term_vector statements = {0}, places = {0}, totals = {0};
     for (int64_t offset = 0; offset < s->run; offset++) {
         term *place = pe_simplify(known, FORM(W_ADD, first, term_integer(offset)));
         term *safe = FORM(W_MIN, place, FORM(W_SUB, length, term_integer(1)));
         term *value = FORM(
             W_IF, FORM(W_LT, place, length),
-            waist_substitute(s->loop->items[SCAN_VALUE], LIST(indices->items[axis]), LIST(safe)),
+            waist_substitute(s->loop->items[SCAN_VALUE], LIST(indices->items[s->axis]), LIST(safe)),
             s->identity);
         if (offset)
             value = waist_apply(s->function, totals.items[offset - 1], value);
@@ -91,11 +92,11 @@ static term *stretch_from(const scanner *s, facts *known, term *first)
     term *before = named(s, known, &statements, "before",
                          waist_apply(s->function, s->carry, earlier(s, half, term_integer(1))));
     for (int at = 0; at < places.count; at++)
-        terms_add(
-            &statements,
-            routine_when(pe_simplify(known, FORM(W_LT, places.items[at], length)),
-                         layout_stores(known, s->target, term_with(indices, axis, places.items[at]),
-                                       waist_apply(s->function, before, totals.items[at]))));
+        terms_add(&statements,
+                  routine_when(pe_simplify(known, FORM(W_LT, places.items[at], length)),
+                               layout_stores(known, s->target,
+                                             term_with(indices, s->axis, places.items[at]),
+                                             waist_apply(s->function, before, totals.items[at]))));
     term *all = FORM(W_GET, s->tile, FORM(W_ADD, half, term_integer(k->threads - 1)));
     terms_add(&statements,
               FORM(W_SET, s->carry, prepared(known, waist_apply(s->function, s->carry, all))));
@@ -103,47 +104,110 @@ static term *stretch_from(const scanner *s, facts *known, term *first)
     return terms_form(W_DO, &statements);
 }
 
+static term *along_rows(scanner *s)
+{
+    kernel *k = &s->kernel;
+    facts *known = k->head.known;
+    s->run = range_of(known, s->length).high > k->threads
+                 ? backchain_number(known->engine, "scan-run")
+                 : 1;
+    s->tile = kernel_share(k, kernel_tile("totals", s->held.type, 2 * k->threads, s->held.bounds));
+    kernel_spread_all(k, s->others);
+    term *stretch = kernel_index("stretch");
+    term *count = pe_simplify(known, kernel_parts(s->length, s->run * k->threads));
+    term *stretches = FORM(W_OVER, LIST(stretch, term_integer(0), count));
+    preface p = {.known = facts_enter(k->head.known, stretches)};
+    term *part = FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), stretch), k->thread);
+    term *first =
+        preface_define(&p, kernel_index("first"), FORM(W_MUL, term_integer(s->run), part));
+    term *body =
+        FORM(W_DO, FORM(W_DEFINE, s->carry, s->identity),
+             routine_loops(stretches, preface_before(&p, stretch_from(s, p.known, first))));
+    return kernel_launch(k, s->target, "scan",
+                         "a block for each row, whose threads scan it as a tree.", body);
+}
+
+/* Down columns */
+
+static term *total_over(const scanner *s, term *binder, term *value)
+{
+    return FORM(W_REDUCE, FORM(W_OVER, binder), term_integer(1), s->function, s->identity, value);
+}
+
+/* A thread past the last column repeats that one, so that it can come to the barrier. */
+static term *down_columns(scanner *s)
+{
+    kernel *k = &s->kernel;
+    preface *head = &k->head;
+    int64_t columns = backchain_number(head->known->engine, "scan-columns");
+    int64_t segments = k->threads / columns;
+    term *width = term_integer(columns), *count = pe_simplify(head->known, kernel_trips(s->others));
+    s->tile = kernel_share(k, kernel_tile("totals", s->held.type, k->threads, s->held.bounds));
+    term *block = kernel_block(k, GRID_X, kernel_parts(count, columns));
+    term *lane =
+        preface_define(head, kernel_small("lane", 0, columns - 1), FORM(W_MOD, k->thread, width));
+    term *segment = preface_define(head, kernel_small("segment", 0, segments - 1),
+                                   FORM(W_DIV, k->thread, width));
+    term *line =
+        preface_define(head, kernel_index("line"), FORM(W_ADD, FORM(W_MUL, width, block), lane));
+    term *last = FORM(W_SUB, count, term_integer(1));
+    preface_unflatten(head, preface_define(head, kernel_index("column"), FORM(W_MIN, line, last)),
+                      s->others);
+    term *size = kernel_parts(s->length, segments);
+    term *first = preface_define(head, kernel_index("first"), FORM(W_MUL, segment, size));
+    term *indices = waist_binders(s->loop->items[LOOP_OVER], BINDER_INDEX);
+    term *end = pe_simplify(head->known, FORM(W_MIN, FORM(W_ADD, first, size), s->length));
+    term *rows = LIST(indices->items[s->axis], first, end), *value = s->loop->items[SCAN_VALUE];
+
+    facts *known = head->known, *inside = facts_enter(known, FORM(W_OVER, rows));
+    term *other = kernel_small("other", 0, segments - 1);
+    term *above = total_over(s, LIST(other, term_integer(0), segment),
+                             FORM(W_GET, s->tile, FORM(W_ADD, FORM(W_MUL, width, other), lane)));
+    term *step = FORM(
+        W_DO, FORM(W_SET, s->carry, prepared(inside, waist_apply(s->function, s->carry, value))),
+        layout_stores(inside, s->target, indices, s->carry));
+    term *body =
+        FORM(W_DO,
+             layout_stores(known, s->tile, LIST(k->thread),
+                           kernel_clone(known, total_over(s, rows, value))),
+             kernel_barrier(k), FORM(W_DEFINE, s->carry, prepared(known, above)),
+             FORM(W_WHEN, FORM(W_LT, line, count), routine_loops(FORM(W_OVER, rows), step)));
+    return kernel_launch(
+        k, s->target, "scan",
+        text_format("a block for each %d columns, and a thread for each segment of one.",
+                    (int)columns),
+        body);
+}
+
+term *scans_are_worth(facts *known, const term *loop)
+{
+    const term *binder = loop->items[LOOP_OVER]->items[loop->items[SCAN_AXIS]->integer + 1];
+    const term *identity = regrouping_of_loop(known, loop).identity;
+    if (!identity || identity->head == W_TUPLE)
+        return term_integer(0);
+    term *least = term_integer(backchain_number(known->engine, "least-tree"));
+    bool is_alone = loop->items[LOOP_OVER]->count == 2;
+    term *test = pe_simplify(known, FORM(W_LE, least, binder->items[BINDER_END]));
+    return is_alone && test->count ? term_integer(1) : test;
+}
+
 term *scans_launch(facts *known, term *target, term *loop)
 {
-    engine *e = known->engine;
     const term *over = loop->items[LOOP_OVER];
-    int axis = (int)loop->items[SCAN_AXIS]->integer;
-    term *length = over->items[axis + 1]->items[BINDER_END];
-    regrouping r = regrouping_of(e, loop->items[SCAN_COMBINE]);
-    int64_t longest = range_of(known, length).high;
-    if (!r.identity || r.identity->head == W_TUPLE || axis != box_last_long_axis(e, over) ||
-        longest < backchain_number(e, "least-tree"))
-        return NULL;
+    regrouping r = regrouping_of_loop(known, loop);
     scanner s = {kernel_start(known),
                  target,
                  loop,
                  loop->items[SCAN_COMBINE],
                  r.identity,
                  regrouping_type(known, loop, r, 0),
-                 .run = 1};
-    kernel *k = &s.kernel;
-    if (longest > k->threads)
-        s.run = backchain_number(e, "scan-run");
-    s.tile = kernel_share(k, kernel_tile("totals", s.held.type, 2 * k->threads, s.held.bounds));
+                 .axis = (int)loop->items[SCAN_AXIS]->integer};
     s.carry = kernel_register("carry", s.held.type, s.held.bounds);
+    s.length = over->items[s.axis + 1]->items[BINDER_END];
     term_vector others = {0};
     FOR_OPERANDS (binder, over)
-        if (binder != over->items[axis + 1])
+        if (binder != over->items[s.axis + 1])
             terms_add(&others, binder);
-    kernel_spread_all(k, terms_list(&others));
-
-    term *stretch = kernel_index("stretch");
-    term *stretches =
-        FORM(W_OVER, LIST(stretch, term_integer(0),
-                          pe_simplify(known, kernel_parts(length, s.run * k->threads))));
-    preface p = {.known = facts_enter(k->head.known, stretches)};
-    term *first = preface_define(
-        &p, kernel_index("first"),
-        FORM(W_MUL, term_integer(s.run),
-             FORM(W_ADD, FORM(W_MUL, term_integer(k->threads), stretch), k->thread)));
-    term *body =
-        FORM(W_DO, FORM(W_DEFINE, s.carry, r.identity),
-             routine_loops(stretches, preface_before(&p, stretch_from(&s, p.known, first))));
-    return kernel_launch(k, target, "scan",
-                         "a block for each row, whose threads scan it as a tree.", body);
+    s.others = terms_list(&others);
+    return s.axis == box_last_long_axis(known->engine, over) ? along_rows(&s) : down_columns(&s);
 }

@@ -17,7 +17,8 @@ static cover_job job_of(const term *member)
                        .over = loop->items[LOOP_OVER],
                        .value = loop->items[COLLECT_VALUE],
                        .region = {{region[1]->integer, region[2]->integer},
-                                  {region[3]->integer, region[4]->integer}},
+                                  {region[3]->integer, region[4]->integer},
+                                  region[5]->integer},
                        .run = member->items[TILED_RUN]->integer,
                        .target = statement->items[DEFINE_TARGET]};
 }
@@ -30,8 +31,7 @@ static void add_residents(tiling *t, const term *group, term_vector *tiles, term
     term_vector numbers = {0};
     FOR_ITEMS_FROM (member, term_list(group->items, group->count - 1), TILES_MEMBERS) {
         cover_job job = job_of(member);
-        int64_t length =
-            job.region.size[ROWS] * job.region.size[COLUMNS] * box_channel_count(t->box, job.over);
+        int64_t length = cover_area(&job.region) * box_channel_count(t->box, job.over);
         const term *arrays = waist_fields(job.target);
         for (int field = 0; field < arrays->count; field++) {
             term *array = arrays->items[field];

@@ -1,37 +1,14 @@
 #include "grid/trees.h"
 
 #include "apc/layout.h"
-#include "apc/partition.h"
 #include "apc/routine.h"
 #include "grid/box.h"
 #include "grid/kernel.h"
 #include "grid/regrouping.h"
 #include "infer/backchain.h"
-#include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
-
-static term *length_of(const term *binder)
-{
-    term *first = binder->items[BINDER_FIRST];
-    return FORM(W_SUB, FORM(W_MAX, binder->items[BINDER_END], first), first);
-}
-
-static int64_t most_trips(facts *known, const term *over, int at)
-{
-    term *const *binder = over->items[at]->items;
-    return range_most_trips(facts_enter(known, term_list(over->items, at)), binder[BINDER_FIRST],
-                            binder[BINDER_END]);
-}
-
-static double most_terms(facts *known, const term *over)
-{
-    double terms = 1;
-    for (int at = 1; at < over->count; at++)
-        terms *= (double)most_trips(known, over, at);
-    return terms;
-}
 
 static bool is_rectangular(const term *over)
 {
@@ -41,19 +18,6 @@ static bool is_rectangular(const term *over)
 }
 
 /* Shares */
-
-/* A sum of sums, which may be shared out at either level. */
-static bool is_nested(const term *reduction, regrouping r)
-{
-    const term *inner = reduction->items[REDUCE_VALUE];
-    if (!r.commutes || inner->head != W_REDUCE || !term_is_number(inner->items[REDUCE_ZERO]))
-        return false;
-    word combiner = waist_combiner(reduction->items[REDUCE_COMBINE]);
-    scalar zero = scalar_of(inner->items[REDUCE_ZERO]), identity = scalar_of(r.identity);
-    return combiner && combiner == waist_combiner(inner->items[REDUCE_COMBINE]) &&
-           (r.identity->kind == TERM_FLOAT ? zero.real == identity.real
-                                           : zero.integer == identity.integer);
-}
 
 typedef struct {
     term *total; /* of one thread's terms; NULL if there are too few to share */
@@ -65,13 +29,14 @@ static share by_turns(facts *known, const kernel *k, term *reduction, regrouping
 {
     term *over = reduction->items[LOOP_OVER];
     reduction = term_with(reduction, REDUCE_ZERO, r.identity);
-    share inner = is_nested(reduction, r)
+    share inner = regrouping_is_nested(reduction, r)
                       ? by_turns(facts_enter(known, over), k, reduction->items[REDUCE_VALUE], r)
                       : (share){0};
     if (inner.total)
         return (share){term_with(reduction, REDUCE_VALUE, inner.total), inner.count};
     int at = over->count - 1;
-    while (at && most_trips(known, over, at) < backchain_number(known->engine, "least-tree"))
+    while (at &&
+           regrouping_most_trips(known, over, at) < backchain_number(known->engine, "least-tree"))
         at--;
     if (!at)
         return (share){0};
@@ -79,7 +44,7 @@ static share by_turns(facts *known, const kernel *k, term *reduction, regrouping
     term *turn = term_variable("turn", VARIABLE_INDEX, term_word(W_I64));
     term *place = FORM(W_ADD, FORM(W_ADD, binder->items[BINDER_FIRST], k->thread),
                        FORM(W_MUL, term_integer(k->threads), turn));
-    term *turns = kernel_parts(FORM(W_SUB, length_of(binder), k->thread), k->threads);
+    term *turns = kernel_parts(FORM(W_SUB, regrouping_length(binder), k->thread), k->threads);
     term *index = LIST(binder->items[BINDER_INDEX]);
     term_vector binders = {0};
     FOR_OPERANDS (each, over)
@@ -87,7 +52,7 @@ static share by_turns(facts *known, const kernel *k, term *reduction, regrouping
                                            : waist_substitute(each, index, LIST(place)));
     term *rest = waist_substitute(term_rest(reduction, REDUCE_TEST), index, LIST(place));
     return (share){term_cons(term_word(W_REDUCE), term_cons(terms_form(W_OVER, &binders), rest)),
-                   length_of(binder)};
+                   regrouping_length(binder)};
 }
 
 /* Each thread takes one stretch of the terms, in row-major order. */
@@ -95,12 +60,12 @@ static share by_stretches(facts *known, const kernel *k, term *reduction, regrou
 {
     const term *over = reduction->items[LOOP_OVER];
     if (!is_rectangular(over) ||
-        most_terms(known, over) < (double)backchain_number(known->engine, "least-tree"))
+        regrouping_most_terms(known, over) < (double)backchain_number(known->engine, "least-tree"))
         return (share){0};
     term *position = term_variable("position", VARIABLE_INDEX, term_word(W_I64));
     term *count = term_integer(1), *rest = position, *places = term_list(NULL, 0);
     for (int at = over->count - 1; at > 0; at--) {
-        term *length = length_of(over->items[at]);
+        term *length = regrouping_length(over->items[at]);
         term *digit = at > 1 ? FORM(W_MOD, rest, length) : rest;
         places = term_cons(FORM(W_ADD, over->items[at]->items[BINDER_FIRST], digit), places);
         rest = FORM(W_DIV, rest, length);
@@ -116,7 +81,7 @@ static share by_stretches(facts *known, const kernel *k, term *reduction, regrou
 
 static share share_of(facts *known, const kernel *k, term *reduction)
 {
-    regrouping r = regrouping_of(known->engine, reduction->items[REDUCE_COMBINE]);
+    regrouping r = regrouping_of_loop(known, reduction);
     if (!r.identity)
         return (share){0};
     return r.commutes ? by_turns(known, k, reduction, r) : by_stretches(known, k, reduction, r);
@@ -149,7 +114,7 @@ static term *trees_of(const kernel *k, const term *loop)
 
 static bool has_few_elements(facts *known, const term *loop)
 {
-    return most_terms(known, loop->items[LOOP_OVER]) <=
+    return regrouping_most_terms(known, loop->items[LOOP_OVER]) <=
            (double)backchain_number(known->engine, "few-elements");
 }
 
@@ -189,23 +154,22 @@ term *trees_are_worth(facts *known, const term *loop)
     kernel k = kernel_start(known);
     term *least = term_integer(backchain_number(known->engine, "least-tree"));
     term *any = term_integer(has_few_elements(known, loop));
+    const term *over = loop->items[LOOP_OVER];
+    term_vector lasts = {0};
+    FOR_ITEMS (end, waist_binders(over, BINDER_END))
+        terms_add(&lasts, FORM(W_SUB, end, term_integer(1)));
     FOR_ITEMS (tree, trees_of(&k, loop)) {
-        term *count = share_of(facts_enter(known, loop->items[LOOP_OVER]), &k, tree).count;
-        any = FORM(W_OR, any,
-                   kernel_is_known_on_host(count) ? FORM(W_LE, least, count) : term_integer(1));
+        term *count = share_of(facts_enter(known, over), &k, tree).count;
+        FOR_ITEMS (place, LIST(waist_binders(over, BINDER_FIRST), terms_list(&lasts))) {
+            term *there = waist_substitute(count, waist_binders(over, BINDER_INDEX), place);
+            any = FORM(W_OR, any,
+                       kernel_is_known_on_host(there) ? FORM(W_LE, least, there) : term_integer(1));
+        }
     }
     return pe_simplify(known, any);
 }
 
 /* The kernel */
-
-static term *elements_at(term *tiles, term *place)
-{
-    term_vector fields = {0};
-    FOR_ITEMS (tile, waist_fields(tiles))
-        terms_add(&fields, FORM(W_GET, tile, place));
-    return regrouping_joined(tiles, &fields);
-}
 
 /* Every field is worked out before any is stored. */
 static term *store_total(facts *known, term *tiles, term *place, term *total)
@@ -228,7 +192,7 @@ static term *grow_tree(kernel *k, term *reduction, term_vector *statements)
 {
     facts *known = k->head.known;
     term *function = reduction->items[REDUCE_COMBINE];
-    regrouping r = regrouping_of(known->engine, function);
+    regrouping r = regrouping_of_loop(known, reduction);
     term_vector arrays = {0};
     for (int field = 0; field < waist_fields(r.identity)->count; field++) {
         partial_type held = regrouping_type(known, reduction, r, field);
@@ -248,14 +212,15 @@ static term *grow_tree(kernel *k, term *reduction, term_vector *statements)
     term *left = preface_define(&p, kernel_small("left", 0, k->threads * k->threads),
                                 FORM(W_MUL, FORM(W_MUL, term_integer(2), apart), k->thread));
     term *right = FORM(W_ADD, left, apart);
-    term *pair = waist_apply(function, elements_at(tiles, left), elements_at(tiles, right));
+    term *pair = waist_apply(function, regrouping_elements(tiles, LIST(left)),
+                             regrouping_elements(tiles, LIST(right)));
     term *step = FORM(W_WHEN, FORM(W_LT, right, term_integer(k->threads)),
                       store_total(known, tiles, left, pair));
     terms_add(statements,
               routine_loops(FORM(W_OVER, LIST(level, term_integer(0), term_integer(levels))),
                             FORM(W_DO, preface_before(&p, step), kernel_barrier(k))));
     return waist_apply(function, reduction->items[REDUCE_ZERO],
-                       elements_at(tiles, term_integer(0)));
+                       regrouping_elements(tiles, LIST(term_integer(0))));
 }
 
 term *trees_launch(facts *known, term *target, const term *loop)
@@ -283,82 +248,4 @@ term *trees_launch(facts *known, term *target, const term *loop)
                               : "the threads of one block share its terms.";
     return kernel_launch(&k, target, trees->count ? "tree" : "value", comment,
                          terms_form(W_DO, &statements));
-}
-
-/* Splitting */
-
-static bool depends_on_arguments_alone(term *t)
-{
-    FOR_ITEMS (variable, waist_free_variables(t))
-        if (variable->notes->role != VARIABLE_SIZE && !variable->notes->is_input)
-            return false;
-    return kernel_is_known_on_host(t);
-}
-
-/* The position of the binder to cut into runs; 0 if none will do. */
-static int binder_to_cut(facts *known, const term *over, regrouping r)
-{
-    int at = 1;
-    while (at < over->count && r.commutes && partition_is_short(known->engine, over->items[at]))
-        at++;
-    return at < over->count && waist_is_closed(term_rest(over->items[at], BINDER_FIRST)) ? at : 0;
-}
-
-static term *split(facts *known, term *statement, term_vector *statements)
-{
-    engine *e = known->engine;
-    term *loop = statement->items[DEFINE_VALUE], *over = loop->items[LOOP_OVER];
-    regrouping r = regrouping_of(e, loop->items[REDUCE_COMBINE]);
-    int at = r.identity ? binder_to_cut(known, over, r) : 0;
-    if (!at)
-        return statement;
-    double inner = most_terms(known, over) / ((double)most_trips(known, over, at) + 1);
-    if (is_nested(loop, r))
-        inner *= most_terms(facts_enter(known, over), loop->items[REDUCE_VALUE]->items[LOOP_OVER]);
-    term *length = pe_simplify(known, length_of(over->items[at]));
-    term *count =
-        CALL(e, "runs-of-reduction", length, match_truth(depends_on_arguments_alone(length)),
-             term_integer(inner < INT32_MAX ? (int64_t)inner + 1 : INT32_MAX));
-    count = pe_simplify(known, count);
-    if (term_is_integer(count, 1))
-        return statement;
-
-    term *runs = waist_over(LIST(count)), *again = waist_over(LIST(count));
-    term *const *binder = over->items[at]->items;
-    term *size = FORM(W_DIV, FORM(W_ADD, length, FORM(W_SUB, count, term_integer(1))), count);
-    term *start = FORM(W_MUL, runs->items[1]->items[BINDER_INDEX], size);
-    term *run =
-        LIST(binder[BINDER_INDEX], FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, start, length)),
-             FORM(W_ADD, binder[BINDER_FIRST], FORM(W_MIN, FORM(W_ADD, start, size), length)));
-    term *part =
-        term_with(term_with(loop, LOOP_OVER, term_with(over, at, run)), REDUCE_ZERO, r.identity);
-
-    const char *name = kernel_stage_name(statement->items[DEFINE_TARGET]);
-    term_vector arrays = {0};
-    for (int field = 0; field < waist_fields(r.identity)->count; field++) {
-        partial_type held = regrouping_type(known, loop, r, field);
-        term *array = term_variable(text_format("%s-runs", name), VARIABLE_VALUE,
-                                    type_array(term_word(held.type), LIST(count)));
-        array->notes->bounds = held.bounds;
-        terms_add(&arrays, array);
-    }
-    term *stage = regrouping_joined(r.identity, &arrays);
-    terms_add(statements, FORM(W_DEFINE, stage, pe_simplify(known, FORM(W_COLLECT, runs, part))));
-    return term_with(statement, DEFINE_VALUE,
-                     FORM(W_REDUCE, again, term_integer(1), loop->items[REDUCE_COMBINE],
-                          loop->items[REDUCE_ZERO],
-                          elements_at(stage, again->items[1]->items[BINDER_INDEX])));
-}
-
-term *trees_split_reductions(facts *known, term *block)
-{
-    term_vector statements = {0};
-    FOR_OPERANDS (statement, block) {
-        if (statement->head == W_REPEAT)
-            statement = term_with(statement, 2, trees_split_reductions(known, statement->items[2]));
-        else if (statement->head == W_DEFINE && statement->items[DEFINE_VALUE]->head == W_REDUCE)
-            statement = split(known, statement, &statements);
-        terms_add(&statements, statement);
-    }
-    return terms_form(W_DO, &statements);
 }

@@ -5,16 +5,13 @@
 
 #include "infer/facts.h"
 
-/* The pass `split-reductions`: a long reduction to one value becomes a stage with the total of each
-   run of its first long binder, and a short reduction of those. */
-term *trees_split_reductions(facts *known, term *block);
-
 /* Whether a %collect is better done with a block for each element than with a thread. That is so if
    it has one element; or a long reduction, and either few elements or neighbours that read far
    apart. */
 bool trees_are_wanted(facts *known, const term *loop);
 
-/* The condition, which the host can test, under which its reductions are long enough for that. */
+/* The condition, which the host can test, under which its reductions are long enough for that. It
+   goes by the first element and the last. */
 term *trees_are_worth(facts *known, const term *loop);
 
 term *trees_launch(facts *known, term *target, const term *loop);

@@ -204,9 +204,12 @@ void driver_try_out(const driver *d)
     const driver_heading no_call = {.kernel = -1};
     files_write(path_of(d, "inputs"), (file_content){(const char *)&no_call, sizeof no_call});
     start_driver(d, d->code->kernel);
-    const file_content lacks_set = files_read(path_of(d, "outputs"));
+    const file_content answer = files_read(path_of(d, "outputs"));
     unlink(path_of(d, "outputs"));
-    if (lacks_set.length && *(const char *)lacks_set.bytes)
+    bool is_lacking = answer.length && *(const char *)answer.bytes;
+    if (is_lacking && driver_has_device(d->code))
+        diag_fail(NULL, "this machine has no device for the platform's GPU, or no driver for it");
+    if (is_lacking)
         diag_warn(NULL, "this processor lacks %s, so the code for it will not run",
                   instructions_in_order(d->code->engine)->items[0]->text);
 }

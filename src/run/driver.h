@@ -73,7 +73,7 @@ void driver_time(const driver *d, array *const *arguments, driver_settings setti
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks);
 
 /* Starts the driver with no call, so that a fault in the tools is not taken for the kernel's. Warns
-   if the processor lacks the platform's best instruction set. */
+   if the processor lacks the platform's best instruction set, and fails if there is no device. */
 void driver_try_out(const driver *d);
 
 void driver_call_once(const driver_code *code, array *const *arguments);

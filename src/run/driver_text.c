@@ -122,9 +122,9 @@ static const char *with_support(const driver_code *code, const char *name)
 /* A file for several architectures may be compiled for another than the set's. */
 static void add_test_of_set(text_buffer *text, engine *e)
 {
-    const char *head = "int dslgen_driver_lacks_set(void)";
+    const char *head = "int dslgen_driver_is_lacking(void)";
     term *sets = instructions_in_order(e);
-    if (!sets->count || backchain_holds(e, LIST(term_symbol("has-device")))) {
+    if (!sets->count) {
         text_add_format(text, "%s { return 0; }\n", head);
         return;
     }
@@ -142,11 +142,12 @@ const char *driver_text_of_call(const driver_code *code)
     text_add_format(&text, "%s#include \"kernel.h\"\n\n",
                     with_support(code, has_device ? "dslgen_options_of dslgen_driver_mirror"
                                                   : "dslgen_options_of"));
-    if (!has_device)
-        text_add(&text, "void dslgen_driver_wait(void) {}\n\n");
     add_function(&text, "const char *dslgen_driver_call", code, add_call);
     add_function(&text, "size_t dslgen_driver_scratch_size", code, add_scratch_size);
-    add_test_of_set(&text, code->engine);
+    if (!has_device) {
+        text_add(&text, "void dslgen_driver_wait(void) {}\n\n");
+        add_test_of_set(&text, code->engine);
+    }
     return text_of(&text);
 }
 

@@ -8,8 +8,8 @@
 /* The driver reads a heading and then, for each argument, a record and the bytes that are sent.
    It writes the bytes that are returned, one argument after another.
 
-   If `kernel` is -1 it calls nothing, and writes a byte: 1 if the processor lacks the platform's
-   best instruction set.
+   If `kernel` is -1 it calls nothing, and writes a byte: 1 if the machine lacks the platform's
+   device, or else its best instruction set.
 
    If `nanoseconds` is not 0 it times the kernel for about that long. Then there is one argument
    more: doubles, which it fills from the first with the seconds that a call took, leaving the rest
