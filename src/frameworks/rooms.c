@@ -10,6 +10,7 @@
 typedef struct {
     term *array;
     int first, last;
+    bool is_swapped, is_lodged;
 } tenant;
 
 typedef struct {
@@ -24,8 +25,7 @@ typedef struct {
     VECTOR(tenant *) tenants;
     term_table tenant_of;
     term_vector swaps;
-    VECTOR(room) rooms;
-    term_table allocated;
+    VECTOR(room *) rooms; /* those that are open */
 } planner;
 
 static bool needs_memory(const planner *p, term *array)
@@ -54,7 +54,7 @@ static void survey_statement(planner *p, term *statement)
             if (table_get(&p->tenant_of, array) || !needs_memory(p, array))
                 continue;
             tenant *t = table_put(&p->tenant_of, array, NEW(tenant));
-            *t = (tenant){array, p->time, p->time};
+            *t = (tenant){.array = array, .first = p->time, .last = p->time};
             PUSH(p->tenants, t);
         }
     if (statement->head == W_ADVANCE)
@@ -86,6 +86,7 @@ static void join_swapped(const planner *p)
         if (state && next) {
             next->first = state->first;
             next->last = state->last;
+            state->is_swapped = next->is_swapped = true;
         }
     }
 }
@@ -112,23 +113,33 @@ static term *layout_of(const planner *p, term *array)
     return LIST(CALL(e, "array-bytes", size, row), terms_form(W_DO, &definitions));
 }
 
-/* It prefers a room that is already of its size, and then one for arrays of its rank. */
-static void lodge(planner *p, const tenant *t)
+/* An open room that is free for the tenant, or NULL. It prefers one that is already of its size,
+   and then one for arrays of its rank, which may have to grow. */
+static room *vacancy(const planner *p, const tenant *t, bool may_grow)
 {
     term *bytes = layout_of(p, t->array)->items[0];
     room *best = NULL;
-    for (room *r = p->rooms.items; r < p->rooms.items + p->rooms.count; r++)
-        if (r->last < t->first && (terms_have(&r->sizes, bytes) ||
-                                   (!best && type_rank(r->arrays.items[0]) == type_rank(t->array))))
+    for (int k = 0; k < p->rooms.count; k++) {
+        room *r = p->rooms.items[k];
+        bool is_alike = may_grow && type_rank(r->arrays.items[0]) == type_rank(t->array);
+        if (r->last < t->first && (terms_have(&r->sizes, bytes) || (is_alike && !best)))
             best = r;
-    if (!best) {
-        PUSH(p->rooms, (room){0});
-        best = &p->rooms.items[p->rooms.count - 1];
     }
-    terms_add(&best->arrays, t->array);
-    terms_add_new(&best->sizes, bytes);
-    best->last = t->last;
-    table_visit(&p->allocated, t->array);
+    return best;
+}
+
+/* In `r`, or in a new room if that is NULL. */
+static room *lodge(planner *p, tenant *t, room *r)
+{
+    if (!r) {
+        r = NEW(room);
+        PUSH(p->rooms, r);
+    }
+    terms_add(&r->arrays, t->array);
+    terms_add_new(&r->sizes, layout_of(p, t->array)->items[0]);
+    r->last = t->last;
+    t->is_lodged = true;
+    return r;
 }
 
 static term *size_of_room(const planner *p, const room *r)
@@ -153,12 +164,30 @@ static term *unless_failed(const planner *p, term *statement)
     return CALL(p->known->engine, "unless-failed", statement);
 }
 
-static term *first_without_room(planner *p, const term *statement)
+/* Of the tenants that start with this statement's arrays. A state's next value is among them. */
+static tenant *first_without_room(const planner *p, const term *statement)
 {
-    if (statement->head == W_DESIGN)
-        FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET]))
-            if (table_get(&p->tenant_of, array) && table_visit(&p->allocated, array))
-                return array;
+    if (statement->head != W_DESIGN)
+        return NULL;
+    FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
+        const tenant *defined = table_get(&p->tenant_of, array);
+        for (int k = 0; defined && k < p->tenants.count; k++)
+            if (p->tenants.items[k]->first == defined->first && !p->tenants.items[k]->is_lodged)
+                return p->tenants.items[k];
+    }
+    return NULL;
+}
+
+/* Returns the room that the statement has to open first, if there is one. Two arrays that change
+   places must close their rooms together, so they take none that is open. */
+static room *lodge_late(planner *p, const term *statement)
+{
+    for (tenant *t; (t = first_without_room(p, statement));) {
+        room *vacant = t->is_swapped ? NULL : vacancy(p, t, false);
+        room *taken = lodge(p, t, vacant);
+        if (!vacant)
+            return taken;
+    }
     return NULL;
 }
 
@@ -167,13 +196,11 @@ static term *allocate_from(planner *p, const term *block, int first)
     term_vector statements = {0};
     for (int at = first; at < block->count; at++) {
         term *statement = block->items[at];
-        term *array = first_without_room(p, statement);
-        if (array) {
-            room own = {0};
-            terms_add(&own.arrays, array);
-            terms_add(&own.sizes, layout_of(p, array)->items[0]);
-            terms_add(&statements,
-                      with_room(p, &own, unless_failed(p, allocate_from(p, block, at))));
+        const room *opened = lodge_late(p, statement);
+        if (opened) {
+            term *rest = unless_failed(p, allocate_from(p, block, at));
+            terms_add(&statements, with_room(p, opened, rest));
+            p->rooms.count--;
             break;
         }
         if (statement->head == W_REPEAT)
@@ -193,10 +220,11 @@ scratch_plan rooms_allocate(facts *known, term *body)
     survey(&p, body);
     join_swapped(&p);
     for (int time = 1; time <= p.time; time++)
-        for (int k = 0; k < p.tenants.count; k++)
-            if (p.tenants.items[k]->first == time &&
-                scratch_is_known_on_entry(p.tenants.items[k]->array))
-                lodge(&p, p.tenants.items[k]);
+        for (int k = 0; k < p.tenants.count; k++) {
+            tenant *t = p.tenants.items[k];
+            if (t->first == time && scratch_is_known_on_entry(t->array))
+                lodge(&p, t, vacancy(&p, t, true));
+        }
 
     int first = 1;
     while (first < body->count && scalars_is_definition(body->items[first]))
@@ -204,9 +232,10 @@ scratch_plan rooms_allocate(facts *known, term *body)
     term *scalars = term_list(body->items, first), *sizes = term_list(NULL, 0);
     body = unless_failed(&p, allocate_from(&p, body, first));
     for (int k = p.rooms.count - 1; k >= 0; k--) {
-        body = with_room(&p, &p.rooms.items[k], body);
-        sizes = term_cons(size_of_room(&p, &p.rooms.items[k]), sizes);
+        body = with_room(&p, p.rooms.items[k], body);
+        sizes = term_cons(size_of_room(&p, p.rooms.items[k]), sizes);
     }
-    return (scratch_plan){scalars, FORM(W_DO, scalars, body),
-                          CALL(known->engine, "block-bytes", sizes)};
+    const term *scratch = CALL(known->engine, "scratch-for-rooms", sizes);
+    return (scratch_plan){FORM(W_DO, scalars, scratch->items[0]), FORM(W_DO, scalars, body),
+                          scratch->items[1]};
 }

@@ -1,8 +1,8 @@
 /* As much of CUDA's runtime as generated code uses, on the CPU and for tests only.
 
    It ends the program with a message if a kernel is given a pointer that is not to device memory, a
-   copy leaves its allocation, or the threads of a block disagree about a barrier. Device memory
-   lies against a guard page, and the host cannot touch it. */
+   copy or a write leaves its allocation, or the threads of a block disagree about a barrier. Device
+   memory lies against a guard page, and the host cannot touch it. */
 #ifndef DSLGEN_TESTS_CUDA_RUNTIME_API_H
 #define DSLGEN_TESTS_CUDA_RUNTIME_API_H
 
@@ -19,14 +19,23 @@ typedef enum {
     cudaErrorInvalidConfiguration = 9,
     cudaErrorStubLibrary = 34,
     cudaErrorInsufficientDriver = 35,
+    cudaErrorCallRequiresNewerDriver = 36,
     cudaErrorDevicesUnavailable = 46,
+    cudaErrorInvalidDeviceFunction = 98,
     cudaErrorNoDevice = 100,
     cudaErrorNoKernelImageForDevice = 209,
+    cudaErrorJitCompilerNotFound = 221,
     cudaErrorUnsupportedPtxVersion = 222,
+    cudaErrorJitCompilationDisabled = 223,
+    cudaErrorLaunchOutOfResources = 701,
     cudaErrorLaunchFailure = 719,
     cudaErrorNotSupported = 801,
-    cudaErrorSystemDriverMismatch = 803
+    cudaErrorSystemNotReady = 802,
+    cudaErrorSystemDriverMismatch = 803,
+    cudaErrorCompatNotSupportedOnDevice = 804
 } cudaError_t;
+
+enum cudaDeviceAttr { cudaDevAttrMemoryPoolsSupported = 115 };
 
 enum cudaMemcpyKind {
     cudaMemcpyHostToDevice = 1,
@@ -38,6 +47,7 @@ typedef struct CUstream_st *cudaStream_t;
 #define cudaStreamPerThread ((cudaStream_t)2)
 
 cudaError_t cudaGetDevice(int *device);
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetLastError(void);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaMallocAsync(void **memory, size_t bytes, cudaStream_t stream);
@@ -55,9 +65,9 @@ typedef struct {
     long calls;        /* that could have failed, so far */
     long failing_call; /* the one of those, from 1, that gives `failure` */
     cudaError_t failure;
-    int lacks_pools;
+    int lacks_pools, lacks_memory;
     long allocations, live_allocations, copies, launches, waits;
-    size_t live_bytes, most_bytes;
+    size_t live_bytes, most_bytes, bytes_to_host;
     cudaStream_t stream; /* if not NULL, all work must be queued on this one */
 } emulated_cuda_state;
 

@@ -1,14 +1,16 @@
 /* The emulated device: its memory, and the fibres that run its threads. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _DEFAULT_SOURCE
 #include "cuda_runtime_api.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 enum { PAGE = 1 << 16, ALIGNMENT = 16, GARBAGE = 0xCD, MOST_ALLOCATIONS = 4096 };
 enum { MOST_THREADS = 1024, STACK_BYTES = 1 << 18, MOST_BLOCKS_DOWN = 65535 };
@@ -16,8 +18,9 @@ enum { MOST_THREADS = 1024, STACK_BYTES = 1 << 18, MOST_BLOCKS_DOWN = 65535 };
 emulated_cuda_state emulated_cuda;
 emulated_index threadIdx, blockIdx;
 
-static pthread_mutex_t device = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local cudaError_t last_error;
+static _Thread_local int has_queued; /* since the last wait */
 
 static void require(int holds, const char *what)
 {
@@ -30,7 +33,7 @@ static void require(int holds, const char *what)
 /* Each call takes the device, and learns whether it is to fail. */
 static cudaError_t enter(const cudaStream_t *stream)
 {
-    pthread_mutex_lock(&device);
+    pthread_mutex_lock(&lock);
     require(!stream || !emulated_cuda.stream || *stream == emulated_cuda.stream,
             "work was queued on another stream");
     return ++emulated_cuda.calls == emulated_cuda.failing_call ? emulated_cuda.failure
@@ -39,7 +42,7 @@ static cudaError_t enter(const cudaStream_t *stream)
 
 static cudaError_t leave(cudaError_t error)
 {
-    pthread_mutex_unlock(&device);
+    pthread_mutex_unlock(&lock);
     last_error = error == cudaSuccess ? last_error : error;
     return error;
 }
@@ -51,9 +54,16 @@ cudaError_t cudaGetLastError(void)
     return error;
 }
 
-cudaError_t cudaGetDevice(int *number)
+cudaError_t cudaGetDevice(int *device)
 {
-    *number = 0;
+    *device = 0;
+    return leave(enter(NULL));
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
+{
+    require(attribute == cudaDevAttrMemoryPoolsSupported && device == 0, "no such attribute");
+    *value = !emulated_cuda.lacks_pools;
     return leave(enter(NULL));
 }
 
@@ -61,10 +71,12 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     const cudaError_t error = enter(&stream);
     emulated_cuda.waits++;
+    has_queued = 0;
     return leave(error);
 }
 
-/* Memory. By turns, an allocation starts just after a guard page or ends just before one. */
+/* Memory. By turns, an allocation starts just after a guard page or ends just before one. The rest
+   of its pages must stay as they were. */
 
 typedef struct {
     char *pages, *start; /* the first is after the guard */
@@ -90,27 +102,40 @@ static allocation *holder_of(const void *pointer, size_t bytes)
     return NULL;
 }
 
-static size_t slack_of(const allocation *a)
+/* It then faults again, with no handler. */
+static void report_fault(int number)
 {
-    return (0 - a->bytes) % ALIGNMENT;
+    static const char text[] = "emulated CUDA: code touched memory that is out of its reach\n";
+    if (write(STDERR_FILENO, text, sizeof text - 1) < 0)
+        _exit(EXIT_FAILURE);
+    signal(number, SIG_DFL);
+}
+
+static int is_garbage(const char *from, const char *to)
+{
+    return from == to ||
+           ((unsigned char)*from == GARBAGE && !memcmp(from, from + 1, (size_t)(to - from - 1)));
 }
 
 static cudaError_t allocate(void **memory, size_t bytes)
 {
     const size_t largest = (size_t)16 << 30, most_spoilt = 1 << 24;
     const size_t usable = (bytes / PAGE + 1) * PAGE;
-    if (bytes > largest || emulated_cuda.live_allocations == MOST_ALLOCATIONS)
+    if (emulated_cuda.lacks_memory || bytes > largest ||
+        emulated_cuda.live_allocations == MOST_ALLOCATIONS)
         return cudaErrorMemoryAllocation;
     char *pages = mmap(NULL, usable + PAGE + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return cudaErrorMemoryAllocation;
+    if (!emulated_cuda.allocations)
+        signal(SIGSEGV, report_fault);
     allocation *a = &allocations[emulated_cuda.live_allocations++];
     *a = (allocation){pages + PAGE, pages + PAGE, usable, bytes};
     if (emulated_cuda.allocations++ % 2)
-        a->start += usable - bytes - slack_of(a);
+        a->start += (usable - bytes) / ALIGNMENT * ALIGNMENT;
     require(mprotect(a->pages, usable, PROT_READ | PROT_WRITE) == 0, "cannot open memory");
-    memset(a->start, GARBAGE, bytes < most_spoilt ? bytes : most_spoilt);
-    memset(a->start + bytes, GARBAGE, slack_of(a));
+    memset(a->pages, GARBAGE, usable < most_spoilt ? usable : most_spoilt);
+    memset(a->pages + usable - PAGE, GARBAGE, PAGE);
     protect_all(PROT_NONE);
     emulated_cuda.live_bytes += bytes;
     if (emulated_cuda.live_bytes > emulated_cuda.most_bytes)
@@ -124,8 +149,8 @@ static cudaError_t release(void *memory)
     allocation *a = holder_of(memory, 0);
     require(a && a->start == memory, "what was freed is no allocation");
     require(mprotect(a->pages, a->usable, PROT_READ) == 0, "cannot open memory");
-    for (size_t k = 0; k < slack_of(a); k++)
-        require((unsigned char)a->start[a->bytes + k] == GARBAGE, "a write passed an allocation");
+    require(is_garbage(a->pages, a->start) && is_garbage(a->start + a->bytes, a->pages + a->usable),
+            "a write left its allocation");
     munmap(a->pages - PAGE, a->usable + PAGE + PAGE);
     emulated_cuda.live_bytes -= a->bytes;
     *a = allocations[--emulated_cuda.live_allocations];
@@ -150,10 +175,12 @@ cudaError_t cudaMallocAsync(void **memory, size_t bytes, cudaStream_t stream)
     return leave(error ? error : allocate(memory, bytes));
 }
 
-/* It may report an earlier failure, but it frees the memory all the same. */
+/* It need not wait for what is queued. It may report an earlier failure, but it frees the memory
+   all the same. */
 cudaError_t cudaFree(void *memory)
 {
     const cudaError_t error = enter(NULL);
+    require(!has_queued, "memory was freed while work was queued");
     release(memory);
     return leave(error);
 }
@@ -182,6 +209,8 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
     check_side(to, (rows - 1) * to_pitch + width, kind != cudaMemcpyDeviceToHost);
     check_side(from, (rows - 1) * from_pitch + width, kind != cudaMemcpyHostToDevice);
     emulated_cuda.copies++;
+    emulated_cuda.bytes_to_host += kind == cudaMemcpyDeviceToHost ? rows * width : 0;
+    has_queued = 1;
     protect_all(PROT_READ | PROT_WRITE);
     for (size_t k = 0; k < rows; k++)
         memcpy((char *)to + k * to_pitch, (const char *)from + k * from_pitch, width);
@@ -198,9 +227,9 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
 /* An array with no elements may be NULL. */
 void emulated_check_pointer(const void *pointer)
 {
-    pthread_mutex_lock(&device);
+    pthread_mutex_lock(&lock);
     require(!pointer || holder_of(pointer, 0), "a kernel was given a host pointer");
-    pthread_mutex_unlock(&device);
+    pthread_mutex_unlock(&lock);
 }
 
 /* Fibres. Each is started once by setcontext, which is too slow for every switch. */
@@ -282,6 +311,7 @@ cudaError_t emulated_launch(void (*thread)(const void *), const void *context,
         return leave(cudaErrorInvalidConfiguration);
     require(threads.y == 1 && threads.z == 1, "only blocks of one dimension are emulated");
     emulated_cuda.launches++;
+    has_queued = 1;
     work = thread;
     work_context = context;
     while (fibre_count < threads.x)
