@@ -214,6 +214,7 @@ shell_tests = \
 	tests/fuzz.sh \
 	tests/golden.sh \
 	tests/gpu-kit.sh \
+	tests/gpu-interface.sh \
 	tests/instructions.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
@@ -224,6 +225,7 @@ shell_tests = \
 	tests/revisits.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
+	tests/slow-gpu-vast.sh \
 	tests/slow-regrouping.sh \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \
