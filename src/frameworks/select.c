@@ -93,7 +93,7 @@ static term *as_held(term *variable, term *value)
     if (type == W_INDEX)
         return select_type(value)->word == W_I64 ? cast(W_INDEX, value) : value;
     bool is_narrow = type >= W_BOOL && type <= W_I32 && variable->notes->role != VARIABLE_VALUE;
-    return is_narrow ? as_stored(type, value) : value;
+    return is_narrow && value->head != W_FOLD ? as_stored(type, value) : value;
 }
 
 /* The walk. It remembers its results for each set of facts. */
@@ -113,11 +113,16 @@ static selector *under(const selector *outer, facts *known)
     return s;
 }
 
+static bool is_as(const term *t)
+{
+    return t->head == W_C && text_equal(t->items[C_OPERATION]->text, "as");
+}
+
 static term *choose_operands(selector *s, const term *t, int first)
 {
     term_vector operands = {0};
     FOR_ITEMS_FROM (operand, t, first)
-        terms_add(&operands, as_operand(choose(s, operand)));
+        terms_add(&operands, is_as(operand) ? choose(s, operand) : as_operand(choose(s, operand)));
     return terms_list(&operands);
 }
 
@@ -175,10 +180,10 @@ static term *choose_primitive(selector *s, term *t)
 
 static term *choose_c(selector *s, term *t)
 {
+    if (is_as(t))
+        return as_stored(t->items[C_TYPE]->word, choose(s, t->items[C_OPERANDS]));
     term *operands = choose_operands(s, t, C_OPERANDS);
     const char *operation = t->items[C_OPERATION]->text;
-    if (text_equal(operation, "as"))
-        return as_stored(t->items[C_TYPE]->word, operands->items[0]);
     bool is_idle = t->items[C_TYPE]->word == W_INDEX && text_equal(operation, "cast") &&
                    common_type(operands) != W_I64;
     return is_idle ? operands->items[0] : c_operation(t->items[C_TYPE], operation, operands);

@@ -9,15 +9,30 @@
 #include "pe/partial.h"
 #include "pe/sums.h"
 
+/* The reads whose places come from the data or from floats. Neighbours share none of those, and
+   each holds an address in registers while it waits. */
+static int64_t count_gathers(term *t, term_table *seen)
+{
+    if (!t->count || !table_visit(seen, t))
+        return 0;
+    term *places = t->head == W_GET ? term_rest(t, 2) : NULL;
+    int64_t count = places && (waist_reads_array(places) || waist_holds(places, W_CONVERT));
+    FOR_ITEMS (item, t)
+        count += count_gathers(item, seen);
+    return count;
+}
+
 static term *size_of(engine *e, box b, const term *over, term *value)
 {
-    return term_integer((waist_size(value) + cost_of_value(e, value)) * box_channel_count(b, over));
+    int64_t size = waist_size(value) + cost_of_value(e, value) +
+                   backchain_number(e, "size-of-gather") * count_gathers(value, &(term_table){0});
+    return term_integer(size * box_channel_count(b, over));
 }
 
 term *cover_kind(engine *e, const term *over, term *value)
 {
     term *indices = term_rest(waist_binders(over, BINDER_INDEX), box_of(e, over, 0).axes[COLUMNS]);
-    return term_symbol(!waist_has_reduction(value)       ? "straight"
+    return term_symbol(!waist_holds(value, W_REDUCE)     ? "straight"
                        : jam_is_possible(value, indices) ? "jammed"
                                                          : "looped");
 }

@@ -193,9 +193,9 @@ static bool add_reader(const group *g, member *m, const member *reader, const te
         m->halo.ahead[side] = greater(m->halo.ahead[side], reader->halo.ahead[own] + r.high);
         area *= r.high - r.low + 1;
     }
-    *taps += !reads.count                                        ? 0
-             : reads.count < area && !waist_has_reduction(value) ? reads.count
-                                                                 : area;
+    *taps += !reads.count                                          ? 0
+             : reads.count < area && !waist_holds(value, W_REDUCE) ? reads.count
+                                                                   : area;
     return true;
 }
 

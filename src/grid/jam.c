@@ -38,7 +38,7 @@ static term *indices_of(const term *reduction)
 static bool is_plain(term *reduction)
 {
     return type_of(reduction)->head != W_TUPLE_OF &&
-           !waist_has_reduction(term_rest(reduction, LOOP_OVER)) &&
+           !waist_holds(term_rest(reduction, LOOP_OVER), W_REDUCE) &&
            !waist_mentions_any(bounds_of(reduction), indices_of(reduction));
 }
 

@@ -29,7 +29,7 @@ static bool is_heavy(term *value)
     FOR_ITEMS (variable, waist_free_variables(value))
         if (type_is_array(variable->type))
             return true;
-    return waist_has_reduction(value);
+    return waist_holds(value, W_REDUCE);
 }
 
 /* Returns whether any was new. */
@@ -177,11 +177,11 @@ static bool is_inlined(const placer *p, const term *block, int at)
     if (!cell || !terms_have(&p->cells, cell) || cell->notes->pinned)
         return false;
     term *value = term_last(statement->items[DEFINE_VALUE]);
-    if (!waist_has_reduction(value) &&
+    if (!waist_holds(value, W_REDUCE) &&
         backchain_holds(p->engine, QUESTION("inlined-scalar", term_integer(waist_size(value)))))
         return true;
     return at + 1 < block->count && is_one_element(block->items[at + 1]) &&
-           !waist_has_reduction(block->items[at + 1]) &&
+           !waist_holds(block->items[at + 1], W_REDUCE) &&
            !waist_mentions(term_rest(block, at + 2), cell);
 }
 

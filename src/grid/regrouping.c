@@ -20,6 +20,8 @@ regrouping regrouping_of_loop(facts *known, const term *loop)
     if (r.identity && r.identity->kind == TERM_INTEGER &&
         (combiner == W_MIN || combiner == W_MAX)) {
         range values = range_of(facts_enter(known, loop->items[LOOP_OVER]), term_last(loop));
+        if (loop->head == W_REDUCE)
+            values = range_hull(values, range_of(known, loop->items[REDUCE_ZERO]));
         r.identity = term_integer(combiner == W_MIN ? values.high : values.low);
     }
     return r;

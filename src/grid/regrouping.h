@@ -12,8 +12,8 @@ typedef struct {
 
 regrouping regrouping_of(engine *e, term *function);
 
-/* That of a %reduce or a %scan. A bound on integers serves as the identity of their minimum or
-   maximum, and keeps the totals narrow. */
+/* That of a %reduce or a %scan. A bound on its integers, the zero included, serves as the identity
+   of their minimum or maximum, and keeps the totals narrow. */
 regrouping regrouping_of_loop(facts *known, const term *loop);
 
 /* What holds a part of the totals of a %reduce or %scan: the type and the bounds of a field. */

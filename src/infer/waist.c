@@ -192,9 +192,9 @@ bool waist_reads_array(term *t)
     return holds(&(term_table){0}, t, W_GET);
 }
 
-bool waist_has_reduction(term *t)
+bool waist_holds(term *t, word head)
 {
-    return holds(&(term_table){0}, t, W_REDUCE);
+    return holds(&(term_table){0}, t, head);
 }
 
 static int count_new(term_table *seen, term *t)

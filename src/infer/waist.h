@@ -70,8 +70,8 @@ term *waist_all(const term *conditions);
 /* Whether `t` holds a %get. */
 bool waist_reads_array(term *t);
 
-/* Whether it holds a %reduce. */
-bool waist_has_reduction(term *t);
+/* Whether it holds a form with this head. */
+bool waist_holds(term *t, word head);
 
 /* The number of distinct operations in `t`. */
 int waist_size(term *t);
