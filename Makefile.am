@@ -213,6 +213,7 @@ shell_tests = \
 	tests/freestanding.sh \
 	tests/fuzz.sh \
 	tests/golden.sh \
+	tests/gpu-design.sh \
 	tests/gpu-kit.sh \
 	tests/gpu-interface.sh \
 	tests/instructions.sh \
@@ -226,6 +227,9 @@ shell_tests = \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-gpu-vast.sh \
+	tests/slow-cuda.sh \
+	tests/slow-nvcc.sh \
+	tests/slow-opencl.sh \
 	tests/slow-regrouping.sh \
 	tests/slow-strict.sh \
 	tests/slow-sweep-examples.sh \

@@ -164,3 +164,28 @@ expect_failure 1 'is the platform' "$DSLGEN" tune blur.ins best.exps -o best.exp
 cmp before.exps best.exps
 expect_failure 1 'is the input a' "$DSLGEN" tune blur.ins a=a.npy -o a.npy
 expect_failure 1 'cannot write' "$DSLGEN" tune blur.ins -o absent/best.exps
+
+# On a GPU, the device's own time is what is tuned. The false clock charges 5 ms for the transfers.
+
+sed -i -e 's/request->heading.threads == 1/5 * !request->heading.on_device/' -e 's|\*/kernel.c)|*/kernel.c*)|' \
+    -e "s|^exec .*|exec \"\$REAL_CC\" \"\$@\"|" clock-cc
+echo '(input a u8 (n)) (output b u8 (n)) (= b (+ a 1))' > next.ins
+for platform in cuda opencl; do
+    case $platform in
+    cuda) need_tool g++ g++ && export REAL_CC="$emulated_nvcc" ;;
+    opencl) need_opencl && export REAL_CC="$CC" ;;
+    esac || continue
+    costs 'none 2' 'Pixels 1'
+    timed bench next.ins $platform n=1000 > out
+    diff - out <<'END'
+next with n=1000, and noise in a
+arrays   median    middle half          for each element of b
+device   2.00 ms   2.00 ms to 2.00 ms   2.00 us
+host     7.00 ms   7.00 ms to 7.00 ms   7.00 us
+END
+    [ $platform = cuda ] || [ -n "${DSLGEN_FULL:-}" ] || continue
+    timed tune next.ins $platform n=1000 > tuned.exps 2> progress
+    expect_text tuned.exps '(Pixels '
+    expect_text progress '(Tile 16 256)'
+    ! grep TileWidth progress || fail 'a choice for processors was tried on a GPU'
+done

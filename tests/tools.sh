@@ -38,6 +38,14 @@ platform_file() {
     echo "$1"
 }
 
+# sample_of N WORD...: every Nth, or in a full run all of them.
+sample_of() {
+    one_in=$1
+    shift
+    [ -z "${DSLGEN_FULL:-}" ] || one_in=1
+    printf '%s\n' "$@" | awk -v one_in="$one_in" 'NR % one_in == 0'
+}
+
 # need_tool COMMAND PACKAGE: whether the command exists. If not, this says that something is
 # skipped, or ends the test where DSLGEN_REQUIRE_TOOLS is set.
 need_tool() {

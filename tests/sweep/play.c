@@ -6,7 +6,8 @@
    and the others must then give the same, except for the atomic sums of a GPU.
 
    It needs only C's standard library and takes no arguments, so that it runs on any target. With
-   COUNTS_THREADS and -Wl,--wrap=pthread_create it prints how many threads the code started. */
+   COUNTS_THREADS and -Wl,--wrap=pthread_create it prints how many threads the code started. With
+   ONE_CALL_IN, for a slow launcher, it makes only one call in so many, and the largest. */
 #include "recording.h"
 
 #include <inttypes.h>
@@ -281,6 +282,21 @@ static void read_array(FILE *recording, placed_array *a)
             "read an array's ranges");
 }
 
+/* How many of the variants to play. */
+static size_t variants_for(const call *c, int number)
+{
+#ifdef ONE_CALL_IN
+    const int64_t large = 20000;
+    for (int i = 0; i < c->head.parameter_count; i++)
+        if (c->arrays[i].head.count >= large)
+            return 1;
+    return number % ONE_CALL_IN == 0;
+#else
+    (void)c, (void)number;
+    return sizeof variants / sizeof *variants;
+#endif
+}
+
 int main(void)
 {
     static call c;
@@ -293,7 +309,7 @@ int main(void)
         require(parameter_count <= MOST_PARAMETERS, "take so many parameters");
         for (int i = 0; i < parameter_count; i++)
             read_array(recording, &c.arrays[i]);
-        for (size_t k = 0; k < sizeof variants / sizeof *variants; k++) {
+        for (size_t k = 0; k < variants_for(&c, calls); k++) {
             c.variant = &variants[k];
             play(&c, calls);
         }
