@@ -21,7 +21,7 @@ check() {
     $calls "$@" || fail "$calls $*"
 }
 
-# build_calls DIALECT: the objects of ./DIALECT-calls, but for the generated file's.
+# build_calls DIALECT: the checks, compiled against the generated header.
 build_calls() {
     # shellcheck disable=SC2086
     $CC -O1 $warnings -I. -include "$1.h" -c "$gpu/kernels.c" "$gpu/calls.c" "$gpu/$1.c"
@@ -38,7 +38,12 @@ check_any_dialect() {
     check scratch rowwise march
     check threads march
     check tall stencil
-    check deep stencil counted
+    check deep stencil
+}
+
+# The emulation of CUDA is slow over so many barriers.
+check_many_trees() {
+    check deep counted
     check many-rows rowwise
 }
 
@@ -129,6 +134,7 @@ if need_tool "${CXX:-g++}" g++; then
     "$emulated_nvcc" -O1 generated.o kernels.o calls.o cuda.o cpu.o -o cuda-calls
     calls=./cuda-calls
     check_any_dialect
+    [ -z "${DSLGEN_FULL:-}" ] || check_many_trees
     check failures rowwise nested ragged_chain
     check no-memory nested ragged_chain
     check few-rooms chain ragged_chain
@@ -151,7 +157,9 @@ if need_opencl; then
     $CC generated.o kernels.o calls.o opencl.o cpu.o $wraps -lOpenCL -pthread -lm -o opencl-calls
     calls=./opencl-calls
     check_any_dialect
-    for name in first-call built-once contexts sub-buffers outside-buffers one-buffer out-of-order; do
+    check_many_trees
+    for name in first-call built-once contexts sub-buffers outside-buffers one-buffer \
+        out-of-order; do
         check $name
     done
 

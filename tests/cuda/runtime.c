@@ -127,9 +127,6 @@ static cudaError_t allocate(void **memory, size_t bytes)
     char *pages = mmap(NULL, usable + PAGE + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return cudaErrorMemoryAllocation;
-#ifdef MADV_HUGEPAGE
-    madvise(pages + PAGE, usable, MADV_HUGEPAGE);
-#endif
     if (!emulated_cuda.allocations)
         signal(SIGSEGV, report_fault);
     allocation *a = &allocations[emulated_cuda.live_allocations++];

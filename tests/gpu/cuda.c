@@ -81,9 +81,9 @@ void device_lack_memory(int lacks)
     emulated_cuda.lacks_memory = lacks;
 }
 
-void device_confine(int is_confined)
+void device_confine(int confines)
 {
-    emulated_cuda.stream = is_confined ? device_stream : NULL;
+    emulated_cuda.stream = confines ? device_stream : NULL;
 }
 
 /* A call that succeeds leaves an earlier error for the caller to find. */

@@ -50,7 +50,7 @@ int device_calls_to_free(void);
 void device_lack_memory(int lacks);
 
 /* While this is set, work on any stream but device_stream ends the program. */
-void device_confine(int is_confined);
+void device_confine(int confines);
 
 /* Runs the dialect's own check of this name. Returns 0 if it has none. */
 int device_check(const char *name);

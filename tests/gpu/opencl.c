@@ -136,7 +136,8 @@ WRAP_CREATE(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl
 
 WRAP(clGetPlatformIDs, (cl_uint most, cl_platform_id *list, cl_uint *count), (most, list, count), )
 WRAP(clGetDeviceIDs,
-     (cl_platform_id platform, cl_device_type type, cl_uint most, cl_device_id *list, cl_uint *count),
+     (cl_platform_id platform, cl_device_type type, cl_uint most, cl_device_id *list,
+      cl_uint *count),
      (platform, type, most, list, count), )
 WRAP(clRetainProgram, (cl_program program), (program), live++)
 WRAP(clBuildProgram,
@@ -158,7 +159,8 @@ WRAP(clEnqueueReadBuffer,
      (q, m, blocks, at, size, host, count, earlier, event),
      note_copy(q, size); if (is_out_of_order) is_unordered = !blocks)
 WRAP(clEnqueueWriteBuffer,
-     (cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t size, const void *host, EVENTS),
+     (cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t size, const void *host,
+      EVENTS),
      (q, m, blocks, at, size, host, count, earlier, event), note_copy(q, 0))
 WRAP(clEnqueueCopyBuffer,
      (cl_command_queue q, cl_mem a, cl_mem b, size_t from, size_t to, size_t size, EVENTS),

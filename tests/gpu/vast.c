@@ -24,9 +24,6 @@ static uint8_t *zeros(void)
     void *pages =
         mmap(NULL, (size_t)count, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     CHECK(pages != MAP_FAILED);
-#ifdef MADV_HUGEPAGE
-    madvise(pages, (size_t)count, MADV_HUGEPAGE);
-#endif
     return pages;
 }
 
