@@ -37,7 +37,7 @@ edit() {
     fail 'there should be two designs'
 expect_failure 1 'exists already' "$prepare" made
 echo '(output b u8) (= b nothing)' > bad.ins
-expect_failure 1 'could not be generated' "$prepare" unmade bad.ins
+expect_failure 1 'could not be generated' "$prepare" unmade bad.ins > /dev/null
 [ "$(echo unmade*)" = 'unmade*' ] || fail 'a part of a kit was left'
 mv made "$kit"
 for place in "$SRCDIR" "${DSLGEN%/*}" "$tmp"; do
@@ -105,6 +105,39 @@ expect_line "  best +default$numbers +- +n/a"
 expect_line 'skipped: CuPy: .*'
 expect_line '== 2 failed'
 
+# How far a rounded result may stray.
+
+cat > stray.c <<'END'
+#include "picture.h"
+#include <math.h>
+
+static bool may_stray(const picture_type *type, int count, float by, picture_agreement agreement)
+{
+    const picture_shape shape = {type, 10, 100};
+    const picture wanted = picture_new(shape), found = picture_new(shape);
+    for (int at = 0; at < 1000; at++) {
+        const float value = at < count ? 128 + by : 128;
+        if (type == &picture_f32)
+            ((float *)wanted.data)[at] = 128, ((float *)found.data)[at] = value;
+        else
+            ((char *)wanted.data)[at] = (char)128, ((unsigned char *)found.data)[at] = value;
+    }
+    return picture_agrees(&found, &wanted, agreement);
+}
+
+int main(void)
+{
+    const picture_agreement rounded = PICTURE_ROUNDED;
+    return !may_stray(&picture_u8, 10, 1, rounded) || may_stray(&picture_u8, 20, 1, rounded) ||
+           may_stray(&picture_u8, 1, 2, rounded) || may_stray(&picture_u8, 1, 1, PICTURE_EXACT) ||
+           !may_stray(&picture_f32, 1000, 4e-4f, rounded) ||
+           may_stray(&picture_f32, 1, 6e-4f, rounded) || may_stray(&picture_f32, 1, NAN, rounded) ||
+           may_stray(&picture_f32, 1, 2e-5f, PICTURE_EXACT);
+}
+END
+$CC -I"$kit/harness" stray.c "$kit/harness/picture.c" -lm -o stray
+./stray 2> out || fail "a tolerance is wrong: $(cat out)"
+
 # The table, from times that are made up.
 
 printf '%s\n' 'blur stencil' 'other other' > list
@@ -132,7 +165,8 @@ for name in $names; do
     mkdir -p "peer/$name"
     cp "${a%%:*}.npy" "peer/$name/a.npy"
     # shellcheck disable=SC2086 # One word for each scalar.
-    "$DSLGEN" run "$SRCDIR/bench/$spec" --reference a="peer/$name/a.npy" b="peer/$name/b.npy" $scalars
+    "$DSLGEN" run "$SRCDIR/bench/$spec" --reference \
+        a="peer/$name/a.npy" b="peer/$name/b.npy" $scalars
 done
 "$python" "$kit/harness/cupy_peer.py" 0 0 peer/* > out
 for name in $names; do expect_line "$name.CuPy.[0-9]+.[0-9.e+-]+"; done

@@ -57,8 +57,9 @@ END {
             print_row(name, best[name], "  best")
     }
     print ""
-    print "Pictures are " size ". So that no cache holds them, calls and copies rotate over at least"
-    print megabytes " MB. GB/s counts bytes read and written, of which a copy moves as many as a call."
-    print "\"of long\" is against one long copy for the whole rotation. Above 1x is faster than CuPy."
-    print "The target is " TARGET "% of copy for 3x3 stencils, at 3840x2160 and over 512 MB or more."
+    print "Pictures are " size ". Calls and copies rotate over at least " megabytes " MB of them,"
+    print "so both go to memory if the cache is much smaller than that."
+    print "GB/s counts bytes read and written, of which a copy moves as many as a call."
+    print "\"of long\" is against one long copy for the whole rotation. Above 1x beats CuPy."
+    print "The target is " TARGET "% of copy for 3x3 stencils, at 3840x2160 with -m 512 or more."
 }
