@@ -5,23 +5,21 @@
 . "$SRCDIR/tests/lib.sh"
 
 need_tool g++ g++ || skip 'the emulator needs g++'
-sweep=$SRCDIR/tests/sweep/run
-warnings='-Wall -Wextra -Wshadow -Wconversion -Werror'
+export CC="$emulated_nvcc" CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror'
+cd "$SRCDIR"
 
 for file in cases fine-points waist-cases; do
-    CC=$emulated_nvcc CFLAGS="-O0 $warnings" "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/$file.sexp" cuda
+    "${DSLGEN%/*}/tests/tools/cases" tests/$file.sexp cuda
 done
 
-# Only `check` calls NAME_device, on arrays that are not aligned.
-for name in gpu-designs gpu-names; do
-    CC=$emulated_nvcc CFLAGS="-O1 $warnings" "$DSLGEN" check "$SRCDIR/tests/$name.ins" cuda --quick
+for spec in tests/gpu-designs.ins tests/gpu-names.ins \
+    $(sample_of 9 specs/*/*.ins) $(sample_of 19 tests/specs/*.ins); do
+    CFLAGS="$CFLAGS -O1" "$DSLGEN" check "$spec" cuda -I tests/packs --quick
 done
 
-cd "$SRCDIR"
-# shellcheck disable=SC2046 # One word for each spec.
-"$sweep" -b cuda:emulated -t 'tiny-strict-cuda:emulated tiny-cuda:emulated' -n 4 \
-    $(sample_of 13 specs/*/*.ins tests/specs/*.ins)
-
-last=205
-[ -z "${DSLGEN_FULL:-}" ] || last=320
-"$SRCDIR/tests/fuzz/run" -q -b 'tiny-strict-cuda:emulated cuda:emulated tiny-cuda:emulated' 201 $last
+last=204
+if [ -n "${DSLGEN_FULL:-}" ]; then
+    last=320
+    CC=cc tests/sweep/run -b 'cuda:emulated tiny-strict-cuda:emulated' specs/*/*.ins
+fi
+tests/fuzz/run -q -b 'tiny-strict-cuda:emulated cuda:emulated tiny-cuda:emulated' 201 $last

@@ -4,7 +4,7 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-need_tool nvcc 'nvidia-cuda-nvcc, which scripts/setup --targets installs' || skip 'there is no nvcc'
+need_tool nvcc nvidia-cuda-nvcc || skip 'there is no nvcc'
 
 # build SPEC PLATFORM NAME
 build() {
@@ -21,7 +21,7 @@ echo 'int main(void) { return 0; }' > main.c
 nvcc main.c designs.o names.o -o linked
 ./linked
 
-for spec in $(cd "$SRCDIR" && sample_of 17 specs/*/*.ins bench/specs/*.ins tests/specs/*.ins); do
+for spec in $(cd "$SRCDIR" && sample_of 23 specs/*/*.ins bench/specs/*.ins tests/specs/*.ins); do
     build "$SRCDIR/$spec" cuda sample
 done
 

@@ -83,12 +83,24 @@ bool scratch_is_used(term *statement, const term *array)
     return false;
 }
 
+/* The arrays that must have memory from this statement on. A loop's next states change places with
+   the states, so they outlive the trip that fills them. */
+static term *arrays_from(const term *statement)
+{
+    if (statement->head == W_DESIGN)
+        return waist_fields(statement->items[DESIGN_TARGET]);
+    term_vector nexts = {0};
+    if (statement->head == W_REPEAT)
+        FOR_OPERANDS (pair, term_last(statement->items[2]))
+            if (type_is_array(pair->items[1]->type) && !scratch_is_known_on_entry(pair->items[1]))
+                terms_add(&nexts, pair->items[1]);
+    return terms_list(&nexts);
+}
+
 /* Carves the statement's new arrays from the shared block, up to the first that cannot be. */
 static term *next_heap_array(allocator *a, const term *statement)
 {
-    if (statement->head != W_DESIGN)
-        return NULL;
-    FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET])) {
+    FOR_ITEMS (array, arrays_from(statement)) {
         a->has_copies |= has_copies(array);
         if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
             !scratch_is_used(a->body, array))
@@ -114,8 +126,11 @@ static term *allocate_from(allocator *a, const term *block, int first)
         term *array = next_heap_array(a, statement);
         if (array) {
             term *rest = FORM(W_DO, define_strides(a, array), allocate_from(a, block, at));
-            terms_add(&statements, SKELETON("heap-array", HOLE("array", array),
-                                            HOLE("bytes", bytes_of(a, array)), HOLE("body", rest)));
+            term *block_of_array = term_variable(text_format("%s-block", array->text),
+                                                 VARIABLE_VALUE, term_word(W_I64));
+            terms_add(&statements,
+                      SKELETON("heap-array", HOLE("array", array), HOLE("block", block_of_array),
+                               HOLE("bytes", bytes_of(a, array)), HOLE("body", rest)));
             break;
         }
         if (statement->head == W_REPEAT)

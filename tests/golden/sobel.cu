@@ -95,8 +95,8 @@ static __device__ inline uchar4 load_u8x4(const uint8_t *p, int is_aligned)
     return make_uchar4(p[0], p[1], p[2], p[3]);
 }
 
-static __device__ inline void store_u8x4(uint8_t *p, int is_aligned,
-                               uint8_t x, uint8_t y, uint8_t z, uint8_t w)
+static __device__ inline void store_u8x4(
+    uint8_t *p, int is_aligned, uint8_t x, uint8_t y, uint8_t z, uint8_t w)
 {
     if (is_aligned)
         *(uchar4 *)p = make_uchar4(x, y, z, w);
@@ -104,8 +104,8 @@ static __device__ inline void store_u8x4(uint8_t *p, int is_aligned,
         p[0] = x, p[1] = y, p[2] = z, p[3] = w;
 }
 
-/* Below 2^18, the root of x + 1/2 is more than 2^-20 of itself from any integer. rsqrtf may be out
-   by 2^-22. */
+/* Below 2^18, the root of x + 1/2 is about 2^-20 of itself or more from any integer, and
+   rsqrtf is out by at most 2^-22. */
 static __device__ inline int32_t small_root(int32_t x)
 {
     const float y = (float)x + 0.5f;
