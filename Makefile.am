@@ -65,6 +65,7 @@ libdslgen_a_SOURCES = \
 	src/eval/machine.c \
 	src/eval/regroup.c \
 	src/eval/value.c \
+	src/frameworks/c_text.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
 	src/frameworks/emit_skeleton.c \

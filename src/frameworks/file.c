@@ -2,7 +2,6 @@
 
 #include "frameworks/emitter.h"
 #include "frameworks/print_c.h"
-#include "frameworks/select.h"
 #include "frameworks/skeleton.h"
 #include "infer/backchain.h"
 
@@ -91,14 +90,12 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
 {
     gatherer g = {.engine = e};
     term *comment = HOLE("title", term_string(title));
-    term *interface = HOLE("interface", with_supports(&g, print_c_spaced(syntax->items[1])));
+    term *interface = with_supports(&g, print_c_spaced(syntax->items[1]));
     c_files files = {0};
-    files.header = filled(e, SKELETON("header-file", comment, HOLE("guard", term_string(guard)),
-                                      HOLE("preamble", preamble(&g)), interface));
-    interface =
-        HOLE("interface",
-             term_string(text_format("%s%s", CALL(e, "linked-as-c", interface->items[1])->text,
-                                     device_part(e, &g, syntax->items[3]))));
+    files.header =
+        filled(e, SKELETON("header-file", comment, HOLE("guard", term_string(guard)),
+                           HOLE("preamble", preamble(&g)), HOLE("interface", interface)));
+    term *device = HOLE("device", term_string(device_part(e, &g, syntax->items[3])));
     const char *definitions = print_c_spaced(syntax->items[2]);
     g.texts = (text_buffer){0};
     gather(&g, definitions);
@@ -106,7 +103,7 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     files.source = filled(
         e, SKELETON(
                "source-file", comment, HOLE("rounding", rounding), HOLE("preamble", preamble(&g)),
-               interface,
+               HOLE("interface", CALL(e, "linked-as-c", interface)), device,
                HOLE("supports", term_string(text_copy(text_of(&g.texts), g.texts.length - 2))),
                HOLE("definitions", term_string(text_copy(definitions, strlen(definitions) - 1)))));
     files.link_flags = terms_list(&g.link_flags);
@@ -133,61 +130,3 @@ const char *file_of_supports(const engine *e, const char *text)
     gather(&g, text);
     return text_format("%s\n\n%s", preamble(&g)->text, text_of(&g.texts));
 }
-
-/* Helpers */
-
-static const char *text_argument(const engine *e, const term *argument)
-{
-    if (argument->kind != TERM_STRING)
-        diag_fail(engine_origin(e, argument), "expected a string");
-    return argument->text;
-}
-
-/* {quoted-lines TEXT}: a C string for each line, with a comma after it. No trigraph is left. */
-static term *quoted_lines(engine *e, term *arguments)
-{
-    text_buffer out = {0};
-    char previous = '\n';
-    for (const char *at = text_argument(e, arguments->items[0]); *at; previous = *at++) {
-        text_add(&out, previous == '\n' ? "\"" : "");
-        if (*at == '"' || *at == '\\' || (*at == '?' && previous == '?'))
-            text_add_char(&out, '\\');
-        text_add(&out, *at == '\n' ? "\\n\",\n" : text_copy(at, 1));
-    }
-    text_add(&out, previous == '\n' ? "" : "\\n\",\n");
-    return term_string(text_of(&out));
-}
-
-/* {replace-text TEXT OLD NEW} */
-static term *replace_text(engine *e, term *arguments)
-{
-    const char *text = text_argument(e, arguments->items[0]);
-    const char *old = text_argument(e, arguments->items[1]);
-    text_buffer out = {0};
-    for (const char *at; *old && (at = strstr(text, old)); text = at + strlen(old)) {
-        text_add_bytes(&out, text, (size_t)(at - text));
-        text_add(&out, text_argument(e, arguments->items[2]));
-    }
-    text_add(&out, text);
-    return term_string(text_of(&out));
-}
-
-/* {names? TEXT NAME}: whether the C has that identifier. */
-static term *names(engine *e, term *arguments)
-{
-    const term *all = skeleton_identifiers(text_argument(e, arguments->items[0]));
-    return match_truth(term_find(all, arguments->items[1]) >= 0);
-}
-
-/* {held-type VARIABLE}: its type in C, as select_type gives it. */
-static term *held_type(engine *e, term *arguments)
-{
-    (void)e;
-    return select_type(arguments->items[0]);
-}
-
-const helper file_helpers[] = {{"quoted-lines", 1, 1, quoted_lines},
-                               {"replace-text", 3, 3, replace_text},
-                               {"names?", 2, 2, names},
-                               {"held-type", 1, 1, held_type},
-                               {0}};

@@ -19,6 +19,4 @@ void file_add_part(engine *e, c_files *all, c_files part, term *condition);
 /* A file of the supports that `text` mentions, and no more. */
 const char *file_of_supports(const engine *e, const char *text);
 
-extern const helper file_helpers[];
-
 #endif

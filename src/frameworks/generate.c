@@ -3,6 +3,7 @@
 #include "apc/instructions.h"
 #include "apc/passes.h"
 #include "apc/skeletal.h"
+#include "frameworks/c_text.h"
 #include "frameworks/emit.h"
 #include "frameworks/entry.h"
 #include "frameworks/file.h"
@@ -50,7 +51,7 @@ engine *generator_engine(const char *home, text_vector directories)
         backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
         skeleton_declarers,  name_declarers,     formula_declarers};
     const helper *const helpers[] = {infer_helpers, pe_helpers,       meaning_helpers,
-                                     apc_helpers,   skeletal_helpers, file_helpers};
+                                     apc_helpers,   skeletal_helpers, c_text_helpers};
     const pass *const passes[] = {pe_passes, spec_passes, apc_passes, grid_passes,
                                   framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
