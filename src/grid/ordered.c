@@ -91,7 +91,9 @@ static int64_t steps_back(const recaller *r, const term *get)
 static term *recalled(void *context, term *t)
 {
     recaller *r = context;
-    term *result = waist_mentions_any(t, r->arrays) ? table_get(&r->done, t) : t;
+    if (!waist_mentions_any(t, r->arrays))
+        return t;
+    term *result = table_get(&r->done, t);
     if (result)
         return result;
     int field = t->head == W_GET ? term_find(r->arrays, t->items[1]) : -1;

@@ -5,7 +5,7 @@
 
 #include "infer/facts.h"
 
-/* `known` must say that the last member has elements. */
-term *stencils_launch(facts *known, const term *tiles);
+/* `known` must say that the last member of the group has elements. */
+term *stencils_launch(facts *known, const term *group);
 
 #endif
