@@ -123,6 +123,16 @@ refuses '(GPU CUDA) (Pixels 3)' 'Pixels needs 1, 2, 4, 8 or 16'
 refuses '(GPU CUDA) (Tile 0 8)' 'Tile needs a positive whole number'
 expect_failure 1 'its own rsqrt' "$DSLGEN" "$SRCDIR/specs/image/sobel.ins" cuda --name rsqrt
 
+# A kernel may read any number of arrays, and a warp of singles needs no doubles.
+{
+    seq -f '(input a%g u8 (m n))' 210
+    echo "(output b u8 (m n)) (= b (bit-xor $(seq -f 'a%g' 210 | xargs)))"
+} > many.ins
+"$DSLGEN" many.ins cuda > design.c
+expect_text design.c 'is_aligned_to(a210, 4)'
+"$DSLGEN" "$SRCDIR/bench/specs/affine-warp.ins" opencl > design.c
+! grep '^".*double' design.c | grep -v dslgen_exact || fail 'a warp computes in doubles'
+
 # The two dialects have one design.
 for platform in cuda opencl; do
     "$DSLGEN" "$designs" $platform --dump specialise > $platform.dump

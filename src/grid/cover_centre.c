@@ -98,7 +98,9 @@ static term *each_element(relocation *r, facts *known, const cover_job *job, con
                           term *corner, bundler *bundles)
 {
     const tiling *t = r->tiling;
-    int64_t counts[HIGHEST_RANK] = {1, 1, 1, 1, 1, 1};
+    int64_t *counts = NEW_ARRAY(int64_t, corner->count); /* a scatter may have any number of axes */
+    for (int axis = 0; axis < corner->count; axis++)
+        counts[axis] = 1;
     for (int side = first_side(t); side < SIDES; side++)
         counts[t->box.axes[side]] = c->steps[side];
     term *loops = channels_of(t, job);

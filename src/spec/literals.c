@@ -27,6 +27,23 @@ static bool is_peer(const operator_declaration *op, const term *call, int at)
     return o && o->kind <= OPERAND_TEMPLATE;
 }
 
+typedef struct {
+    engine *engine;
+    const operator_declaration *op;
+    const term *call;
+    word type;
+    int next; /* the position of the item in hand */
+} settler;
+
+static term *settle_operand(void *context, term *t)
+{
+    settler *s = context;
+    int at = s->next++;
+    if (at == 0 || !is_peer(s->op, s->call, at) || has_settled_float(t))
+        return t;
+    return meaning_check(s->engine, &(term_table){0}, settle(term_word(s->type), t));
+}
+
 term *literals_settle(engine *e, const operator_declaration *op, term *call)
 {
     word beside = W_NONE;
@@ -38,11 +55,7 @@ term *literals_settle(engine *e, const operator_declaration *op, term *call)
         if (type_number(call->items[at]) > *widest)
             *widest = type_number(call->items[at]);
     }
-    for (int at = 1; written && at < call->count; at++) {
-        if (!is_peer(op, call, at) || has_settled_float(call->items[at]))
-            continue;
-        term *settled = settle(term_word(beside ? beside : written), call->items[at]);
-        call = term_with(call, at, meaning_check(e, &(term_table){0}, settled));
-    }
-    return call;
+    return written ? term_map(call, settle_operand,
+                              &(settler){e, op, call, beside ? beside : written, 0})
+                   : call;
 }

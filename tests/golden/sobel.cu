@@ -326,8 +326,7 @@ static __global__ void sobel_b_tiles(dslgen_origin first_block, const uint8_t *_
     const ptrdiff_t block_x = block_number_x(first_block);
     const int32_t t1 = 32 * block_y >= 1 && 32 * block_y <= m - 33 && 128 * block_x >= 1;
     const int32_t is_inside = t1 && 128 * block_x <= n - 129;
-    const int32_t t2 = is_aligned_to(a, 4) && (a_stride & 3) == 0 && is_aligned_to(b, 4);
-    if (t2 && (b_stride & 3) == 0)
+    if (is_aligned_to(a, 4) && (a_stride & 3) == 0 && (is_aligned_to(b, 4) && (b_stride & 3) == 0))
         sobel_b_centre(a, a_stride, b, b_stride, m, n, thread, block_y, block_x, 1, is_inside);
     else
         sobel_b_centre(a, a_stride, b, b_stride, m, n, thread, block_y, block_x, 0, is_inside);
