@@ -3,6 +3,8 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-"$SRCDIR/tests/fuzz/run" -b 'avx2-threads:quick c:plain' 1 40
-"$SRCDIR/tests/fuzz/run" -b avx2-threads:address 41 45
-! has_avx512 || "$SRCDIR/tests/fuzz/run" -b avx512-threads:quick 46 65
+quick=
+[ -n "${DSLGEN_FULL:-}" ] || quick=-q
+"$SRCDIR/tests/fuzz/run" $quick -b 'avx2-threads:quick c:plain' 1 40
+"$SRCDIR/tests/fuzz/run" $quick -b avx2-threads:address 41 45
+! has_avx512 || "$SRCDIR/tests/fuzz/run" $quick -b avx512-threads:quick 46 65
