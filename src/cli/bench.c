@@ -52,7 +52,7 @@ static void add_row(text_buffer *table, const char *name, const timing_samples *
                     elements ? timing_text(median / (double)elements) : "-");
 }
 
-void command_bench(const char *program, char **words)
+static void command_bench(const char *program, char **words)
 {
     call c = {0};
     const char *seconds = NULL;
@@ -83,3 +83,13 @@ void command_bench(const char *program, char **words)
         add_row(&table, r->name, &r->samples, c.arguments[largest]->count);
     files_write(NULL, files_text(text_of(&table)));
 }
+
+const command bench_command = {
+    "bench",
+    "SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]",
+    "dslgen bench times the compiled C, on one thread and on all.\n"
+    "  NAME=VALUE       an input or a size, as for run; the others are made up\n"
+    "  --kernel NAME    pick one of several kernels\n"
+    "  --seconds S      time each for this long; the default is 1\n",
+    command_bench,
+};

@@ -73,7 +73,7 @@ static void check_kernels(const driver *d, void *context)
                   count == 1 ? "" : "s");
 }
 
-void command_check(const char *program, char **words)
+static void command_check(const char *program, char **words)
 {
     call c = {0};
     const char *seed = NULL;
@@ -102,3 +102,15 @@ void command_check(const char *program, char **words)
     j.code = &code;
     driver_with(j.code, check_kernels, &j);
 }
+
+const command check_command = {
+    "check",
+    "SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]",
+    "dslgen check compares the compiled C with the reference evaluator on awkward\n"
+    "sizes, strides and values, and prints the smallest input that differs.\n"
+    "  --seed N         draw other inputs; the default is 0\n"
+    "  --quick          leave out the inputs that take the evaluator longest\n"
+    "  NAME=VALUE       compare on these inputs instead, given as for run\n"
+    "  --kernel NAME    check only one of several kernels\n",
+    command_check,
+};

@@ -1,20 +1,16 @@
-/* The commands. Each takes the words that follow its name. An error unwinds to main. */
+/* The commands, one in each file. An error unwinds to main. */
 #ifndef DSLGEN_CLI_COMMANDS_H
 #define DSLGEN_CLI_COMMANDS_H
 
-/* dslgen SPEC [PLATFORM] */
-void command_generate(const char *program, char **words);
+typedef struct {
+    const char *name;  /* NULL for the command that needs none */
+    const char *usage; /* what follows the name */
+    const char *help;  /* what it does, and its own options */
 
-/* dslgen run SPEC [PLATFORM] NAME=VALUE... */
-void command_run(const char *program, char **words);
+    /* `words` are those that follow the name. */
+    void (*run)(const char *program, char **words);
+} command;
 
-/* dslgen check SPEC [PLATFORM] [NAME=VALUE...] */
-void command_check(const char *program, char **words);
-
-/* dslgen bench SPEC [PLATFORM] [NAME=VALUE...] */
-void command_bench(const char *program, char **words);
-
-/* dslgen tune SPEC [PLATFORM] [NAME=VALUE...] */
-void command_tune(const char *program, char **words);
+extern const command generate_command, run_command, check_command, bench_command, tune_command;
 
 #endif

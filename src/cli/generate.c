@@ -19,7 +19,7 @@ static const char *header_path(const char *source)
     return text_format("%s.h", has_extension ? text_copy(source, (size_t)(dot - source)) : source);
 }
 
-void command_generate(const char *program, char **words)
+static void command_generate(const char *program, char **words)
 {
     generate_request request = {0};
     const char *output = NULL;
@@ -53,3 +53,14 @@ void command_generate(const char *program, char **words)
         fputs(generator_history(g), stderr);
     files_write_all(&files);
 }
+
+const command generate_command = {
+    NULL,
+    "SPEC [PLATFORM] [OPTION...]",
+    "dslgen SPEC prints the C.\n"
+    "  -o FILE.c        write FILE.c and FILE.h instead\n"
+    "  --name NAME      name the function; by default it is named after the spec\n"
+    "  --dump PHASE     print the program as it stands after a phase, not the C\n"
+    "  --history        list the rules that fired, on standard error\n",
+    command_generate,
+};

@@ -77,7 +77,7 @@ static void write_outputs(const call *c)
     files_write_all(&files);
 }
 
-void command_run(const char *program, char **words)
+static void command_run(const char *program, char **words)
 {
     call c = {0};
     bool use_reference = false;
@@ -100,3 +100,15 @@ void command_run(const char *program, char **words)
     }
     write_outputs(&c);
 }
+
+const command run_command = {
+    "run",
+    "SPEC [PLATFORM] NAME=VALUE... [OPTION...]",
+    "dslgen run compiles the C and calls it, and prints the scalar outputs.\n"
+    "  NAME=FILE        an input, an output, or an intermediate to save: .png or\n"
+    "                   .npy, or with the format in front, as in png:/dev/stdout\n"
+    "  NAME=VALUE       an input such as 1.5 or \"[[1 2] [3 4]]\", or a size\n"
+    "  --kernel NAME    pick one of several kernels\n"
+    "  --reference      use the reference evaluator, which needs no compiler\n",
+    command_run,
+};

@@ -36,7 +36,7 @@ static const char *outcome(tune_result result)
     return text_format("A call took %s. There was no other design to time.", start);
 }
 
-void command_tune(const char *program, char **words)
+static void command_tune(const char *program, char **words)
 {
     call c = {0};
     const char *seconds = NULL, *output = NULL;
@@ -60,3 +60,12 @@ void command_tune(const char *program, char **words)
     text_add(&file, choices_text(result.platform));
     files_write(output, files_text(text_of(&file)));
 }
+
+const command tune_command = {
+    "tune",
+    "SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]",
+    "dslgen tune times the design choices that a platform can state, and prints\n"
+    "the best platform. It takes what bench takes; --seconds defaults to 0.1.\n"
+    "  -o FILE.exps     write the platform there instead\n",
+    command_tune,
+};

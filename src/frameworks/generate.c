@@ -33,6 +33,7 @@ struct generator {
     const char *spec_name;
     generate_request request;
     engine *runner; /* see generator_runner */
+    engine_vector designs;
     c_files files;
 };
 
@@ -177,6 +178,7 @@ term *generator_phase_result(generator *g, const char *phase_name)
 static c_files whole_files(generator *g, const char *title)
 {
     engine *e = g->engine;
+    PUSH(g->designs, e);
     const term *syntax =
         generator_phase_result(g, e->phases.items[e->phases.count - 1]->name->text);
     return file_assemble(e, syntax, title, generator_function_name(g, 0));
@@ -201,6 +203,7 @@ static c_files files_in_parts(generator *g, const term *parts, const char *title
         if (!g->runner || cross_compiler_count(own->engine) < cross_compiler_count(g->runner))
             g->runner = own->engine;
         file_add_part(g->engine, &all, whole_files(own, title), part->items[0]);
+        PUSH(g->designs, own->engine);
     }
     return all;
 }
@@ -220,6 +223,12 @@ engine *generator_runner(generator *g)
 {
     files_of(g);
     return g->runner ? g->runner : g->engine;
+}
+
+engine_vector generator_designs(generator *g)
+{
+    files_of(g);
+    return g->designs;
 }
 
 const char *generator_source(generator *g)

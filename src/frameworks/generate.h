@@ -6,6 +6,7 @@
 #include "transform/engine.h"
 
 typedef VECTOR(const char *) text_vector;
+typedef VECTOR(engine *) engine_vector;
 
 typedef struct {
     const source_file *spec;
@@ -48,6 +49,10 @@ text_vector generator_link_flags(generator *g);
 /* The engine whose packs name the tools to run that file. If the file has a part for each
    architecture, it is that of one which needs the fewest cross-compilers. */
 engine *generator_runner(generator *g);
+
+/* The engines that made the file, with their phases' results and histories: one, or one for each
+   architecture's part. */
+engine_vector generator_designs(generator *g);
 
 /* The program as it stands after the named phase. */
 term *generator_phase_result(generator *g, const char *phase);

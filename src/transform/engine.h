@@ -54,6 +54,7 @@ struct engine {
     term_vector directories; /* to look for packs in, as strings */
     term_vector loaded;      /* the names of the packs */
 
+    VECTOR(rule *) rules; /* of every kind, as loaded */
     VECTOR(phase *) phases;
     const phase *current_phase;
     const term *subject; /* the innermost term with an origin that a rule is working on */

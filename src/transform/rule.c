@@ -23,11 +23,22 @@ static term *requirement(term *test, term *complaint)
     return LIST(term_symbol("?when"), FORM(W_BRACES, term_symbol("or"), test, failure));
 }
 
+static rule *rule_new(engine *e, term *name, rule_flavour flavour)
+{
+    rule *r = NEW(rule);
+    *r = (rule){.name = name,
+                .flavour = flavour,
+                .scope = {.library = &e->library},
+                .firings = NEW(int64_t)};
+    PUSH(e->rules, r);
+    return r;
+}
+
 rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, const term *form,
                    int first)
 {
-    rule *r = NEW(rule);
-    *r = (rule){.name = name, .flavour = flavour, .scope = {.library = &e->library}};
+    rule *r = rule_new(e, name, flavour);
+    r->form = form;
     term_vector conditions = {0};
     terms_add(&conditions, left);
     term *right = NULL;
@@ -49,7 +60,11 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
             carried = value;
         else if (term_is_symbol(keyword, ":to") && flavour == RULE_DEFERRED)
             r->destination = value->plain;
-        else if (!term_is_symbol(keyword, ":example") && !term_is_symbol(keyword, ":doc"))
+        else if (term_is_symbol(keyword, ":example"))
+            terms_add(&r->examples, value);
+        else if (term_is_symbol(keyword, ":doc") && value->kind == TERM_STRING)
+            r->doc = value->text;
+        else
             diag_fail(keyword->origin,
                       "in %s: expected :when, :with, :require, :priority, "
                       ":example, :doc or =>",
@@ -98,8 +113,7 @@ static rule_set *function_cases(engine *e, term *name)
 
 void rules_add_method(engine *e, term *component, term *parameters, term *body)
 {
-    rule *r = NEW(rule);
-    *r = (rule){.name = component, .flavour = RULE_METHOD, .scope = {.library = &e->library}};
+    rule *r = rule_new(e, component, RULE_METHOD);
     r->left = pattern_compile(&r->scope, parameters);
     r->right = template_compile(&r->scope, body);
     rules_add(function_cases(e, component), r);
@@ -116,7 +130,8 @@ static void declare_rule(engine *e, term *form)
     rule_flavour flavour = term_is_form(form, "deferred") ? RULE_DEFERRED : RULE_GENERAL;
     rule *r = rule_compile(e, name, flavour, form->items[4], form, 5);
     engine_register(e, "rule", name, r);
-    FOR_ITEMS (phase_name, form_as_list(form->items[3]))
+    terms_add_all(&r->phases, form_as_list(form->items[3]), 0);
+    FOR_ITEMS (phase_name, terms_list(&r->phases))
         rules_add(phase_rules(e, phase_name), r);
     for (int at = 5; at + 1 < form->count; at++)
         if (term_is_symbol(form->items[at], ":example"))
@@ -168,6 +183,7 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
     term *result = NULL;
     if (pattern_match(r->left, subject, &frame)) {
         result = template_fill(r->right, &frame);
+        ++*r->firings;
         if (r->carried) {
             cargo load = {r->destination, template_fill(r->carried, &frame)};
             PUSH(*hold, load);
@@ -211,6 +227,11 @@ term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold)
         }
     }
     return NULL;
+}
+
+const char *rule_flavour_name(const rule *r)
+{
+    return flavour_names[r->flavour];
 }
 
 const char *rules_history(const engine *e)

@@ -24,6 +24,12 @@ struct rule {
     term *written_left, *written_right; /* their syntax; the first is (?and PATTERN CLAUSE...) */
     const template *carried;
     term *destination; /* the head of the ancestor that receives what is carried */
+
+    const term *form;     /* the whole declaration; NULL for a component that a spec defines */
+    term_vector phases;   /* the phases and rule sets that hold it, as written */
+    const char *doc;      /* or NULL */
+    term_vector examples; /* as written after each :example */
+    int64_t *firings;     /* how often it has given a result */
 };
 
 /* Ordered by priority, and then as loaded. */
@@ -56,6 +62,9 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold);
 
 /* The result of the first rule that applies, or NULL. */
 term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold);
+
+/* "rule", "deferred", "method-transform", "generic" or "function". */
+const char *rule_flavour_name(const rule *r);
 
 /* One line for each firing. */
 const char *rules_history(const engine *e);
