@@ -293,3 +293,12 @@ term *read_one(const char *name, const char *text)
         diag_fail(forms->count ? forms->items[1]->origin : forms->origin, "expected one value");
     return forms->items[0];
 }
+
+size_t read_end(const source_position *where)
+{
+    reader r = {.file = where->file, .at = where->offset};
+    skip_space(&r);
+    if (!at_end(&r))
+        read_form(&r);
+    return r.at;
+}

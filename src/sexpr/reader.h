@@ -13,4 +13,7 @@ term *read_all(const source_file *file);
 /* The one form in `text`; errors call the text `name`. */
 term *read_one(const char *name, const char *text);
 
+/* The offset just past the form that was read at `where`. */
+size_t read_end(const source_position *where);
+
 #endif

@@ -15,6 +15,7 @@ static struct {
     uint32_t *hashes; /* of the slots, so that a search looks at no other term */
     uint32_t capacity, used, next_id;
     term *words[WORD_COUNT];
+    replacement_log *replacements; /* or NULL */
 } heap;
 
 static uint32_t mix(uint32_t hash, uint64_t value)
@@ -232,10 +233,19 @@ term *term_at(term *plain, const source_position *where)
     return syntax;
 }
 
+const replacement_log *term_log_replacements(void)
+{
+    if (!heap.replacements)
+        heap.replacements = NEW(replacement_log);
+    return heap.replacements;
+}
+
 term *term_inherit(term *result, const term *replaced)
 {
     if (result->kind != TERM_LIST)
         return result;
+    if (heap.replacements && result != replaced)
+        PUSH(*heap.replacements, ((replacement){result, replaced}));
     if (!result->origin)
         result->origin = replaced->origin;
     if (!result->label)

@@ -44,6 +44,7 @@ typedef struct {
     const char *phase;
     const rule *rule;
     term *before, *after;
+    const source_position *origin; /* of the text that it worked on, or NULL */
 } firing;
 
 struct engine {

@@ -4,8 +4,8 @@
 #include "transform/form.h"
 #include "transform/phase.h"
 
-static const char *const flavour_names[] = {"rule", "deferred", "method-transform", "generic",
-                                            "function"};
+static const char *const flavour_names[] = {"rule",    "deferred", "method-transform",
+                                            "generic", "function", "operator"};
 
 /* Compiling */
 
@@ -190,7 +190,7 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
         }
         if (e->keeps_history && r->flavour != RULE_FUNCTION) {
             const char *during = e->current_phase ? e->current_phase->name->text : "load";
-            PUSH(e->history, ((firing){during, r, subject, result}));
+            PUSH(e->history, ((firing){during, r, subject, result, engine_origin(e, subject)}));
         }
     }
     e->subject = outer_subject;

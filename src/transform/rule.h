@@ -11,7 +11,8 @@ typedef enum {
     RULE_DEFERRED, /* also carries a new subtree up to an ancestor */
     RULE_METHOD,   /* a method-transform: one object's own version of a component */
     RULE_GENERIC,  /* a generic component: the default for every other object */
-    RULE_FUNCTION  /* a case of a pack's function, or an operator's meaning */
+    RULE_FUNCTION, /* a case of a pack's function */
+    RULE_OPERATOR  /* an operator's meaning */
 } rule_flavour;
 
 struct rule {
@@ -63,7 +64,7 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold);
 /* The result of the first rule that applies, or NULL. */
 term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold);
 
-/* "rule", "deferred", "method-transform", "generic" or "function". */
+/* "rule", "deferred", "method-transform", "generic", "function" or "operator". */
 const char *rule_flavour_name(const rule *r);
 
 /* One line for each firing. */
