@@ -50,6 +50,19 @@ static bool needs_option(const engine *e, const term *text, operand_kind kind)
     return false;
 }
 
+/* The clauses and the meaning, without what is only for readers. */
+static term *working_text(const term *form)
+{
+    term_vector kept = {0};
+    for (int at = 2; at < form->count; at++) {
+        if (term_is_symbol(form->items[at], ":doc") || term_is_symbol(form->items[at], ":example"))
+            at++;
+        else
+            terms_add(&kept, form->items[at]);
+    }
+    return terms_list(&kept);
+}
+
 static void read_signature(const engine *e, operator_declaration *op, const term *form)
 {
     const term *signature = form->items[1];
@@ -65,7 +78,7 @@ static void read_signature(const engine *e, operator_declaration *op, const term
     }
     for (operand_kind kind = OPERAND_BORDER; kind <= OPERAND_PRECISION; kind++) {
         if (has_option(op, kind) || op->name->text[0] == '%' ||
-            !needs_option(e, term_rest(form, 2), kind))
+            !needs_option(e, working_text(form), kind))
             continue;
         operand o = {.keyword = term_symbol(text_format(":%s", kind_names[kind])),
                      .name = term_symbol(text_format("?%s", kind_names[kind])),
