@@ -123,8 +123,7 @@ void emit_close_loops(c_block *inner, const term *over, term *step)
         term *index = over->items[axis]->items[BINDER_INDEX];
         term *type = term_string(emit_type(inner->function, select_type(index)));
         term *body = term_cons(term_word(W_C_BLOCK), term_rest(terms_list(&inner->statements), 1));
-        terms_add(&inner->outer->statements,
-                  FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
+        emit_add(inner->outer,                  FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
         FOR_ITEMS (variable, terms_list(&inner->bound))
             if (variable == index || variable->notes->role == VARIABLE_INDEX)
                 namer_release(inner->function->names, variable);
@@ -180,16 +179,20 @@ term *emit_routine(c_function *caller, term *routine)
                     .device_items = caller->device_items,
                     .kernel_names = caller->kernel_names,
                     .names = namer_new(e, caller->kernel_names),
-                    .set = routine_instruction_set(e, routine)};
+                    .set = routine_instruction_set(e, routine),
+                    .notes = caller->notes,
+                    .span = {.place = caller->span.place}};
+    emit_enter_statement(&f, routine);
     find_written(routine->items[ROUTINE_BODY], &f.written);
     term_vector parameters = {0};
     FOR_OPERANDS (variable, routine->items[ROUTINE_PARAMETERS])
         terms_add(&parameters, emit_parameter(&f, target, variable));
     term *body = unused_mark_variables(terms_list(&parameters),
                                        emit_sealed(&f, routine->items[ROUTINE_BODY]));
-    terms_add(f.file_items, FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
+    term *function = FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
                                  term_string(specifiers_of(&f, target)), name,
-                                 terms_form(W_C_COMMAS, &parameters), body));
+                                 terms_form(W_C_COMMAS, &parameters), body);
+    terms_add(f.file_items, emit_noted(&f, NULL, function));
     return name;
 }
 
@@ -201,7 +204,7 @@ static void emit_call(c_block *b, const term *call)
     terms_add(&items, emit_routine(b->function, call->items[1]));
     FOR_ITEMS_FROM (argument, call, 2)
         terms_add(&items, emit_value(b, argument));
-    terms_add(&b->statements, FORM(W_C_DO, terms_form(W_C_CALL, &items)));
+    emit_add(b, FORM(W_C_DO, terms_form(W_C_CALL, &items)));
 }
 
 static void emit_definition(c_block *b, const term *definition)
@@ -223,7 +226,7 @@ static void emit_when(c_block *b, const term *when)
     terms_add(&items, test);
     FOR_ITEMS_FROM (branch, when, 2)
         terms_add(&items, emit_sealed(b->function, branch));
-    terms_add(&b->statements, terms_form(W_C_IF, &items));
+    emit_add(b, terms_form(W_C_IF, &items));
 }
 
 static term *emit_branch(c_block *b, term *statement, bool lets_values_out)
@@ -240,10 +243,10 @@ static void emit_either(c_block *b, const term *either)
 {
     term *test = emit_root(b, either->items[1]);
     term *general = emit_branch(b, either->items[3], true);
-    terms_add(&b->statements, FORM(W_C_IF, test, emit_branch(b, either->items[2], false), general));
+    emit_add(b, FORM(W_C_IF, test, emit_branch(b, either->items[2], false), general));
 }
 
-void emit_statement(c_block *b, term *statement)
+static void emit_by_kind(c_block *b, term *statement)
 {
     switch (statement->head) {
     case W_DO:
@@ -254,7 +257,7 @@ void emit_statement(c_block *b, term *statement)
     case W_C: {
         emit_loads(b, statement);
         term *call = emit_value(b, statement);
-        terms_add(&b->statements, FORM(W_C_DO, call));
+        emit_add(b, FORM(W_C_DO, call));
         return;
     }
     case W_SET: {
@@ -263,7 +266,7 @@ void emit_statement(c_block *b, term *statement)
         emit_loads(b, statement->items[2]);
         term *target = emit_place(b, statement->items[1]);
         term *value = emit_root(b, statement->items[2]);
-        terms_add(&b->statements, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
+        emit_add(b, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
         b->passing = (term_table){0};
         if (statement->items[1]->count)
             return;
@@ -283,6 +286,13 @@ void emit_statement(c_block *b, term *statement)
     }
     /* Anything may have changed. */
     b->values = b->passing = (term_table){0};
+}
+
+void emit_statement(c_block *b, term *statement)
+{
+    c_span outer = emit_enter_statement(b->function, statement);
+    emit_by_kind(b, statement);
+    emit_leave(b->function, outer, true);
 }
 
 /* Kernels */
@@ -316,7 +326,8 @@ term *emit_c(engine *e, term *program)
                         .file_items = &definitions,
                         .device_items = &on_device,
                         .kernel_names = names,
-                        .names = names};
+                        .names = names,
+.notes = provenance_of(e)};
         FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
             namer_variable(names, parameter->items[1]);
         for (int at = 1; at < body->count; at++) {

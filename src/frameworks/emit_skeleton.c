@@ -134,7 +134,7 @@ static term *fill_text(c_block *b, const term *use, term *lines)
                      term_map(lines, fill_line, &(filler){.block = b, .use = use}));
 }
 
-void emit_skeleton(c_block *b, const term *use)
+void emit_skeleton(c_block *b, term *use)
 {
     c_function *function = b->function;
     const skeleton *s = skeleton_named(function->engine, use->items[1]);
@@ -142,13 +142,15 @@ void emit_skeleton(c_block *b, const term *use)
         c_function ahead = *function;
         ahead.names = namer_new(function->engine, function->names);
         ahead.temporaries = 0;
+        ahead.printed = (term_vector){0};
+        emit_enter_statement(&ahead, use);
         c_block *nowhere = emit_sealed_block(&ahead, term_list(NULL, 0));
         term *before = fill_text(nowhere, use, s->before);
         if (nowhere->statements.count)
             diag_fail(NULL, "the :before text of the skeleton %s cannot hold so long an expression",
                       use->items[1]->text);
-        terms_add(function->file_items, before);
+        terms_add(function->file_items, emit_noted(&ahead, s->origin, before));
     }
     term *text = fill_text(b, use, s->text);
-    terms_add(&b->statements, text);
+    terms_add(&b->statements, emit_noted(function, s->origin, text));
 }

@@ -89,13 +89,13 @@ static term *new_name(c_function *f, const char *label)
 static term *declare(c_block *b, term *t, term *value)
 {
     term *name = new_name(b->function, t->label);
-    terms_add(&b->statements, emit_declaration(b->function, select_type(t), true, name, value));
+    emit_add(b, emit_declaration(b->function, select_type(t), true, name, value));
     return name;
 }
 
 static void assign(c_block *b, term *target, term *value)
 {
-    terms_add(&b->statements, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
+    emit_add(b, FORM(W_C_DO, FORM(W_C_BINARY, term_string("="), target, value)));
 }
 
 /* Operations */
@@ -146,13 +146,15 @@ static bool extends_chain(c_block *b, term *t)
 static term *chain(c_block *b, term *t, const char *label)
 {
     if (extends_chain(b, t)) {
+        c_span outer = emit_enter_value(b->function, t->items[C_OPERANDS]);
         term *name = chain(b, t->items[C_OPERANDS], label);
+        emit_leave(b->function, outer, true);
         assign(b, name, operation(b, t, name));
         return name;
     }
     term *value = operation(b, t, NULL);
     term *name = new_name(b->function, label);
-    terms_add(&b->statements, emit_declaration(b->function, select_type(t), false, name, value));
+    emit_add(b, emit_declaration(b->function, select_type(t), false, name, value));
     return name;
 }
 
@@ -160,8 +162,7 @@ static term *chain(c_block *b, term *t, const char *label)
 
 static term *declare_array(c_block *b, term *element, term *name, term *length)
 {
-    terms_add(&b->statements,
-              emit_declaration(b->function, element, false, FORM(W_C_INDEX, name, length), NULL));
+    emit_add(b, emit_declaration(b->function, element, false, FORM(W_C_INDEX, name, length), NULL));
     return name;
 }
 
@@ -174,9 +175,9 @@ static term *table(c_function *f, term *t)
     const char *specifiers =
         key == t ? "static const" : CALL(f->engine, "device-specifiers", term_word(W_ARRAY))->text;
     term *type = term_string(text_format("%s %s", specifiers, emit_type(f, t->items[1])));
-    terms_add(f->file_items,
-              FORM(W_C_DECLARE, type, FORM(W_C_INDEX, name, term_integer(t->count - 2)),
-                   term_cons(term_word(W_C_BRACES), term_rest(t, 2))));
+    term *declaration = FORM(W_C_DECLARE, type, FORM(W_C_INDEX, name, term_integer(t->count - 2)),
+                   term_cons(term_word(W_C_BRACES), term_rest(t, 2)));
+    terms_add(f->file_items, emit_noted(f, NULL, declaration));
     return name;
 }
 
@@ -215,7 +216,7 @@ void emit_fold(c_block *b, term *fold)
         term *total = totals->items[k];
         term *start = emit_value(b, fold->items[FOLD_STARTS]->items[k + 1]);
         term *name = table_put(&f->names->given, total, namer_fresh(f->names, total->text));
-        terms_add(&b->statements, emit_declaration(f, total->type, false, name, start));
+        emit_add(b, emit_declaration(f, total->type, false, name, start));
     }
     c_block *inner = emit_open_loops(b, fold->items[LOOP_OVER]);
     terms_add_all(&inner->bound, totals, 0);
@@ -236,7 +237,7 @@ void emit_fold(c_block *b, term *fold)
     }
     terms_add_all(&body->statements, terms_list(&assignments.statements), 0);
     if (body != inner)
-        terms_add(&inner->statements, FORM(W_C_IF, test, terms_form(W_C_BLOCK, &body->statements)));
+        emit_add(inner, FORM(W_C_IF, test, terms_form(W_C_BLOCK, &body->statements)));
     emit_close_loops(inner, fold->items[LOOP_OVER], term_integer(1));
 }
 
@@ -268,12 +269,8 @@ static term *compute(c_block *b, term *t, bool wants_name)
     return wants_name || (is_wide && t != b->root) ? declare(b, t, value) : value;
 }
 
-term *emit_value(c_block *b, term *t)
+static term *compound_value(c_block *b, term *t)
 {
-    if (t->kind == TERM_VARIABLE)
-        return emit_name(b->function, t);
-    if (!t->count)
-        return t;
     if (t->head == W_FIELD)
         return emit_value(b, t->items[2])->items[t->items[1]->integer];
     if (is_slight(t) && !(is_operation(t, "[]") && t->label))
@@ -287,6 +284,16 @@ term *emit_value(c_block *b, term *t)
     term *value = compute(home, t, home != b || is_labelled || table_count(b->uses, t) > 1);
     if (value->kind == TERM_SYMBOL || t->head == W_FOLD)
         table_put(is_passing ? &b->passing : &home->values, t, value);
+    return value;
+}
+
+term *emit_value(c_block *b, term *t)
+{
+    if (!t->count)
+        return t->kind == TERM_VARIABLE ? emit_name(b->function, t) : t;
+    c_span outer = emit_enter_value(b->function, t);
+    term *value = compound_value(b, t);
+    emit_leave(b->function, outer, !value->count);
     return value;
 }
 
@@ -308,7 +315,6 @@ void emit_variable(c_block *b, term *variable, term *value)
         return;
     }
     term *c_value = emit_root(b, value);
-    terms_add(&b->statements,
-              emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
+    emit_add(b, emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
                                namer_variable(b->function->names, variable), c_value));
 }

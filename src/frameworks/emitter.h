@@ -1,10 +1,18 @@
 /* What the parts of the emitter share: emit.c does statements and routines, emit_value.c
-   expressions, emit_loads.c the order of loads, and emit_skeleton.c the holes in packs' text. */
+   expressions, emit_loads.c the order of loads, emit_skeleton.c the holes in packs' text, and
+   emit_notes.c where each statement comes from. */
 #ifndef DSLGEN_FRAMEWORKS_EMITTER_H
 #define DSLGEN_FRAMEWORKS_EMITTER_H
 
 #include "apc/instructions.h"
 #include "frameworks/names.h"
+#include "frameworks/provenance.h"
+
+/* The term whose C is being made. */
+typedef struct {
+    const source_position *place; /* its own in the spec, or that of what holds it */
+    int first;                    /* its position in `printed` */
+} c_span;
 
 /* A kernel, or one of its routines. */
 typedef struct {
@@ -16,6 +24,9 @@ typedef struct {
     const instruction_set *set;
     term_vector written; /* the variables and arrays that it changes */
     int temporaries;
+    provenance *notes;   /* NULL if none are taken */
+    term_vector printed; /* the terms whose C is in no statement yet */
+    c_span span;
 } c_function;
 
 /* A C block being filled. */
@@ -30,6 +41,16 @@ typedef struct c_block {
     term_table values;  /* term -> the C that holds it */
     term_table passing; /* the same, for values that the next store may change */
 } c_block;
+
+/* Each gives the span to go back to. A term that is not written in statements of its own by then
+   is noted on the statement of the term around it. */
+c_span emit_enter_value(c_function *function, term *value);
+c_span emit_enter_statement(c_function *function, term *statement);
+void emit_leave(c_function *function, c_span outer, bool is_written);
+
+/* A C statement for the term in hand, with its note. `pack` is the place of its text, or NULL. */
+term *emit_noted(c_function *function, const source_position *pack, term *statement);
+void emit_add(c_block *b, term *statement);
 
 /* A block that shares no values with any other. It will hold `statement`. */
 c_block *emit_sealed_block(c_function *function, term *statement);
@@ -74,7 +95,7 @@ static inline bool emit_is_on_device(const c_function *function)
     return function->file_items && function->file_items == function->device_items;
 }
 
-void emit_skeleton(c_block *b, const term *use);
+void emit_skeleton(c_block *b, term *use);
 
 /* (c-declare "TYPE" NAME [VALUE]) */
 term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,

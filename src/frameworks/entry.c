@@ -1,6 +1,7 @@
 #include "frameworks/entry.h"
 
 #include "apc/layout.h"
+#include "frameworks/provenance.h"
 #include "frameworks/rooms.h"
 #include "frameworks/scratch.h"
 #include "frameworks/skeleton.h"
@@ -172,6 +173,7 @@ static term *frame_kernel(void *context, term *kernel)
         return kernel;
     engine *e = context;
     framer f = framer_of(e, kernel);
+    provenance_place_designs(e, kernel->items[KERNEL_BODY]);
     scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
     term *body = CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT),
                       arrays_of(&f, PARAMETER_OUTPUT), plan.body);
@@ -186,6 +188,7 @@ static term *frame_device_kernel(void *context, term *kernel)
         return kernel;
     engine *e = context;
     framer f = framer_of(e, kernel);
+    provenance_place_designs(e, kernel->items[KERNEL_BODY]);
     scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
     term *inputs = arrays_of(&f, PARAMETER_INPUT), *outputs = arrays_of(&f, PARAMETER_OUTPUT);
     term *name = entry_suffixes()->items[DEVICE], *all = parameter_list(&f, true);

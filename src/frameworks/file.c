@@ -9,7 +9,8 @@
 #include <string.h>
 
 typedef struct {
-    const engine *engine;
+    engine *engine;
+    provenance *notes; /* or NULL */
     bool is_for_device;
     term_table seen;
     term_vector preludes, includes, link_flags;
@@ -32,7 +33,7 @@ static void gather(gatherer *g, const char *text)
             terms_add_new(&g->preludes, s->prelude);
         if (s->text) {
             gather(g, s->text->text);
-            text_add_format(&g->texts, "%s\n\n", s->text->text);
+            text_add_format(&g->texts, "%s\n\n", provenance_marked_text(g->notes, g->engine, s->origin, s->text->text));
         }
     }
 }
@@ -88,7 +89,7 @@ static const char *device_part(engine *e, gatherer *host, const term *definition
 
 c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard)
 {
-    gatherer g = {.engine = e};
+    gatherer g = {.engine = e, .notes = provenance_of(e)};
     term *comment = HOLE("title", term_string(title));
     term *interface = with_supports(&g, print_c_spaced(syntax->items[1]));
     c_files files = {0};
@@ -124,7 +125,7 @@ void file_add_part(engine *e, c_files *all, c_files part, term *condition)
     *all = (c_files){text_format("%s%s", earlier, text->text), part.header, terms_list(&flags)};
 }
 
-const char *file_of_supports(const engine *e, const char *text)
+const char *file_of_supports(engine *e, const char *text)
 {
     gatherer g = {.engine = e};
     gather(&g, text);

@@ -17,6 +17,6 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
 void file_add_part(engine *e, c_files *all, c_files part, term *condition);
 
 /* A file of the supports that `text` mentions, and no more. */
-const char *file_of_supports(const engine *e, const char *text);
+const char *file_of_supports(engine *e, const char *text);
 
 #endif

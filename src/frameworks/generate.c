@@ -35,6 +35,8 @@ struct generator {
     engine *runner; /* see generator_runner */
     engine_vector designs;
     c_files files;
+    provenance *notes; /* or NULL */
+    line_vector lines;
 };
 
 static const pass framework_passes[] = {
@@ -124,7 +126,8 @@ static void check_request(const generator *g, const generate_request *request)
                       request->kept.items[i]);
 }
 
-generator *generator_new(const generate_request *request)
+/* `notes` are those of the file that this makes a part of, or NULL. */
+static generator *new_generator(const generate_request *request, provenance *notes)
 {
     generator *g = NEW(generator);
     engine *e = g->engine = generator_engine(request->home, request->directories);
@@ -139,12 +142,20 @@ generator *generator_new(const generate_request *request)
     g->statements = spec_read(e, request->spec);
     g->platform = platform_read(e, platform_file(request));
     pack_check_calls(e);
+    g->notes = !notes && request->keep_history ? provenance_new() : notes;
+    if (g->notes)
+        provenance_follow(g->notes, e, g->statements);
     for (int i = 0; i < request->disabled.count; i++)
         engine_disable(e, request->disabled.items[i]);
     g->checked = generator_phase_result(g, "check");
     g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
     check_request(g, request);
     return g;
+}
+
+generator *generator_new(const generate_request *request)
+{
+    return new_generator(request, NULL);
 }
 
 term *generator_platform(const generator *g)
@@ -199,7 +210,7 @@ static c_files files_in_parts(generator *g, const term *parts, const char *title
         generate_request request = g->request;
         request.platform_text = print_term(part->items[1]);
         request.warn_overflow = false;
-        generator *own = generator_new(&request);
+        generator *own = new_generator(&request, g->notes);
         if (!g->runner || cross_compiler_count(own->engine) < cross_compiler_count(g->runner))
             g->runner = own->engine;
         file_add_part(g->engine, &all, whole_files(own, title), part->items[0]);
@@ -215,6 +226,10 @@ static const c_files *files_of(generator *g)
             CALL(g->engine, "file-comment", term_string(g->spec_name), g->platform)->text;
         const term *parts = platform_parts(g->engine, g->platform);
         g->files = parts->count ? files_in_parts(g, parts, title) : whole_files(g, title);
+        if (g->notes) {
+            g->files.source = provenance_read(g->notes, g->files.source, &g->lines);
+            g->files.header = provenance_read(g->notes, g->files.header, &(line_vector){0});
+        }
     }
     return &g->files;
 }
@@ -239,6 +254,12 @@ const char *generator_source(generator *g)
 const char *generator_header(generator *g)
 {
     return files_of(g)->header;
+}
+
+line_vector generator_lines(generator *g)
+{
+    files_of(g);
+    return g->lines;
 }
 
 text_vector generator_link_flags(generator *g)

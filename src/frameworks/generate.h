@@ -2,6 +2,7 @@
 #ifndef DSLGEN_FRAMEWORKS_GENERATE_H
 #define DSLGEN_FRAMEWORKS_GENERATE_H
 
+#include "frameworks/provenance.h"
 #include "spec/signature.h"
 #include "transform/engine.h"
 
@@ -42,6 +43,10 @@ const char *generator_function_name(const generator *g, int kernel);
 /* The C file, which stands alone, and a header for its callers. */
 const char *generator_source(generator *g);
 const char *generator_header(generator *g);
+
+/* Where each line of generator_source comes from, the first at 0. There are none unless the request
+   keeps the history or the platform has `Debug`. */
+line_vector generator_lines(generator *g);
 
 /* What the platform needs on the compiler's command line after the files, such as -pthread. */
 text_vector generator_link_flags(generator *g);

@@ -1,6 +1,7 @@
 #include "frameworks/print_c.h"
 
 #include "frameworks/lines.h"
+#include "frameworks/provenance.h"
 #include "sexpr/printer.h"
 
 #include <inttypes.h>
@@ -188,7 +189,7 @@ static bool needs_braces(const term *block)
 {
     if (block->count != 2)
         return true;
-    const term *only = block->items[1];
+    const term *only = provenance_bare(block->items[1]);
     if (only->head != W_C_TEXT || only->count != 2)
         return only->head != W_C_DO;
     const char *start = only->items[1]->items[0]->text;
@@ -208,7 +209,7 @@ static const term *next_in_chain(const term *choice)
 {
     const term *next = choice->count > 3 ? choice->items[3] : choice->items[0];
     while (next->head == W_C_BLOCK && next->count == 2)
-        next = next->items[1];
+        next = provenance_bare(next->items[1]);
     return next->head == W_C_IF && !term_is_integer(next->items[1], 1) ? next : NULL;
 }
 
@@ -317,6 +318,14 @@ static void add_function(text_buffer *out, const term *t)
     lines_add(out, 0, "}");
 }
 
+/* (c-from KEY STATEMENT) */
+static void add_noted(text_buffer *out, int indentation, const term *t)
+{
+    text_buffer lines = {0};
+    add_statement(&lines, indentation, t->items[2]);
+    text_add(out, provenance_marked(t->items[1], text_of(&lines)));
+}
+
 static void add_statement(text_buffer *out, int indentation, const term *t)
 {
     switch (t->head) {
@@ -328,6 +337,7 @@ static void add_statement(text_buffer *out, int indentation, const term *t)
         FOR_OPERANDS (line, t)
             add_text_line(out, indentation, line);
         break;
+    case W_C_FROM: add_noted(out, indentation, t); break;
     case W_C_COMMENT: lines_add_comment(out, indentation, t->items[1]->text); break;
     case W_C_FUNCTION: add_function(out, t); break;
     case W_C_FOR: add_headed(out, indentation, loop_header(t), term_last(t)); break;

@@ -104,7 +104,7 @@ static void declare_skeleton(engine *e, term *form)
                   before->kind == TERM_STRING,
               form, "(skeleton NAME [:before \"TEXT\"] \"TEXT\")");
     skeleton *s = NEW(skeleton);
-    *s = (skeleton){read_lines(e, before), read_lines(e, operands->items[1])};
+    *s = (skeleton){read_lines(e, before), read_lines(e, operands->items[1]), form->origin};
     engine_register(e, "skeleton", operands->items[0], s);
 }
 
@@ -115,7 +115,7 @@ static void declare_support(engine *e, term *form)
     *s = (support){form_as_list(form_option(form, ":include", term_list(NULL, 0))),
                    form_as_list(form_option(form, ":link", term_list(NULL, 0))),
                    form_option(form, ":prelude", NULL),
-                   operands->count == 2 ? operands->items[1] : NULL};
+                   operands->count == 2 ? operands->items[1] : NULL, form->origin};
     bool is_text = (!s->prelude || s->prelude->kind == TERM_STRING) &&
                    (!s->text || s->text->kind == TERM_STRING);
     FOR_ITEMS (list, LIST(s->includes, s->link_flags))

@@ -28,10 +28,12 @@ typedef enum {
 typedef struct {
     term *before; /* goes ahead of the function that uses the skeleton */
     term *text;
+    const source_position *origin;
 } skeleton;
 
 typedef struct {
     term *includes, *link_flags, *prelude, *text; /* the last two may be NULL */
+    const source_position *origin;
 } support;
 
 extern const declarer skeleton_declarers[];

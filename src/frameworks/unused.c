@@ -1,5 +1,6 @@
 #include "frameworks/unused.h"
 
+#include "frameworks/provenance.h"
 #include "sexpr/table.h"
 #include "sexpr/text.h"
 
@@ -24,7 +25,7 @@ static term *drop_constants(void *mentions, term *t)
         return t;
     term_vector kept = {0};
     FOR_OPERANDS (statement, t)
-        if (!is_unused_constant(mentions, statement))
+        if (!is_unused_constant(mentions, provenance_bare(statement)))
             terms_add(&kept, statement);
     return terms_form(W_C_BLOCK, &kept);
 }
@@ -62,7 +63,7 @@ static term *mark_variables(void *reads, term *t)
     term_vector statements = {0};
     FOR_OPERANDS (statement, t) {
         terms_add(&statements, statement);
-        mark_if_unread(reads, statement, &statements);
+        mark_if_unread(reads, provenance_bare(statement), &statements);
     }
     return terms_form(W_C_BLOCK, &statements);
 }

@@ -332,6 +332,8 @@ static term *stage(engine *e, term *arguments)
 {
     term *loop = checked(e, arguments->items[0]);
     term *target = stage_variable(loop->label ? loop->label : "", type_of(loop));
+    FOR_ITEMS (field, waist_fields(target))
+        field->origin = loop->origin;
     stage_ranges_note(e, target, loop);
     return target;
 }

@@ -87,6 +87,7 @@ static void define_output(kernel_builder *k, spec_name *output, const term *form
                                 ? output->output
                                 : FORM(W_GET, output->output);
     output->name = form->items[1];
+    output->output->origin = form->origin;
 }
 
 /* (%object NAME (EXTENT...)): something whose components stand in for its elements. */
