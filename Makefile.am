@@ -68,6 +68,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/c_text.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
+	src/frameworks/emit_notes.c \
 	src/frameworks/emit_skeleton.c \
 	src/frameworks/emit_value.c \
 	src/frameworks/entry.c \
@@ -77,6 +78,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/lines.c \
 	src/frameworks/names.c \
 	src/frameworks/print_c.c \
+	src/frameworks/provenance.c \
 	src/frameworks/rooms.c \
 	src/frameworks/scratch.c \
 	src/frameworks/select.c \

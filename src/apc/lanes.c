@@ -431,6 +431,9 @@ vector lanes_natural(vectoriser *v, term *t)
     if (!result.registers)
         diag_fail(t->origin, "the instruction set cannot load lanes of %s",
                   element_name(result.lane));
+    FOR_ITEMS (part, result.registers)
+        if (part->count && !part->origin)
+            part->origin = t->origin;
     if (!known)
         *(vector *)table_put(&v->vectors, t, NEW(vector)) = named(v, result, t->label);
     return result;

@@ -123,7 +123,7 @@ void emit_close_loops(c_block *inner, const term *over, term *step)
         term *index = over->items[axis]->items[BINDER_INDEX];
         term *type = term_string(emit_type(inner->function, select_type(index)));
         term *body = term_cons(term_word(W_C_BLOCK), term_rest(terms_list(&inner->statements), 1));
-        emit_add(inner->outer,                  FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
+        emit_add(inner->outer, FORM(W_C_FOR, type, header[0], header[1], header[2], step, body));
         FOR_ITEMS (variable, terms_list(&inner->bound))
             if (variable == index || variable->notes->role == VARIABLE_INDEX)
                 namer_release(inner->function->names, variable);
@@ -190,8 +190,8 @@ term *emit_routine(c_function *caller, term *routine)
     term *body = unused_mark_variables(terms_list(&parameters),
                                        emit_sealed(&f, routine->items[ROUTINE_BODY]));
     term *function = FORM(W_C_FUNCTION, FORM(W_C_COMMENT, routine->items[ROUTINE_COMMENT]),
-                                 term_string(specifiers_of(&f, target)), name,
-                                 terms_form(W_C_COMMAS, &parameters), body);
+                          term_string(specifiers_of(&f, target)), name,
+                          terms_form(W_C_COMMAS, &parameters), body);
     terms_add(f.file_items, emit_noted(&f, NULL, function));
     return name;
 }
@@ -327,7 +327,7 @@ term *emit_c(engine *e, term *program)
                         .device_items = &on_device,
                         .kernel_names = names,
                         .names = names,
-.notes = provenance_of(e)};
+                        .notes = provenance_of(e)};
         FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
             namer_variable(names, parameter->items[1]);
         for (int at = 1; at < body->count; at++) {

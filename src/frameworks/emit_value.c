@@ -176,7 +176,7 @@ static term *table(c_function *f, term *t)
         key == t ? "static const" : CALL(f->engine, "device-specifiers", term_word(W_ARRAY))->text;
     term *type = term_string(text_format("%s %s", specifiers, emit_type(f, t->items[1])));
     term *declaration = FORM(W_C_DECLARE, type, FORM(W_C_INDEX, name, term_integer(t->count - 2)),
-                   term_cons(term_word(W_C_BRACES), term_rest(t, 2)));
+                             term_cons(term_word(W_C_BRACES), term_rest(t, 2)));
     terms_add(f->file_items, emit_noted(f, NULL, declaration));
     return name;
 }
@@ -316,5 +316,5 @@ void emit_variable(c_block *b, term *variable, term *value)
     }
     term *c_value = emit_root(b, value);
     emit_add(b, emit_declaration(b->function, select_type(variable), !variable->notes->pinned,
-                               namer_variable(b->function->names, variable), c_value));
+                                 namer_variable(b->function->names, variable), c_value));
 }

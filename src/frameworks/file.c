@@ -33,7 +33,8 @@ static void gather(gatherer *g, const char *text)
             terms_add_new(&g->preludes, s->prelude);
         if (s->text) {
             gather(g, s->text->text);
-            text_add_format(&g->texts, "%s\n\n", provenance_marked_text(g->notes, g->engine, s->origin, s->text->text));
+            text_add_format(&g->texts, "%s\n\n",
+                            provenance_marked_text(g->notes, g->engine, s->origin, s->text->text));
         }
     }
 }

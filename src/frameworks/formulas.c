@@ -56,7 +56,7 @@ static term *call_of(engine *e, instruction_set *set, const formula *f, const te
         *s = (support){.includes = term_list(NULL, 0),
                        .link_flags = term_list(NULL, 0),
                        .text = term_string(text_copy(text, strlen(text) - 1)),
-.origin = f->name->origin};
+                       .origin = f->name->origin};
         engine_register(e, "support", name, s);
     }
     return term_cons(term_word(W_C), term_cons(value_type(set, f), term_cons(spelling, operands)));
