@@ -34,6 +34,29 @@ const char *literal_of_element(const array *a, int64_t position)
     return text_format("%" PRId64, value.integer);
 }
 
+/* Returns the position after the elements that it wrote. */
+static int64_t add_elements(text_buffer *text, const array *a, int axis, int64_t position)
+{
+    if (axis == a->rank) {
+        text_add(text, literal_of_element(a, position));
+        return position + 1;
+    }
+    text_add_char(text, '[');
+    for (int64_t k = 0; k < a->extents[axis]; k++) {
+        text_add(text, k ? " " : "");
+        position = add_elements(text, a, axis + 1, position);
+    }
+    text_add_char(text, ']');
+    return position;
+}
+
+const char *literal_of_array(const array *a)
+{
+    text_buffer text = {0};
+    add_elements(&text, a, 0, 0);
+    return text_of(&text);
+}
+
 const char *literal_of_shape(const array *a)
 {
     text_buffer text = {0};

@@ -11,6 +11,7 @@ array *literal_read(const parameter *declared, const char *text);
 
 /* Text that reads back as the same value. */
 const char *literal_of_element(const array *a, int64_t position);
+const char *literal_of_array(const array *a);
 
 /* Such as "(480 640 3)". */
 const char *literal_of_shape(const array *a);

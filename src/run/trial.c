@@ -249,22 +249,6 @@ const char *trial_call(const trial *t)
 
 /* Descriptions */
 
-/* Returns the position after the elements that it wrote. */
-static int64_t add_elements(text_buffer *text, const array *a, int axis, int64_t position)
-{
-    if (axis == a->rank) {
-        text_add(text, literal_of_element(a, position));
-        return position + 1;
-    }
-    text_add_char(text, '[');
-    for (int64_t k = 0; k < a->extents[axis]; k++) {
-        text_add(text, k ? " " : "");
-        position = add_elements(text, a, axis + 1, position);
-    }
-    text_add_char(text, ']');
-    return position;
-}
-
 const char *trial_describe_layout(const trial *t)
 {
     static const char *const strides[] = {"dense", "padded", "negative", "mixed"};
@@ -298,7 +282,7 @@ const char *trial_describe_inputs(const trial *t)
         if (p->role == PARAMETER_OUTPUT)
             continue;
         text_add_format(&text, " %s=%s", p->name, p->rank ? "\"" : "");
-        add_elements(&text, t->arguments[i], 0, 0);
+        text_add(&text, literal_of_array(t->arguments[i]));
         text_add(&text, p->rank ? "\"" : "");
     }
     return text_of(&text);

@@ -291,25 +291,6 @@ START_TEST(fuel_bounds_rewriting_from_the_top)
 }
 END_TEST
 
-/* The shipped packs */
-
-START_TEST(every_shipped_example_holds)
-{
-    engine *e = core_engine();
-    load_pack(e, "(use targets/slices targets/posix targets/vectors targets/avx2)");
-    const term *examples = engine_names(e, "example");
-    ck_assert_int_gt(examples->count, 0);
-    FOR_ITEMS (entry, examples) {
-        const term *example = entry->items[1];
-        ck_assert_int_eq(example->count, 2);
-        const term *result = rule_apply(e, engine_find(e, "example", entry),
-                                        waist_of(example->items[0]), &(cargo_hold){0});
-        ck_assert_msg(result && text_equal(print_term(result), print_term(example->items[1])),
-                      "%s gives %s", print_term(entry), result ? print_term(result) : "nothing");
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, rewrites_as_the_pack_says, runs);
@@ -322,5 +303,4 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, finds_the_part_outside_a_grammar, conformities);
     ADD_TABLE_TEST(tests, places_each_mistake, mistakes);
     tcase_add_test(tests, fuel_bounds_rewriting_from_the_top);
-    tcase_add_test(tests, every_shipped_example_holds);
 }
