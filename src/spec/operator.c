@@ -103,7 +103,7 @@ static void declare_operator(engine *e, term *form)
         terms_add(&left, op->operands.items[i].name);
     for (int i = 0; i < op->options.count; i++)
         terms_add_all(&left, LIST(op->options.items[i].keyword, op->options.items[i].name), 0);
-    op->meaning = rule_compile(e, op->name, RULE_FUNCTION, terms_list(&left), form, 2);
+    op->meaning = rule_compile(e, op->name, RULE_OPERATOR, terms_list(&left), form, 2);
     engine_register(e, "operator", op->name, op);
 }
 
