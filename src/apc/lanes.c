@@ -432,8 +432,7 @@ vector lanes_natural(vectoriser *v, term *t)
         diag_fail(t->origin, "the instruction set cannot load lanes of %s",
                   element_name(result.lane));
     FOR_ITEMS (part, result.registers)
-        if (part->count && !part->origin)
-            part->origin = t->origin;
+        term_derive(part, t);
     if (!known)
         *(vector *)table_put(&v->vectors, t, NEW(vector)) = named(v, result, t->label);
     return result;

@@ -240,7 +240,7 @@ const replacement_log *term_log_replacements(void)
     return heap.replacements;
 }
 
-term *term_inherit(term *result, const term *replaced)
+term *term_derive(term *result, const term *replaced)
 {
     if (result->kind != TERM_LIST)
         return result;
@@ -248,9 +248,14 @@ term *term_inherit(term *result, const term *replaced)
         PUSH(*heap.replacements, ((replacement){result, replaced}));
     if (!result->origin)
         result->origin = replaced->origin;
-    if (!result->label)
-        result->label = replaced->label;
     return result;
+}
+
+term *term_inherit(term *result, const term *replaced)
+{
+    if (result->kind == TERM_LIST && !result->label)
+        result->label = replaced->label;
+    return term_derive(result, replaced);
 }
 
 term *term_map(term *list, term *(*change)(void *context, term *item), void *context)

@@ -119,13 +119,16 @@ term *term_at(term *plain, const source_position *where);
 /* Gives a compound `result` the origin and label of what it replaces, unless it has its own. */
 term *term_inherit(term *result, const term *replaced);
 
+/* The same without the label, for a result that is only a part of the replacement. */
+term *term_derive(term *result, const term *replaced);
+
 typedef struct {
     const term *result, *replaced;
 } replacement;
 
 typedef VECTOR(replacement) replacement_log;
 
-/* From now on, each use of term_inherit is added to the log that this gives. */
+/* From now on, each use of those two is added to the log that this gives. */
 const replacement_log *term_log_replacements(void);
 
 /* Rebuilds a list from `change` of each item, keeping its origin. An atom stays as it is. */
