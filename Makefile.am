@@ -117,6 +117,8 @@ libdslgen_a_SOURCES = \
 	src/infer/subsume.c \
 	src/infer/types.c \
 	src/infer/waist.c \
+	src/match/analysis.c \
+	src/match/miss.c \
 	src/match/pattern.c \
 	src/match/regex.c \
 	src/match/scope.c \
@@ -150,12 +152,15 @@ libdslgen_a_SOURCES = \
 	src/sexpr/table.c \
 	src/sexpr/term.c \
 	src/sexpr/text.c \
+	src/spec/calls.c \
 	src/spec/check.c \
 	src/spec/iteration.c \
 	src/spec/literals.c \
 	src/spec/locals.c \
+	src/spec/manual.c \
 	src/spec/meaning.c \
 	src/spec/operator.c \
+	src/spec/pack_types.c \
 	src/spec/platform.c \
 	src/spec/resolve.c \
 	src/spec/shapes.c \
@@ -164,20 +169,26 @@ libdslgen_a_SOURCES = \
 	src/spec/stage_ranges.c \
 	src/spec/statements.c \
 	src/spec/warnings.c \
+	src/transform/audit.c \
 	src/transform/engine.c \
 	src/transform/form.c \
 	src/transform/grammar.c \
 	src/transform/helpers.c \
+	src/transform/laps.c \
+	src/transform/locate.c \
+	src/transform/misses.c \
 	src/transform/pack.c \
 	src/transform/phase.c \
 	src/transform/rewrite.c \
-	src/transform/rule.c
+	src/transform/rule.c \
+	src/transform/watch.c
 
 dslgen_SOURCES = \
 	src/cli/bench.c \
 	src/cli/call.c \
 	src/cli/check.c \
 	src/cli/generate.c \
+	src/cli/help.c \
 	src/cli/home.c \
 	src/cli/main.c \
 	src/cli/measure.c \

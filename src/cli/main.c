@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "run/files.h"
 
 #include <signal.h>
@@ -6,7 +7,8 @@
 #include <stdlib.h>
 
 static const command *const commands[] = {
-    &generate_command, &run_command, &check_command, &bench_command, &tune_command, NULL,
+    &generate_command, &run_command,  &check_command, &bench_command,
+    &tune_command,     &help_command, NULL,
 };
 
 static const char introduction[] =
@@ -18,6 +20,9 @@ static const char for_all[] =
     "For all:\n"
     "  -I DIR           look for packs in DIR too\n"
     "  --disable NAME   turn off a rule or a mechanism; may be repeated\n"
+    "  --trace REGEX    print the rules whose names match, as they fire\n"
+    "  --why-not RULE   say where the rule's match or guard failed\n"
+    "  --time           give the cost of each phase\n"
     "  -Woverflow       show where integers might wrap at 64 bits\n"
     "  -h, --help       print this help\n"
     "  --version        print the version\n"
@@ -25,6 +30,7 @@ static const char for_all[] =
     "Environment:\n"
     "  CC, CFLAGS       the C compiler and its flags; by default cc -O2\n"
     "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64\n"
+    "  DSLGEN_PATH      more directories to look for packs in, with : between\n"
     "  DSLGEN_HOME      the directory that holds packs/ and platforms/\n"
     "\n"
     "Exit status: 0 for success, 1 for an error in the input or a difference that\n"
@@ -69,7 +75,10 @@ static void dispatch(void *context)
     char **arguments = context;
     char **words = arguments + 1;
     const command *chosen = command_named(*words);
-    if (has_option(words, "--help") || has_option(words, "-h"))
+    bool asks_for_manual =
+        chosen == &help_command &&
+        (!words[1] || (!words[2] && command_named(words[1]) != &generate_command));
+    if (asks_for_manual || has_option(words, "--help") || has_option(words, "-h"))
         files_write(NULL, files_text(manual()));
     else if (has_option(words, "--version"))
         files_write(NULL, files_text("dslgen " PACKAGE_VERSION "\n"));
@@ -83,6 +92,7 @@ int main(int count, char **arguments)
     /* A file that passes the size limit is then a write error, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     const char *error = diag_catch(dispatch, count ? arguments : (char *[]){"dslgen", NULL});
+    fputs(options_report(), stderr);
     if (error)
         fputs(error, stderr);
     return error ? EXIT_FAILURE : EXIT_SUCCESS;

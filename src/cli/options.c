@@ -2,6 +2,7 @@
 
 #include "cli/home.h"
 #include "run/files.h"
+#include "transform/watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,9 @@
 enum { WRONG_USAGE = 2 };
 
 typedef VECTOR(command_option) option_vector;
+
+/* Its report must outlive an error, which is when it is wanted most. */
+static watch *watching;
 
 void options_fail(const char *format, ...)
 {
@@ -78,14 +82,11 @@ static char **read_option(const option_vector *all, char **words)
     return words;
 }
 
-text_vector options_read(char **words, const command_option *own, generate_request *request)
+text_vector options_read_own(char **words, const command_option *own, const command_option *more)
 {
     option_vector all = {0};
     add_options(&all, own);
-    add_options(&all, (command_option[]){{"-I", .values = &request->directories},
-                                         {"--disable", .values = &request->disabled},
-                                         {"-Woverflow", .flag = &request->warn_overflow},
-                                         {0}});
+    add_options(&all, more ? more : &(command_option){0});
     text_vector operands = {0};
     while (*words && !text_equal(*words, "--")) {
         if (**words == '-')
@@ -95,9 +96,33 @@ text_vector options_read(char **words, const command_option *own, generate_reque
     }
     for (words += *words != NULL; *words; words++)
         PUSH(operands, *words);
+    return operands;
+}
+
+text_vector options_read(char **words, const command_option *own, generate_request *request)
+{
+    const char *trace = NULL;
+    const char *why_not = NULL;
+    bool keeps_times = false;
+    text_vector operands =
+        options_read_own(words, own,
+                         (command_option[]){{"-I", .values = &request->directories},
+                                            {"--disable", .values = &request->disabled},
+                                            {"--trace", .value = &trace},
+                                            {"--why-not", .value = &why_not},
+                                            {"--time", .flag = &keeps_times},
+                                            {"-Woverflow", .flag = &request->warn_overflow},
+                                            {0}});
     if (operands.count == 0)
         options_fail("no spec is given");
+    if (trace || why_not || keeps_times)
+        request->watch = watching = watch_new(trace, why_not, keeps_times);
     return operands;
+}
+
+const char *options_report(void)
+{
+    return watching ? watch_report(watching) : "";
 }
 
 void options_complete(generate_request *request, const char *program, const char *spec)

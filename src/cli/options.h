@@ -12,10 +12,17 @@ typedef struct {
     text_vector *values; /* may be repeated */
 } command_option;
 
-/* Reads the command's own options, and -I, --disable and -Woverflow into `request`. Returns the
-   other words, of which the first is the spec. Options may stand anywhere before "--", and a value
-   may be attached, as in -Ipacks and --name=edges. */
+/* Reads the options of both lists, of which `more` may be NULL, and returns the other words.
+   Options may stand anywhere before "--", and a value may be attached, as in -Ipacks and
+   --name=edges. */
+text_vector options_read_own(char **words, const command_option *own, const command_option *more);
+
+/* The same, with the options of every command that generates, which go into `request`. The first of
+   the other words is the spec. */
 text_vector options_read(char **words, const command_option *own, generate_request *request);
+
+/* What --why-not and --time have found. */
+const char *options_report(void);
 
 /* Reads the spec and finds the packs. */
 void options_complete(generate_request *request, const char *program, const char *spec);

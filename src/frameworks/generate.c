@@ -16,16 +16,19 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "sexpr/printer.h"
+#include "spec/calls.h"
 #include "spec/check.h"
 #include "spec/meaning.h"
 #include "spec/operator.h"
 #include "spec/platform.h"
 #include "spec/source.h"
+#include "transform/audit.h"
+#include "transform/locate.h"
 #include "transform/pack.h"
 #include "transform/phase.h"
+#include "transform/watch.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 struct generator {
     engine *engine;
@@ -66,27 +69,22 @@ engine *generator_engine(const char *home, text_vector directories)
     e->facts = facts_new(e);
     for (int i = 0; i < directories.count; i++)
         terms_add(&e->directories, term_string(directories.items[i]));
-    terms_add(&e->directories, term_string(text_format("%s/packs", home)));
+    e->shipped = text_format("%s/packs", home);
+    e->complete_calls = calls_complete;
     pack_load(e, source_read(text_format("%s/packs/core/core.pack", home), NULL));
     namer_end_core(e);
     return e;
 }
 
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-}
-
 static const source_file *platform_file(const generate_request *request)
 {
     const char *name = request->platform ? request->platform : "native";
-    bool is_path = strchr(name, '/') || (request->platform && is_file(name));
+    bool is_path = strchr(name, '/') || (request->platform && locate_is_file(name));
     const char *shipped = text_format("%s/platforms/%s%s", request->home, name,
                                       text_ends_with(name, ".exps") ? "" : ".exps");
     if (request->platform_text)
         return source_from_text(is_path ? name : shipped, request->platform_text);
-    if (!is_path && !is_file(shipped))
+    if (!is_path && !locate_is_file(shipped))
         diag_fail(NULL, "%s is neither a file nor one of the platforms in %s/platforms", name,
                   request->home);
     return source_read(is_path ? name : shipped, NULL);
@@ -130,6 +128,7 @@ static void check_request(const generator *g, const generate_request *request)
 static generator *new_generator(const generate_request *request, provenance *notes)
 {
     generator *g = NEW(generator);
+    watch_lap(request->watch, NULL, NULL);
     engine *e = g->engine = generator_engine(request->home, request->directories);
     g->request = *request;
     g->spec_name = base_name(request->spec->path);
@@ -142,11 +141,15 @@ static generator *new_generator(const generate_request *request, provenance *not
     g->statements = spec_read(e, request->spec);
     g->platform = platform_read(e, platform_file(request));
     pack_check_calls(e);
+    audit_rules(e, false);
     g->notes = !notes && request->keep_history ? provenance_new() : notes;
     if (g->notes)
         provenance_follow(g->notes, e, g->statements);
     for (int i = 0; i < request->disabled.count; i++)
         engine_disable(e, request->disabled.items[i]);
+    e->watch = request->watch;
+    watch_start(e);
+    watch_lap(e->watch, "load", "reading the packs, the spec and the platform");
     g->checked = generator_phase_result(g, "check");
     g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
     check_request(g, request);
@@ -192,7 +195,9 @@ static c_files whole_files(generator *g, const char *title)
     PUSH(g->designs, e);
     const term *syntax =
         generator_phase_result(g, e->phases.items[e->phases.count - 1]->name->text);
-    return file_assemble(e, syntax, title, generator_function_name(g, 0));
+    c_files files = file_assemble(e, syntax, title, generator_function_name(g, 0));
+    watch_lap(e->watch, "print", "the C and its supports");
+    return files;
 }
 
 static int cross_compiler_count(engine *e)

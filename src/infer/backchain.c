@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const term *syntax;
+    int64_t priority;
     match_scope scope;
     int variable_count;
     const template *head;
@@ -48,9 +49,10 @@ static goal compile_goal(match_scope *scope, term *syntax)
     return (goal){GOAL_CALL, template_compile(scope, syntax), NULL};
 }
 
-static void add_clause(engine *e, term *parts)
+static void add_clause(engine *e, term *parts, int64_t priority)
 {
     clause *c = NEW(clause);
+    c->priority = priority;
     c->syntax = parts->items[0];
     c->scope.library = &e->library;
     parts = name_variables(&c->scope, parts);
@@ -65,21 +67,27 @@ static void add_clause(engine *e, term *parts)
         engine_register(e, "predicate", predicate, NEW(clause_vector));
     clause_vector *clauses = engine_find(e, "predicate", predicate);
     PUSH(*clauses, c);
+    int at = clauses->count - 1;
+    for (; at > 0 && clauses->items[at - 1]->priority < priority; at--)
+        clauses->items[at] = clauses->items[at - 1];
+    clauses->items[at] = c;
 }
 
 static void declare_clause(engine *e, term *form)
 {
     form_need(form->count > 1 && form->items[1]->count &&
                   form->items[1]->items[0]->kind == TERM_SYMBOL,
-              form, "(clause (PREDICATE TERM...) GOAL...)");
-    add_clause(e, term_rest(form, 1));
+              form, "(clause (PREDICATE TERM...) [:priority N] GOAL...)");
+    const term *priority = form_option(form, ":priority", NULL);
+    form_need(!priority || priority->kind == TERM_INTEGER, priority, "a whole number");
+    add_clause(e, form_operands(form, ":priority"), priority ? priority->integer : 0);
 }
 
 const declarer backchain_declarers[] = {{"clause", declare_clause}, {0}};
 
 void backchain_assert(engine *e, term *fact)
 {
-    add_clause(e, LIST(fact));
+    add_clause(e, LIST(fact), 0);
 }
 
 /* Unification. Bindings are a list that only grows, so backtracking has nothing to undo. */
@@ -131,7 +139,7 @@ static bool unify(term *a, term *b, const binding **bindings)
     return agree;
 }
 
-/* Search: depth first, clauses in the order that they were loaded. */
+/* Search: depth first, clauses by priority and then as loaded. */
 
 typedef struct agenda {
     const clause *clause; /* NULL to note an answer and look for more */

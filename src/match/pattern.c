@@ -1,34 +1,10 @@
 #include "match/pattern.h"
 
-#include "match/regex.h"
-#include "match/template.h"
+#include "match/compiled.h"
+#include "match/miss.h"
 #include "sexpr/printer.h"
 
 enum { DEEPEST_SHARED_PATTERN = 32 };
-
-typedef enum {
-    PATTERN_ANYTHING,
-    PATTERN_CONSTANT,
-    PATTERN_VARIABLE,
-    PATTERN_LIST,
-    PATTERN_SEGMENT, /* parts[0] matches the list of the items that it takes */
-    PATTERN_AND,
-    PATTERN_OR,
-    PATTERN_NOT,
-    PATTERN_WHEN,
-    PATTERN_WITH, /* parts[0] matches what `computed` gives */
-    PATTERN_REGEX /* parts[0] matches the list of the groups */
-} pattern_kind;
-
-struct pattern {
-    pattern_kind kind;
-    term *constant;
-    int slot;
-    bool is_ordered; /* a list of arguments, whose first is no operator */
-    const template *computed;
-    const regex *regex;
-    VECTOR(pattern *) parts;
-};
 
 /* Compiling */
 
@@ -94,7 +70,7 @@ static pattern *compile_computed(match_scope *scope, term *syntax, int depth)
     return p;
 }
 
-static pattern *compile(match_scope *scope, term *syntax, int depth)
+static pattern *compile_form(match_scope *scope, term *syntax, int depth)
 {
     if (syntax->kind != TERM_LIST)
         return compile_atom(scope, syntax);
@@ -132,6 +108,16 @@ static pattern *compile(match_scope *scope, term *syntax, int depth)
     return with_parts(PATTERN_LIST, scope, syntax, depth);
 }
 
+static pattern *compile(match_scope *scope, term *syntax, int depth)
+{
+    int first = scope->part_count++;
+    pattern *p = compile_form(scope, syntax, depth);
+    p->syntax = p->syntax ? p->syntax : syntax;
+    p->first = first;
+    p->last = scope->part_count - 1;
+    return p;
+}
+
 pattern *pattern_compile(match_scope *scope, term *syntax)
 {
     return compile(scope, syntax, 0);
@@ -161,6 +147,16 @@ typedef struct goal {
 static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then);
 static bool resume(const goal *g, match_frame *frame);
 
+/* A failure that is the pattern's own, and not that of one of its parts. Gives false. */
+static bool missed(const pattern *p, int progress, term *subject, match_frame *frame)
+{
+    match_miss *miss = frame->miss;
+    if (miss && (!miss->part || progress > miss->progress))
+        *miss = (match_miss){p, progress, subject->plain ? subject : term_rest(subject, 0),
+                             scope_copy_frame(frame)};
+    return false;
+}
+
 /* A segment tries its shortest length first. */
 static bool match_segment(const goal *g, match_frame *frame)
 {
@@ -180,7 +176,7 @@ static bool match_segment(const goal *g, match_frame *frame)
                 : match(binding, term_list(g->subject->items + g->item, length), frame, &rest))
             return true;
     }
-    return false;
+    return longest < 0 && missed(g->whole, binding->first, g->subject, frame);
 }
 
 static bool resume(const goal *g, match_frame *frame)
@@ -188,13 +184,15 @@ static bool resume(const goal *g, match_frame *frame)
     if (!g)
         return true;
     bool is_list = g->whole->kind == PATTERN_LIST;
+    if (g->part == g->whole->parts.count && is_list && g->item < g->subject->count)
+        return missed(g->whole, g->whole->last, g->subject, frame);
     if (g->part == g->whole->parts.count)
-        return (!is_list || g->item == g->subject->count) && resume(g->then, frame);
+        return resume(g->then, frame);
     const pattern *part = g->whole->parts.items[g->part];
     if (part->kind == PATTERN_SEGMENT)
         return match_segment(g, frame);
     if (is_list && g->item == g->subject->count)
-        return false;
+        return missed(g->whole, part->first, g->subject, frame);
     goal rest = {g->whole, g->part + 1, g->subject, g->item + 1, g->then};
     return match(part, is_list ? g->subject->items[g->item] : g->subject, frame, &rest);
 }
@@ -202,7 +200,7 @@ static bool resume(const goal *g, match_frame *frame)
 static bool match_list(const pattern *p, term *subject, match_frame *frame, const goal *then)
 {
     if (subject->kind != TERM_LIST)
-        return false;
+        return missed(p, p->first, subject, frame);
     if (resume(&(goal){p, 0, subject, 0, then}, frame))
         return true;
     if (subject->count != 3 || p->is_ordered ||
@@ -214,10 +212,12 @@ static bool match_list(const pattern *p, term *subject, match_frame *frame, cons
     return resume(&(goal){p, 0, &swapped, 0, then}, frame);
 }
 
-static bool match_variable(int slot, term *subject, match_frame *frame, const goal *then)
+static bool match_variable(const pattern *p, term *subject, match_frame *frame, const goal *then)
 {
+    int slot = p->slot;
     if (frame->slots[slot])
-        return term_equal(frame->slots[slot], subject) && resume(then, frame);
+        return term_equal(frame->slots[slot], subject) ? resume(then, frame)
+                                                       : missed(p, p->first, subject, frame);
     frame->slots[slot] = subject;
     if (resume(then, frame))
         return true;
@@ -227,19 +227,26 @@ static bool match_variable(int slot, term *subject, match_frame *frame, const go
 
 static bool match_not(const pattern *p, term *subject, match_frame *frame, const goal *then)
 {
-    match_frame trial = {frame->library, NEW_ARRAY(term *, frame->count), frame->count};
-    for (int slot = 0; slot < frame->count; slot++)
-        trial.slots[slot] = frame->slots[slot];
-    return !match(p->parts.items[0], subject, &trial, NULL) && resume(then, frame);
+    match_frame trial = scope_copy_frame(frame);
+    return match(p->parts.items[0], subject, &trial, NULL) ? missed(p, p->last, subject, frame)
+                                                           : resume(then, frame);
+}
+
+/* A float in a pack has no type, and stands for that value in any. */
+static bool is_constant(const term *constant, const term *subject)
+{
+    if (subject->kind == TERM_FLOAT && constant->kind == TERM_FLOAT && !constant->type)
+        return subject->integer == constant->integer;
+    return (subject->kind == TERM_SYMBOL ? subject->folded : subject->plain) == constant;
 }
 
 static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then)
 {
     switch (p->kind) {
     case PATTERN_CONSTANT:
-        return (subject->kind == TERM_SYMBOL ? subject->folded : subject->plain) == p->constant &&
-               resume(then, frame);
-    case PATTERN_VARIABLE: return match_variable(p->slot, subject, frame, then);
+        return is_constant(p->constant, subject) ? resume(then, frame)
+                                                 : missed(p, p->first, subject, frame);
+    case PATTERN_VARIABLE: return match_variable(p, subject, frame, then);
     case PATTERN_LIST: return match_list(p, subject, frame, then);
     case PATTERN_AND: return resume(&(goal){p, 0, subject, 0, then}, frame);
     case PATTERN_OR:
@@ -249,14 +256,17 @@ static bool match(const pattern *p, term *subject, match_frame *frame, const goa
         return false;
     case PATTERN_NOT: return match_not(p, subject, frame, then);
     case PATTERN_WHEN:
-        return match_is_true(template_fill(p->computed, frame)) && resume(then, frame);
+        return match_is_true(template_fill(p->computed, frame))
+                   ? resume(then, frame)
+                   : missed(p, p->last, subject, frame);
     case PATTERN_WITH:
         return match(p->parts.items[0], template_fill(p->computed, frame), frame, then);
     case PATTERN_REGEX: {
         term *groups = subject->kind == TERM_SYMBOL ? regex_match(p->regex, subject->text) : NULL;
         const pattern *wanted = p->parts.items[0];
-        return groups &&
-               (wanted->parts.count ? match(wanted, groups, frame, then) : resume(then, frame));
+        if (!groups)
+            return missed(p, p->first, subject, frame);
+        return wanted->parts.count ? match(wanted, groups, frame, then) : resume(then, frame);
     }
     default: return resume(then, frame);
     }

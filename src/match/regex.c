@@ -23,23 +23,33 @@ static void release(void *memory, void *context)
     (void)context;
 }
 
-const regex *regex_compile(const term *string)
+static const regex *compile(const term *string, uint32_t options)
 {
     pcre2_general_context *collected = pcre2_general_context_create(allocate, release, NULL);
     regex *made = NEW(regex);
     int error;
     size_t offset;
-    made->code = pcre2_compile((PCRE2_SPTR)string->text, PCRE2_ZERO_TERMINATED,
-                               PCRE2_ANCHORED | PCRE2_ENDANCHORED, &error, &offset,
-                               pcre2_compile_context_create(collected));
+    made->code = pcre2_compile((PCRE2_SPTR)string->text, PCRE2_ZERO_TERMINATED, options, &error,
+                               &offset, pcre2_compile_context_create(collected));
     if (!made->code) {
         PCRE2_UCHAR reason[200];
         pcre2_get_error_message(error, reason, sizeof reason);
-        diag_fail(string->origin, "in this regular expression: %s", (const char *)reason);
+        diag_fail(string->origin, "in the regular expression %s: %s", string->text,
+                  (const char *)reason);
     }
     made->groups = pcre2_match_data_create_from_pattern(made->code, collected);
     pcre2_pattern_info(made->code, PCRE2_INFO_CAPTURECOUNT, &made->group_count);
     return made;
+}
+
+const regex *regex_compile(const term *string)
+{
+    return compile(string, PCRE2_ANCHORED | PCRE2_ENDANCHORED);
+}
+
+const regex *regex_compile_search(const term *string)
+{
+    return compile(string, 0);
 }
 
 static term *group_term(const char *text)

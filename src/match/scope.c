@@ -25,7 +25,16 @@ void scope_close(match_scope *scope, int first)
 
 match_frame scope_frame(const match_scope *scope)
 {
-    return (match_frame){scope->library, NEW_ARRAY(term *, scope->names.count), scope->names.count};
+    return (match_frame){scope->library, NEW_ARRAY(term *, scope->names.count), scope->names.count,
+                         NULL};
+}
+
+match_frame scope_copy_frame(const match_frame *frame)
+{
+    match_frame copy = {frame->library, NEW_ARRAY(term *, frame->count), frame->count, NULL};
+    for (int slot = 0; slot < frame->count; slot++)
+        copy.slots[slot] = frame->slots[slot];
+    return copy;
 }
 
 bool match_is_variable(const term *t)

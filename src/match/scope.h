@@ -9,7 +9,7 @@
 typedef struct {
     term_table shared_patterns; /* name -> its syntax */
     term_table commutative;     /* the heads whose two operands match in either order */
-    term_vector calls;          /* the name in every {call} compiled so far, as written */
+    term_vector calls;          /* every {call} compiled so far, as written */
 
     /* Runs {name argument...}. */
     term *(*call)(void *context, term *name, term *arguments);
@@ -19,12 +19,14 @@ typedef struct {
 typedef struct {
     match_library *library;
     term_vector names; /* of the slots; NULL once a name is out of scope */
+    int part_count;    /* of the patterns compiled so far */
 } match_scope;
 
 typedef struct {
     match_library *library;
     term **slots;
     int count;
+    struct match_miss *miss; /* where to note how far a match got, or NULL; see miss.h */
 } match_frame;
 
 /* The slot of a name, or -1. */
@@ -35,6 +37,9 @@ int scope_add(match_scope *scope, term *name);
 void scope_close(match_scope *scope, int first);
 
 match_frame scope_frame(const match_scope *scope);
+
+/* The same bindings in slots of its own. It notes no misses. */
+match_frame scope_copy_frame(const match_frame *frame);
 
 /* ?x */
 bool match_is_variable(const term *t);

@@ -1,31 +1,7 @@
 #include "match/template.h"
 
-#include "match/pattern.h"
+#include "match/compiled.h"
 #include "sexpr/printer.h"
-
-typedef enum {
-    TEMPLATE_CONSTANT,
-    TEMPLATE_QUOTE, /* as written, positions included */
-    TEMPLATE_SLOT,
-    TEMPLATE_FRESH,
-    TEMPLATE_LIST,
-    TEMPLATE_CALL,
-    TEMPLATE_IF,
-    TEMPLATE_AND,
-    TEMPLATE_OR,
-    TEMPLATE_LET, /* parts are the values of the patterns, then the body */
-    TEMPLATE_EACH /* likewise */
-} template_kind;
-
-struct template
-{
-    template_kind kind;
-    term *syntax;
-    bool is_spliced;
-    int slot, end_slot; /* its slot, or those that its patterns bind */
-    VECTOR(template *) parts;
-    VECTOR(pattern *) patterns;
-};
 
 /* Compiling */
 
@@ -92,7 +68,7 @@ static void compile_braces(template *t, match_scope *scope)
             diag_fail(t->syntax->origin, "{%s ...} cannot splice a list; {all? LIST} tests one",
                       name->text);
     if (t->kind == TEMPLATE_CALL)
-        terms_add(&scope->library->calls, name);
+        terms_add(&scope->library->calls, t->syntax);
 }
 
 static template *compile(match_scope *scope, term *syntax)
@@ -124,6 +100,13 @@ const template *template_compile(match_scope *scope, term *syntax)
 }
 
 /* Filling */
+
+/* What fails to match inside a template is no miss of the pattern that holds the template. */
+static bool bind(const pattern *p, term *value, const match_frame *frame)
+{
+    return pattern_match(p, value,
+                         &(match_frame){frame->library, frame->slots, frame->count, NULL});
+}
 
 static term *fill_list(const template *t, match_frame *frame)
 {
@@ -174,7 +157,7 @@ static term *fill_let(const template *t, match_frame *frame)
     unbind(t, frame);
     for (int i = 0; i < t->patterns.count; i++) {
         term *value = template_fill(t->parts.items[i], frame);
-        if (!pattern_match(t->patterns.items[i], value, frame))
+        if (!bind(t->patterns.items[i], value, frame))
             diag_fail(t->syntax->items[2]->items[i]->origin, "%s does not match this pattern",
                       print_term(value));
     }
@@ -196,7 +179,7 @@ static term *fill_each(const template *t, match_frame *frame)
         unbind(t, frame);
         bool matched = true;
         for (int i = 0; i < t->patterns.count && matched; i++)
-            matched = pattern_match(t->patterns.items[i], lists[i]->items[item], frame);
+            matched = bind(t->patterns.items[i], lists[i]->items[item], frame);
         if (matched)
             terms_add(&results, template_fill(t->parts.items[t->patterns.count], frame));
     }

@@ -141,3 +141,21 @@ void diag_warn(const source_position *where, const char *format, ...)
     fputs(lay_out(where, "warning", text_vformat(format, arguments)), stderr);
     va_end(arguments);
 }
+
+const char *diag_note(const source_position *where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    return lay_out(where, "note", message);
+}
+
+void diag_rethrow_in(const char *message, const char *place)
+{
+    const char *cause = strstr(message, ": error: ");
+    cause = cause ? cause + strlen(": error: ") : NULL;
+    if (!cause || text_starts_with(cause, "in the ") || strstr(cause, text_format("%s ", place)))
+        diag_rethrow(message);
+    diag_rethrow(text_format("%.*sin %s: %s", (int)(cause - message), message, place, cause));
+}

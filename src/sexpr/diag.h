@@ -32,10 +32,16 @@ _Noreturn void diag_bug(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Prints a warning to standard error, laid out like an error. */
 void diag_warn(const source_position *where, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* The text of a note, laid out like an error. */
+const char *diag_note(const source_position *where, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Runs `body`. Returns NULL, or the whole text of the error that ended it. */
 const char *diag_catch(void (*body)(void *), void *context);
 
 /* Passes on an error that diag_catch returned, after cleaning up. */
 _Noreturn void diag_rethrow(const char *message);
+
+/* The same, with "in PLACE: " before its cause, unless it says that already. */
+_Noreturn void diag_rethrow_in(const char *message, const char *place);
 
 #endif

@@ -1,6 +1,9 @@
 #include "spec/operator.h"
 
 #include "sexpr/printer.h"
+#include "spec/calls.h"
+#include "spec/manual.h"
+#include "spec/pack_types.h"
 #include "transform/form.h"
 
 static const char *const kind_names[] = {"value", "template", "integer",   "test",
@@ -103,6 +106,8 @@ static void declare_operator(engine *e, term *form)
         terms_add(&left, op->operands.items[i].name);
     for (int i = 0; i < op->options.count; i++)
         terms_add_all(&left, LIST(op->options.items[i].keyword, op->options.items[i].name), 0);
+    if (term_is_symbol(form->items[form->count - 2], "=>"))
+        form = term_with(form, form->count - 1, calls_spell(e, term_last(form)));
     op->meaning = rule_compile(e, op->name, RULE_OPERATOR, terms_list(&left), form, 2);
     engine_register(e, "operator", op->name, op);
 }
@@ -113,14 +118,12 @@ static void declare_border(engine *e, term *form)
     term *mode = form_as_list(term_last(form));
     form_need(form->count == 2 && mode->count && mode->items[0]->kind == TERM_SYMBOL, form,
               "(border NAME) or (border (NAME VALUE...))");
-    engine_register(e, "border", mode->items[0], mode);
+    engine_register(e, "border", mode->items[0], term_at(mode, form->origin));
 }
 
 const declarer operator_declarers[] = {
-    {"operator", declare_operator},
-    {"pointwise", declare_operator},
-    {"border", declare_border},
-    {0},
+    {"operator", declare_operator}, {"pointwise", declare_operator}, {"border", declare_border},
+    {"document", manual_declare},   {"type", pack_types_declare},    {0},
 };
 
 static void check_count(const engine *e, const operator_declaration *op, const term *call,

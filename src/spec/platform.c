@@ -22,7 +22,27 @@ static void declare_feature(engine *e, term *form)
                     rule_compile(e, spelling, RULE_FUNCTION, form->items[2], form, 3));
 }
 
-const declarer platform_declarers[] = {{"feature", declare_feature}, {0}};
+/* (needs GOAL "WHAT"): domain logic that must hold once the platform has been read. */
+static void declare_need(engine *e, term *form)
+{
+    form_need(form->count == 3 && form->items[1]->count && form->items[2]->kind == TERM_STRING,
+              form, "(needs GOAL \"WHAT\"), as in (needs (platform (threads _)) \"threads\")");
+    term *need = LIST(term_symbol("need"), term_integer(engine_names(e, "need")->count));
+    pack_declare(e, term_at(LIST(term_symbol("clause"), need, form->items[1]), form->origin));
+    engine_register(e, "need", need, form);
+}
+
+static void check_needs(engine *e, const source_file *platform)
+{
+    FOR_ITEMS (need, engine_names(e, "need")) {
+        const term *form = engine_find(e, "need", need);
+        if (!backchain_holds(e, need))
+            diag_fail(form->origin, "this pack needs %s, which the platform %s does not offer",
+                      form->items[2]->text, platform->path);
+    }
+}
+
+const declarer platform_declarers[] = {{"feature", declare_feature}, {"needs", declare_need}, {0}};
 
 static term *in_lower_case(void *context, term *t)
 {
@@ -50,9 +70,11 @@ static term *actions_of(engine *e, term *feature)
 {
     term *actions = NULL;
     e->subject = feature;
-    FOR_ITEMS (spelling, engine_names(e, "feature"))
-        if (!actions)
-            actions = rule_apply(e, engine_find(e, "feature", spelling), feature, NULL);
+    FOR_ITEMS (spelling, engine_names(e, "feature")) {
+        const rule *declared = engine_find(e, "feature", spelling);
+        if (!actions && (actions = rule_apply(e, declared, feature, NULL)))
+            actions = term_at(actions, declared->form->origin);
+    }
     e->subject = NULL;
     return actions;
 }
@@ -112,7 +134,7 @@ static void add_feature(platform *p, term *feature)
     backchain_assert(e, QUESTION("platform", in_lower_case(NULL, feature)));
     FOR_ITEMS (action, actions)
         if (term_is_form(action, "use"))
-            pack_use(e, term_last(action));
+            pack_use(e, term_at(term_last(action), actions->origin));
 }
 
 /* The packs say (default FEATURE) of what applies unless the platform settles that topic. */
@@ -183,6 +205,7 @@ term *platform_read(engine *e, const source_file *file)
     FOR_ITEMS (feature, features)
         add_feature(&p, feature);
     add_defaults(&p);
+    check_needs(e, file);
     return terms_list(&p.features);
 }
 

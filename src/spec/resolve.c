@@ -46,9 +46,11 @@ term *resolve_sugar(engine *e, term *syntax)
 term *resolve_type(term *syntax)
 {
     if (syntax->kind != TERM_SYMBOL || !element_is_type(syntax->folded->word))
-        diag_fail(syntax->origin,
-                  "%s is not a type; the types are u8 i8 u16 i16 u32 i32 i64 f32 f64 and bool",
-                  print_term(syntax));
+        diag_fail(
+            syntax->origin,
+            "%s is not a type that can stand here; those are u8 i8 u16 i16 u32 i32 i64 f32 f64 "
+            "and bool",
+            print_term(syntax));
     return syntax->folded;
 }
 
@@ -252,6 +254,16 @@ static const spec_name *function_called(const spec_scope *scope, const term *cal
     return found;
 }
 
+static term *resolve_expansion(const spec_scope *outer, term *expansion)
+{
+    spec_scope scope = *outer;
+    if (++scope.expansions > DEEPEST_TERM) {
+        const rule *last = phase_rules(scope.engine, term_symbol("expand"))->last_fired;
+        diag_fail(last->name->origin, "%s makes a term grow without end", rule_title(last));
+    }
+    return resolve_expression(&scope, expansion);
+}
+
 static term *resolve_call(const spec_scope *scope, term *call)
 {
     const spec_name *function = function_called(scope, call);
@@ -276,7 +288,7 @@ static term *resolve_call(const spec_scope *scope, term *call)
     }
     term *rewritten = resolve_sugar(scope->engine, call);
     if (rewritten != call)
-        return resolve_expression(scope, rewritten);
+        return resolve_expansion(scope, rewritten);
     const operator_declaration *op = operator_of(scope->engine, call);
     if (!op)
         unknown_operator(scope, call);

@@ -21,6 +21,7 @@ typedef struct {
     engine *engine;
     spec_name *names;
     term *border, *precision;
+    int expansions; /* of sugar, around the text in hand */
 
     /* Where a name that nothing has declared may declare itself: a size in a shape, or a ?name
        in a component. Gives NULL if it may not. */

@@ -2,23 +2,14 @@
 
 #include "sexpr/reader.h"
 #include "transform/form.h"
+#include "transform/locate.h"
 #include "transform/pack.h"
-
-#include <stdlib.h>
 
 /* The files being read, innermost first. */
 typedef struct inclusion {
     const char *path;
     const struct inclusion *outer;
 } inclusion;
-
-static const char *real_path(const char *path)
-{
-    char *real = realpath(path, NULL);
-    const char *copy = text_format("%s", real ? real : path);
-    free(real);
-    return copy;
-}
 
 /* Rules and passes mark their own forms with these characters. */
 static void refuse_internal_forms(const term *t)
@@ -44,8 +35,8 @@ static term *read_statements(engine *e, const term *forms, const inclusion *open
 static term *include(engine *e, const term *form, const inclusion *open)
 {
     form_need(form->count == 2 && form->items[1]->kind == TERM_STRING, form, "(include \"FILE\")");
-    const char *path = pack_path_beside(form->origin, form->items[1]->text);
-    inclusion inner = {real_path(path), open};
+    const char *path = locate_beside(form->origin, form->items[1]->text);
+    inclusion inner = {locate_real_path(path), open};
     for (; open; open = open->outer)
         if (text_equal(open->path, inner.path))
             diag_fail(form->origin, "%s includes itself", path);
@@ -78,6 +69,6 @@ static term *read_statements(engine *e, const term *forms, const inclusion *open
 term *spec_read(engine *e, const source_file *file)
 {
     term *forms = read_file(file);
-    term *statements = read_statements(e, forms, &(inclusion){real_path(file->path), NULL});
+    term *statements = read_statements(e, forms, &(inclusion){locate_real_path(file->path), NULL});
     return term_at(term_cons(term_word(W_STATEMENTS), statements), forms->origin);
 }

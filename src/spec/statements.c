@@ -5,6 +5,7 @@
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 #include "spec/locals.h"
+#include "spec/pack_types.h"
 #include "transform/form.h"
 #include "transform/rule.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     spec_scope scope;
     term_vector parameters, sizes, facts, body;
     term_vector late_facts; /* syntax: a fact may name a size before any shape does */
+    term_table types;       /* a parameter -> its parameter_type */
 } kernel_builder;
 
 /* Declarations */
@@ -36,6 +38,18 @@ static term *resolve_list(const spec_scope *scope, const term *syntax)
     return terms_form(W_LIST, &items);
 }
 
+/* The value that a spec sees in what is stored. */
+static term *as_read(const spec_scope *scope, const parameter_type *type, term *stored,
+                     const term *name)
+{
+    spec_scope inside = *scope;
+    scope_bind(&inside, term_symbol(" stored"), stored);
+    return type->read
+               ? resolve_expression(&inside,
+                                    term_at(LIST(type->read, term_symbol(" stored")), name->origin))
+               : stored;
+}
+
 static void declare_parameter(kernel_builder *k, const term *form)
 {
     bool is_input = term_is_form(form, "input");
@@ -44,17 +58,22 @@ static void declare_parameter(kernel_builder *k, const term *form)
               is_input ? "(input NAME TYPE [SHAPE] [:range (LOW HIGH)])"
                        : "(output NAME TYPE [SHAPE])");
     term *name = operands->items[0];
-    term *type = resolve_type(operands->items[1]);
+    const parameter_type *declared = pack_types_find(k->scope.engine, operands->items[1]);
+    term *type = declared->stored->plain;
     term *shape = operands->count == 3 ? operands->items[2] : term_list(NULL, 0);
     form_need(shape->kind == TERM_LIST && shape->head != W_BRACKETS, shape,
               "a shape such as (m n)");
+    term_vector axes = {0};
+    terms_add_all(&axes, shape, 0);
+    terms_add_all(&axes, declared->axes, 0);
+    shape = term_at(terms_list(&axes), shape->origin ? shape->origin : form->origin);
     if (shape->count > HIGHEST_RANK)
         diag_fail(shape->origin, "an array may have at most %d axes", HIGHEST_RANK);
     spec_scope in_shape = k->scope;
     in_shape.declare = declare_size;
     in_shape.context = k;
     term *extents = resolve_list(&in_shape, shape);
-    term *range = form_option(form, ":range", NULL);
+    term *range = form_option(form, ":range", is_input ? declared->range : NULL);
     form_need(!range || (range->count == 2 && !range->head), range, "a range (LOW HIGH)");
 
     spec_name *bound = scope_bind_once(&k->scope, name, NULL);
@@ -63,29 +82,37 @@ static void declare_parameter(kernel_builder *k, const term *form)
     variable->notes->is_input = is_input;
     variable->notes->is_output = variable->notes->pinned = !is_input;
     if (is_input)
-        bound->value = type->word == W_BOOL ? LIST(type, variable) : variable;
+        bound->value = as_read(&k->scope, declared,
+                               type->word == W_BOOL ? LIST(type, variable) : variable, name);
     else
         bound->output = variable;
+    table_put(&k->types, variable, (void *)declared);
     term *limits = resolve_list(&k->scope, range ? range : term_list(NULL, 0));
     terms_add(&k->parameters,
               FORM(is_input ? W_INPUT : W_OUTPUT, variable,
                    term_string(shape->count ? print_term(shape) : ""), type, extents, limits));
     for (int end = 0; range && !shape->count && end < 2; end++) {
-        term *fact = LIST(term_symbol(end ? "<=" : ">="), name, range->items[end]);
+        term *fact = LIST(term_symbol(end ? "<=" : ">="), declared->read ? variable : name,
+                          range->items[end]);
         terms_add(&k->late_facts, term_at(fact, range->origin));
     }
 }
 
 static void define_output(kernel_builder *k, spec_name *output, const term *form)
 {
-    term *value = resolve_expression(&k->scope, form->items[2]);
+    const parameter_type *type = table_get(&k->types, output->output);
+    term *text = form->items[2];
+    term *value = resolve_expression(
+        &k->scope, type->write ? term_at(LIST(type->write, text), text->origin) : text);
     term *store = LIST(term_symbol("="), output->output, value);
     terms_add(&k->body, FORM(W_DEFINE, output->output, term_at(store, form->items[2]->origin)));
     FOR_ITEMS (parameter, terms_list(&k->parameters))
         if (parameter->items[DECLARED_VARIABLE] == output->output)
-            output->value = parameter->items[DECLARED_SHAPE]->count > 1
-                                ? output->output
-                                : FORM(W_GET, output->output);
+            output->value =
+                as_read(&k->scope, type,
+                        parameter->items[DECLARED_SHAPE]->count > 1 ? output->output
+                                                                    : FORM(W_GET, output->output),
+                        form->items[1]);
     output->name = form->items[1];
     output->output->origin = form->origin;
 }
@@ -175,11 +202,11 @@ static void resolve_statement(kernel_builder *k, term *form)
         unknown_statement(form);
 }
 
-static term *first_precision(const term *statements)
+static term *first_precision(const engine *e, const term *statements)
 {
     FOR_OPERANDS (form, statements)
         if ((term_is_form(form, "input") || term_is_form(form, "output")) && form->count > 2 &&
-            term_is_symbol(form->items[2], "f64"))
+            pack_types_is_stored_as(e, form->items[2], W_F64))
             return term_word(W_F64);
     return term_word(W_F32);
 }
@@ -190,7 +217,7 @@ static term *resolve_kernel(engine *e, const char *name, const term_vector *form
     term *statements = resolve_sugar(e, term_at(terms_form(W_STATEMENTS, forms), where));
     kernel_builder k = {.scope = {.engine = e,
                                   .border = locals_first_border(),
-                                  .precision = first_precision(statements)}};
+                                  .precision = first_precision(e, statements)}};
     FOR_OPERANDS (form, statements)
         resolve_statement(&k, resolve_sugar(e, form));
     FOR_ITEMS (fact, terms_list(&k.late_facts))

@@ -36,7 +36,8 @@ engine *engine_new(void)
 void engine_add_helpers(engine *e, const helper *table)
 {
     for (; table->name; table++)
-        table_put(&e->helpers, term_symbol(table->name), (void *)table);
+        engine_register(e, "helper", term_symbol(table->name),
+                        table_put(&e->helpers, term_symbol(table->name), (void *)table));
 }
 
 void engine_add_passes(engine *e, const pass *table)
@@ -48,7 +49,7 @@ void engine_add_passes(engine *e, const pass *table)
 void engine_add_declarers(engine *e, const declarer *table)
 {
     for (; table->name; table++)
-        table_put(&e->declarers, term_symbol(table->name), (void *)table);
+        engine_register(e, "declaration", term_symbol(table->name), (void *)table);
 }
 
 term *engine_call(engine *e, term *name, term *arguments)
@@ -104,11 +105,22 @@ void engine_disable(engine *e, const char *name)
             return;
         }
     }
-    FOR_ITEMS (known, engine_names(e, "rule"))
-        text_offer(&speller, known->text);
-    if (!engine_find(e, "rule", term_symbol(name)))
-        diag_fail(NULL, "there is no rule or mechanism called %s%s", name, text_hint(&speller));
-    terms_add(&e->disabled_rules, term_symbol(name));
+    const rule *other = NULL;
+    for (int i = 0; i < e->rules.count; i++) {
+        const rule *r = e->rules.items[i];
+        if (r->flavour <= RULE_DEFERRED && text_equal(r->name->text, name)) {
+            terms_add(&e->disabled_rules, r->name);
+            return;
+        }
+        if (r->flavour <= RULE_DEFERRED)
+            text_offer(&speller, r->name->text);
+        else if (text_equal(r->name->text, name))
+            other = r;
+    }
+    if (other)
+        diag_fail(NULL, "%s cannot be turned off; only rules and instructions can",
+                  rule_title(other));
+    diag_fail(NULL, "there is no rule or mechanism called %s%s", name, text_hint(&speller));
 }
 
 const source_position *engine_origin(const engine *e, const term *t)

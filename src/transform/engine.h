@@ -8,6 +8,7 @@
 typedef struct engine engine;
 typedef struct rule rule;
 typedef struct phase phase;
+typedef struct watch watch;
 typedef struct facts facts; /* infer/facts.h */
 
 /* A pure function that rules call as {name argument...}. */
@@ -49,11 +50,16 @@ typedef struct {
 
 struct engine {
     match_library library;
-    term_table helpers, passes, declarers;
+    term_table helpers, passes;
     term_table declared; /* kind -> a registry of what packs have declared, by name */
 
-    term_vector directories; /* to look for packs in, as strings */
-    term_vector loaded;      /* the names of the packs */
+    term_vector directories; /* to look for packs in first, as strings */
+    const char *shipped;     /* the directory of the shipped packs, or NULL */
+    term_vector loaded;      /* the real paths of the packs, as strings */
+    term_vector callers;     /* for each of library.calls, the declaration that holds it */
+
+    /* Writes out the calls of operators in a rule's declaration in full; or NULL. */
+    term *(*complete_calls)(engine *e, term *declaration);
 
     VECTOR(rule *) rules; /* of every kind, as loaded */
     VECTOR(phase *) phases;
@@ -69,6 +75,7 @@ struct engine {
 
     bool disabled[MECHANISM_COUNT];
     term_vector disabled_rules;
+    watch *watch; /* NULL unless someone wants to see the rules at work */
     bool keeps_history;
     VECTOR(firing) history;
 };

@@ -45,3 +45,11 @@ term *form_as_list(term *t)
 {
     return t->kind == TERM_LIST ? t : LIST(t);
 }
+
+const char *form_noun(const term *form)
+{
+    return term_is_form(form, "deferred")    ? "rule"
+           : term_is_form(form, "pointwise") ? "operator"
+           : term_is_form(form, "generic")   ? "component"
+                                             : form->items[0]->text;
+}

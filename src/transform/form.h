@@ -17,4 +17,7 @@ term *form_option(const term *form, const char *keyword, term *otherwise);
 /* A list as it is; anything else as a list of one. */
 term *form_as_list(term *t);
 
+/* What messages call a declaration of this kind: "rule" for a `deferred`, and so on. */
+const char *form_noun(const term *form);
+
 #endif

@@ -3,69 +3,146 @@
 #include "sexpr/printer.h"
 #include "sexpr/reader.h"
 #include "transform/form.h"
+#include "transform/locate.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static void declare(engine *e, term *form)
+typedef struct {
+    engine *engine;
+    const declarer *kind;
+    term *form;
+} declaration;
+
+static void make_declaration(void *context)
 {
-    const declarer *kind = form->count ? table_get(&e->declarers, form->items[0]->plain) : NULL;
+    const declaration *d = context;
+    d->kind->declare(d->engine, d->form);
+}
+
+/* "the rule add-zero"; NULL for a declaration that has no name, or that holds others. */
+static const char *title_of(const term *form)
+{
+    static const char *const unnamed[] = {"use",           "for",         "instances",
+                                          "commutative",   "needs",       "needs-grammar",
+                                          "needs-version", "revise-phase"};
+    for (size_t i = 0; i < sizeof unnamed / sizeof *unnamed; i++)
+        if (term_is_form(form, unnamed[i]))
+            return NULL;
+    const term *name = form->count > 1 ? form->items[1] : form;
+    if (term_is_form(form, "instruction") && form->count > 2)
+        name = term_last(form)->count && !term_last(form)->head ? term_last(form) : form->items[2];
+    name = name->count && name != form ? name->items[0] : name;
+    return name->kind == TERM_SYMBOL || name->kind == TERM_STRING
+               ? text_format("the %s %s", form_noun(form), name->text)
+               : text_format("the %s", form_noun(form));
+}
+
+_Noreturn static void unknown_declaration(const engine *e, const term *form)
+{
+    const term *head = form->count ? form->items[0] : form;
+    text_speller speller = {.wanted = print_term(head)};
+    FOR_ITEMS (name, engine_names(e, "declaration"))
+        text_offer(&speller, name->text);
+    diag_fail(form->origin, "a pack cannot declare %s%s", speller.wanted, text_hint(&speller));
+}
+
+void pack_declare(engine *e, term *form)
+{
+    const declarer *kind = form->count ? engine_find(e, "declaration", form->items[0]) : NULL;
     if (!kind)
-        diag_fail(form->origin, "a pack cannot declare %s",
-                  print_term(form->count ? form->items[0] : form));
-    kind->declare(e, form);
+        unknown_declaration(e, form);
+    const char *error = diag_catch(make_declaration, &(declaration){e, kind, form});
+    if (error && title_of(form))
+        diag_rethrow_in(error, title_of(form));
+    if (error)
+        diag_rethrow(error);
+    while (e->callers.count < e->library.calls.count)
+        terms_add(&e->callers, form);
 }
 
 void pack_load(engine *e, const source_file *file)
 {
+    if (locate_is_file(file->path))
+        terms_add_new(&e->loaded, term_string(locate_real_path(file->path)));
     FOR_ITEMS (form, read_all(file))
-        declare(e, form);
-}
-
-void pack_check_calls(engine *e)
-{
-    for (int i = 0; i < e->library.calls.count; i++) {
-        const term *name = e->library.calls.items[i];
-        if (table_get(&e->helpers, name->plain) || engine_find(e, "function", name))
-            continue;
-        text_speller speller = {.wanted = name->text};
-        FOR_ITEMS (known, engine_names(e, "function"))
-            text_offer(&speller, known->text);
-        diag_fail(name->origin, "there is no helper or function called %s%s", name->text,
-                  text_hint(&speller));
-    }
-    e->library.calls.count = 0;
-}
-
-const char *pack_path_beside(const source_position *where, const char *name)
-{
-    const char *path = where ? where->file->path : "";
-    const char *slash = strrchr(path, '/');
-    return slash && *name != '/' ? text_format("%.*s/%s", (int)(slash - path), path, name) : name;
-}
-
-static const char *path_in(const char *directory, const char *name)
-{
-    const char *alone = text_format("%s/%s.pack", directory, name);
-    const char *in_folder = text_format("%s/%s/%s.pack", directory, name, name);
-    return access(alone, F_OK) == 0 ? alone : access(in_folder, F_OK) == 0 ? in_folder : NULL;
+        pack_declare(e, form);
 }
 
 void pack_use(engine *e, const term *name)
 {
-    if (name->kind != TERM_SYMBOL && name->kind != TERM_STRING)
-        diag_fail(name->origin, "expected the name of a pack");
-    if (!terms_add_new(&e->loaded, term_symbol(name->text)))
-        return;
-    const char *path = NULL;
-    for (int i = 0; i < e->directories.count && !path; i++)
-        path = path_in(e->directories.items[i]->text, name->text);
-    if (!path && name->origin)
-        path = path_in(pack_path_beside(name->origin, "."), name->text);
-    if (!path)
-        diag_fail(name->origin, "cannot find the pack %s.pack; name its directory with -I",
-                  name->text);
-    pack_load(e, source_read(path, name->origin));
+    const char *path = locate_pack(e, name);
+    if (!terms_have(&e->loaded, term_string(locate_real_path(path))))
+        pack_load(e, source_read(path, name->origin));
+}
+
+/* Calls */
+
+static void check_helper_call(const helper *called, const term *call, const term *caller)
+{
+    int given = 0;
+    FOR_ITEMS_FROM (argument, call, 2) {
+        if (argument->word == W_ELLIPSIS || match_segment_name(argument))
+            return;
+        given++;
+    }
+    if (given < called->least || (called->most != ANY_NUMBER && given > called->most))
+        diag_fail(call->items[1]->origin, "in %s: the helper %s cannot take %d argument%s",
+                  title_of(caller), called->name, given, given == 1 ? "" : "s");
+}
+
+_Noreturn static void unknown_call(const engine *e, const term *name, const term *caller)
+{
+    text_speller speller = {.wanted = name->text};
+    FOR_ITEMS (known, engine_names(e, "function"))
+        text_offer(&speller, known->text);
+    FOR_ITEMS (known, engine_names(e, "helper"))
+        text_offer(&speller, known->text);
+    diag_fail(name->origin, "in %s: there is no helper or function called %s%s", title_of(caller),
+              name->text,
+              engine_find(e, "operator", name) ? "; an operator is written in parentheses"
+                                               : text_hint(&speller));
+}
+
+void pack_check_calls(engine *e)
+{
+    for (int i = 0; i < e->callers.count; i++) {
+        const term *call = e->library.calls.items[i];
+        const term *caller = e->callers.items[i];
+        const helper *built_in = table_get(&e->helpers, call->items[1]->plain);
+        if (built_in && (call->count - 2 < built_in->least ||
+                         (built_in->most != ANY_NUMBER && call->count - 2 > built_in->most)))
+            check_helper_call(built_in, call, caller);
+        if (!built_in && !engine_find(e, "function", call->items[1]))
+            unknown_call(e, call->items[1], caller);
+    }
+    e->library.calls.count = e->callers.count = 0;
+}
+
+/* What a pack needs */
+
+/* "1.12" is later than "1.9". */
+static bool is_later(const char *a, const char *b)
+{
+    char *after_a;
+    char *after_b;
+    long x = strtol(a, &after_a, 10);
+    long y = strtol(b, &after_b, 10);
+    if (x != y || (*after_a != '.' && *after_b != '.'))
+        return x > y;
+    return is_later(after_a + (*after_a == '.'), after_b + (*after_b == '.'));
+}
+
+static void declare_version(engine *e, term *form)
+{
+    (void)e;
+    const term *wanted = term_last(form);
+    form_need(form->count == 2 && wanted->kind == TERM_STRING && *wanted->text &&
+                  !wanted->text[strspn(wanted->text, "0123456789.")],
+              form, "(needs-version \"1.2\")");
+    if (is_later(wanted->text, PACKAGE_VERSION))
+        diag_fail(wanted->origin, "this pack needs dslgen %s or later, and this is %s",
+                  wanted->text, PACKAGE_VERSION);
 }
 
 static void declare_use(engine *e, term *form)
@@ -120,7 +197,7 @@ static void repeat(engine *e, const term *form, term *holes, const term *rows)
         if (r.values->count != names->count)
             diag_fail(values->origin, "expected a value for each of %s", print_term(names));
         FOR_ITEMS_FROM (declaration, form, 3)
-            declare(e, fill_row(&r, declaration));
+            pack_declare(e, fill_row(&r, declaration));
     }
 }
 
@@ -177,6 +254,7 @@ static void declare_commutative(engine *e, term *form)
 
 const declarer pack_declarers[] = {
     {"use", declare_use},
+    {"needs-version", declare_version},
     {"for", declare_for},
     {"group", declare_group},
     {"instances", declare_instances},

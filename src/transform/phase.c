@@ -3,6 +3,7 @@
 #include "sexpr/printer.h"
 #include "transform/form.h"
 #include "transform/grammar.h"
+#include "transform/watch.h"
 
 static const char *phase_names(const engine *e)
 {
@@ -24,16 +25,53 @@ static int phase_position(const engine *e, const term *name)
 rule_set *phase_rules(engine *e, const term *name)
 {
     rule_set *rules = engine_find(e, "rule set", name);
-    if (!rules)
-        diag_fail(name->origin, "there is no phase or rule set called %s; the phases are %s",
-                  print_term(name), phase_names(e));
-    return rules;
+    if (rules)
+        return rules;
+    text_buffer names = {0};
+    FOR_ITEMS (known, engine_names(e, "rule set"))
+        if (phase_applies_rules(e, known))
+            text_add_format(&names, " %s", known->text);
+    diag_fail(name->origin, "there is no phase or rule set called %s; these take rules:%s",
+              print_term(name), text_of(&names));
+}
+
+static const phase *phase_named(const engine *e, const term *name)
+{
+    for (int i = 0; i < e->phases.count; i++)
+        if (term_equal(e->phases.items[i]->name, name))
+            return e->phases.items[i];
+    return NULL;
+}
+
+bool phase_applies_rules(const engine *e, const term *name)
+{
+    const phase *p = phase_named(e, name);
+    return !p || p->has_own_strategy || term_find(p->steps, term_symbol("rewrite")) >= 0;
+}
+
+term *phase_grammars(engine *e, const term *name)
+{
+    term_vector names = {0};
+    terms_add_all(&names, phase_rules(e, name)->grammars, 0);
+    const phase *p = phase_named(e, name);
+    if (names.count && p && p->grammar)
+        terms_add_new(&names, p->grammar);
+    return terms_list(&names)->plain;
+}
+
+static void add_rule_set(engine *e, term *name, term *grammars)
+{
+    rule_set *set = NEW(rule_set);
+    set->grammars = form_as_list(grammars);
+    engine_register(e, "rule set", name, set);
 }
 
 static void declare_rule_set(engine *e, term *form)
 {
-    form_need(form->count == 2 && form->items[1]->kind == TERM_SYMBOL, form, "(rule-set NAME)");
-    engine_register(e, "rule set", form->items[1], NEW(rule_set));
+    const term *operands = form_operands(form, ":rewrites");
+    form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
+              "(rule-set NAME [:rewrites GRAMMARS])");
+    add_rule_set(e, operands->items[0], form_option(form, ":rewrites", term_list(NULL, 0)));
 }
 
 static term *checked_steps(const engine *e, term *steps)
@@ -46,16 +84,19 @@ static term *checked_steps(const engine *e, term *steps)
 
 static void declare_phase(engine *e, term *form)
 {
-    term *operands = form_operands(form, ":after :steps :gives");
-    form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
-              "(phase NAME [:after PHASE] [:steps (PASS...)] [:gives GRAMMAR])");
+    term *operands = form_operands(form, ":after :steps :rewrites :gives");
+    form_need(
+        operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
+        "(phase NAME [:after PHASE] [:steps (PASS...)] [:rewrites GRAMMARS] [:gives GRAMMAR])");
     phase *p = NEW(phase);
     p->name = operands->items[0];
     p->steps = checked_steps(e, form_option(form, ":steps", term_symbol("rewrite")));
     term *after = form_option(form, ":after", NULL);
     int position = after ? phase_position(e, after) + 1 : e->phases.count;
-    p->grammar = form_option(form, ":gives", after ? e->phases.items[position - 1]->grammar : NULL);
-    engine_register(e, "rule set", p->name, NEW(rule_set));
+    term *given = position ? e->phases.items[position - 1]->grammar : NULL;
+    p->grammar = form_option(form, ":gives", after ? given : NULL);
+    p->has_own_strategy = form_option(form, ":rewrites", NULL) != NULL;
+    add_rule_set(e, p->name, form_option(form, ":rewrites", given ? given : term_list(NULL, 0)));
     PUSH(e->phases, p);
     for (int i = e->phases.count - 1; i > position; i--)
         e->phases.items[i] = e->phases.items[i - 1];
@@ -73,9 +114,13 @@ static void revise_phase(engine *e, term *form)
 }
 
 const declarer phase_declarers[] = {
-    {"phase", declare_phase},           {"revise-phase", revise_phase},
-    {"rule-set", declare_rule_set},     {"grammar", grammar_declare},
-    {"needs-grammar", grammar_require}, {0},
+    {"phase", declare_phase},
+    {"revise-phase", revise_phase},
+    {"rule-set", declare_rule_set},
+    {"grammar", grammar_declare},
+    {"markers", grammar_declare_markers},
+    {"needs-grammar", grammar_require},
+    {0},
 };
 
 static term *run_phase(engine *e, const phase *p, term *program)
@@ -84,11 +129,13 @@ static term *run_phase(engine *e, const phase *p, term *program)
     FOR_ITEMS (step, p->steps) {
         const pass *algorithm = table_get(&e->passes, step->plain);
         program = algorithm->run(e, program);
+        watch_lap(e->watch, p->name->text, step->text);
     }
     const term *culprit = p->grammar ? grammar_check(e, p->grammar, program) : NULL;
     if (culprit)
         diag_fail(culprit->origin, "the phase %s left %s, which is outside the grammar %s",
                   p->name->text, print_term(culprit), p->grammar->text);
+    watch_lap(e->watch, p->name->text, "checking the grammar");
     return program;
 }
 
@@ -96,6 +143,7 @@ term *phases_run(engine *e, term *input, const char *last)
 {
     int end = phase_position(e, term_symbol(last));
     term *program = input;
+    watch_lap(e->watch, NULL, NULL);
     for (int i = 0; i <= end; i++) {
         phase *p = e->phases.items[i];
         if (!p->result)

@@ -6,15 +6,23 @@
 
 struct phase {
     term *name;
-    term *steps;   /* names of passes */
-    term *grammar; /* the name of what it gives, or NULL */
-    term *result;  /* once it has run */
+    term *steps;           /* names of passes */
+    term *grammar;         /* the name of what it gives, or NULL */
+    bool has_own_strategy; /* a step other than `rewrite` applies its rules */
+    term *result;          /* once it has run */
 };
 
 extern const declarer phase_declarers[];
 
 /* The rules of a phase, or of a rule set that passes apply on demand. */
 rule_set *phase_rules(engine *e, const term *name);
+
+/* Whether anything would apply a rule there. */
+bool phase_applies_rules(const engine *e, const term *name);
+
+/* The grammars of what its rules take and give. Their packs are written for the first. It is an
+   empty list for rules that work on the user's own text. */
+term *phase_grammars(engine *e, const term *name);
 
 /* Runs the phases up to the named one, starting from `input`, and gives its result. A phase that
    has run is not run again. */

@@ -12,7 +12,8 @@ void fuel_burn(fuel *tank, const rule *fired)
     for (int i = 0; i < RECENT; i++)
         if (terms_add_new(&cycle, tank->recent[i]->name))
             text_add_format(&names, "%s%s", i ? ", " : "", tank->recent[i]->name->text);
-    diag_fail(fired->name->origin, "these rules rewrite a term without end: %s", text_of(&names));
+    diag_fail(fired->name->origin, "these rules cycle, and rewrite a term without end: %s",
+              text_of(&names));
 }
 
 void fuel_restore(fuel *tank)

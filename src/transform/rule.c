@@ -1,8 +1,10 @@
 #include "transform/rule.h"
 
 #include "sexpr/printer.h"
+#include "transform/audit.h"
 #include "transform/form.h"
 #include "transform/phase.h"
+#include "transform/watch.h"
 
 static const char *const flavour_names[] = {"rule",    "deferred", "method-transform",
                                             "generic", "function", "operator"};
@@ -66,14 +68,12 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
             r->doc = value->text;
         else
             diag_fail(keyword->origin,
-                      "in %s: expected :when, :with, :require, :priority, "
-                      ":example, :doc or =>",
-                      name->text);
+                      "expected :when, :with, :require, :priority, :example, :doc \"TEXT\" or =>");
     }
     if (!right)
-        diag_fail(form->origin, "%s has no => and result", name->text);
+        diag_fail(form->origin, "there is no => and result");
     if (flavour == RULE_DEFERRED && (!carried || !r->destination))
-        diag_fail(form->origin, "the deferred rule %s needs :carry and :to", name->text);
+        diag_fail(form->origin, "a deferred rule needs :carry and :to");
     r->written_left = term_cons(term_symbol("?and"), terms_list(&conditions));
     r->written_right = right;
     r->left = pattern_compile(&r->scope, r->written_left);
@@ -94,6 +94,7 @@ static bool comes_before(const rule *a, const rule *b)
 
 void rules_add(rule_set *set, rule *r)
 {
+    r->set = r->set ? r->set : set;
     PUSH(set->rules, r);
     int at = set->rules.count - 1;
     for (; at > 0 && comes_before(r, set->rules.items[at - 1]); at--)
@@ -128,8 +129,16 @@ static void declare_rule(engine *e, term *form)
               form, "(rule NAME :in PHASES PATTERN CLAUSE... => RESULT)");
     term *name = form->items[1];
     rule_flavour flavour = term_is_form(form, "deferred") ? RULE_DEFERRED : RULE_GENERAL;
-    rule *r = rule_compile(e, name, flavour, form->items[4], form, 5);
-    engine_register(e, "rule", name, r);
+    bool takes_checked_calls = true;
+    FOR_ITEMS (phase_name, form_as_list(form->items[3]))
+        takes_checked_calls &= phase_grammars(e, phase_name)->count > 0;
+    const term *full = takes_checked_calls && e->complete_calls ? e->complete_calls(e, form) : form;
+    rule *r = rule_compile(e, name, flavour, full->items[4], full, 5);
+    r->form = form;
+    const source_file *file = form->origin->file;
+    if (engine_find(e, "rule", LIST(name, term_string(file->path))))
+        diag_fail(name->origin, "the rule %s is declared twice", name->text);
+    engine_register(e, "rule", LIST(name, term_string(file->path)), r);
     terms_add_all(&r->phases, form_as_list(form->items[3]), 0);
     FOR_ITEMS (phase_name, terms_list(&r->phases))
         rules_add(phase_rules(e, phase_name), r);
@@ -165,7 +174,7 @@ static bool is_disabled(const engine *e, const rule *r)
         return e->disabled[MECHANISM_METHOD_TRANSFORMS];
     if (r->flavour == RULE_DEFERRED && e->disabled[MECHANISM_DEFERRED_RULES])
         return true;
-    return r->flavour <= RULE_DEFERRED && terms_have(&e->disabled_rules, r->name);
+    return terms_have(&e->disabled_rules, r->name) && r->flavour <= RULE_DEFERRED;
 }
 
 term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
@@ -175,19 +184,23 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
         return NULL;
     term *slots[USUAL_SLOTS] = {0};
     match_frame frame = r->scope.names.count <= USUAL_SLOTS
-                            ? (match_frame){&e->library, slots, USUAL_SLOTS}
+                            ? (match_frame){&e->library, slots, USUAL_SLOTS, NULL}
                             : scope_frame(&r->scope);
     const term *outer_subject = e->subject;
     if (subject->origin && r->flavour <= RULE_DEFERRED)
         e->subject = subject;
     term *result = NULL;
-    if (pattern_match(r->left, subject, &frame)) {
+    if (e->watch ? watch_match(e, r, subject, &frame) : pattern_match(r->left, subject, &frame)) {
         result = template_fill(r->right, &frame);
         ++*r->firings;
         if (r->carried) {
             cargo load = {r->destination, template_fill(r->carried, &frame)};
             PUSH(*hold, load);
         }
+        if (r->grammars)
+            audit_result(e, r, subject, result);
+        if (e->watch)
+            watch_firing(e, r, subject, result);
         if (e->keeps_history && r->flavour != RULE_FUNCTION) {
             const char *during = e->current_phase ? e->current_phase->name->text : "load";
             PUSH(e->history, ((firing){during, r, subject, result, engine_origin(e, subject)}));
@@ -223,6 +236,8 @@ term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold)
         term *result = rule_apply(e, possible->rules.items[i], subject, hold);
         if (result) {
             set->last_fired = possible->rules.items[i];
+            for (int later = i + 1; e->watch && later < possible->rules.count; later++)
+                watch_passed_over(e, possible->rules.items[later], subject, set->last_fired);
             return result;
         }
     }
@@ -232,6 +247,18 @@ term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold)
 const char *rule_flavour_name(const rule *r)
 {
     return flavour_names[r->flavour];
+}
+
+const char *rule_title(const rule *r)
+{
+    return text_format("the %s %s", r->form ? form_noun(r->form) : "component", r->name->text);
+}
+
+term *rule_subject_as_call(const rule *r, term *subject)
+{
+    bool is_case =
+        r->flavour > RULE_DEFERRED && r->flavour != RULE_OPERATOR && r->name->kind == TERM_SYMBOL;
+    return is_case ? term_cons(term_word(W_BRACES), term_cons(r->name, subject)) : subject;
 }
 
 const char *rules_history(const engine *e)

@@ -30,11 +30,14 @@ struct rule {
     term_vector phases;   /* the phases and rule sets that hold it, as written */
     const char *doc;      /* or NULL */
     term_vector examples; /* as written after each :example */
+    struct rule_set *set; /* the first that it was added to, or NULL */
+    term *grammars;       /* that each of its results is checked against, or NULL */
     int64_t *firings;     /* how often it has given a result */
 };
 
 /* Ordered by priority, and then as loaded. */
-typedef struct {
+typedef struct rule_set {
+    term *grammars; /* see phase_grammars */
     VECTOR(rule *) rules;
     term_table by_head;
     const rule *last_fired;
@@ -66,6 +69,12 @@ term *rules_apply(engine *e, rule_set *set, term *subject, cargo_hold *hold);
 
 /* "rule", "deferred", "method-transform", "generic", "function" or "operator". */
 const char *rule_flavour_name(const rule *r);
+
+/* "the rule add-zero", as messages name it. */
+const char *rule_title(const rule *r);
+
+/* A function's or component's subject is just its arguments. This puts its name in front. */
+term *rule_subject_as_call(const rule *r, term *subject);
 
 /* One line for each firing. */
 const char *rules_history(const engine *e);

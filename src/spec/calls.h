@@ -1,0 +1,16 @@
+/* Calls of operators in packs. A pack writes them as a spec does, but they must match, and become,
+   the calls of a checked program, which are written out in full. */
+#ifndef DSLGEN_SPEC_CALLS_H
+#define DSLGEN_SPEC_CALLS_H
+
+#include "transform/engine.h"
+
+/* The template with its lists and borders as a checked program spells them. */
+term *calls_spell(engine *e, term *template_text);
+
+/* A rule's declaration with the calls in its pattern and its result spelt so, and given every
+   option. An option that the pattern leaves out must have its default; a border or a precision is
+   then ?border or ?precision, which the result inherits. A call with a segment in it stays. */
+term *calls_complete(engine *e, term *declaration);
+
+#endif
