@@ -235,6 +235,8 @@ shell_tests = \
 	tests/language-reference.sh \
 	tests/machinery.sh \
 	tests/new-operator.sh \
+	tests/pack-features.sh \
+	tests/pack-loading.sh \
 	tests/photograph.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
@@ -254,7 +256,8 @@ shell_tests = \
 	tests/support.sh \
 	tests/sweep.sh \
 	tests/threads.sh \
-	tests/waist.sh
+	tests/waist.sh \
+	tests/watching.sh
 
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
 

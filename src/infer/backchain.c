@@ -73,11 +73,22 @@ static void add_clause(engine *e, term *parts, int64_t priority)
     clauses->items[at] = c;
 }
 
+static void refuse_segments(const term *head)
+{
+    if (match_segment_name(head))
+        diag_fail(head->origin,
+                  "a clause cannot match a run of items; bind the list, and pass it to "
+                  "a {function} that does");
+    FOR_ITEMS (item, head)
+        refuse_segments(item);
+}
+
 static void declare_clause(engine *e, term *form)
 {
     form_need(form->count > 1 && form->items[1]->count &&
                   form->items[1]->items[0]->kind == TERM_SYMBOL,
               form, "(clause (PREDICATE TERM...) [:priority N] GOAL...)");
+    refuse_segments(form->items[1]);
     const term *priority = form_option(form, ":priority", NULL);
     form_need(!priority || priority->kind == TERM_INTEGER, priority, "a whole number");
     add_clause(e, form_operands(form, ":priority"), priority ? priority->integer : 0);

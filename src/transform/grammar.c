@@ -275,11 +275,29 @@ grammar_judge *grammar_judge_of(engine *e, term *names, bool is_for_sketches)
     return j;
 }
 
+/* Whether a nonterminal only gathers several others, of which `part` is one. That a value is among
+   them does not let a statement take its place. */
+static bool is_mixture(grammar_judge *j, const term *role, term *part)
+{
+    const term_table *productions = &j->checker.grammar->alternatives;
+    const term *alternatives = table_get(productions, role);
+    int gathered = 0;
+    bool holds_part = false;
+    for (int i = 0; alternatives && i < alternatives->count; i++) {
+        if (table_get(productions, alternatives->items[i])) {
+            gathered++;
+            holds_part |= conforms(&j->checker, alternatives->items[i], part);
+        }
+    }
+    return gathered > 1 && holds_part && !is_unknown(&j->checker, part);
+}
+
 term *grammar_roles(grammar_judge *j, term *part)
 {
     term_vector roles = {0};
     for (int i = 0; i < j->roles.count; i++)
-        if (conforms(&j->checker, j->roles.items[i], part))
+        if (conforms(&j->checker, j->roles.items[i], part) &&
+            !is_mixture(j, j->roles.items[i], part))
             terms_add(&roles, j->roles.items[i]);
     return terms_list(&roles);
 }

@@ -302,11 +302,13 @@ END_TEST
 
 /* The result is the error. */
 static const use misuses[] = {
-    {"\"${x}\"", "", "pack:1:17: error: the hole ${x} needs a kind"},
-    {"\"${x:number}\"", "", "pack:1:17: error: the hole ${x:number} needs a kind"},
-    {"\"${x:text\\n}\"", "", "pack:1:17: error: a hole in this text is never closed"},
+    {"\"${x}\"", "", "pack:1:17: error: in the skeleton tried: the hole ${x} needs a kind"},
+    {"\"${x:number}\"", "",
+     "pack:1:17: error: in the skeleton tried: the hole ${x:number} needs a kind"},
+    {"\"${x:text\\n}\"", "",
+     "pack:1:17: error: in the skeleton tried: a hole in this text is never closed"},
     {"\"if (x) ${body:statements}\"", "", "must stand alone on its line"},
-    {"text", "", "pack:1:1: error: expected (skeleton NAME"},
+    {"text", "", "pack:1:1: error: in the skeleton tried: expected (skeleton NAME"},
     {"\"${x:text}\"", "(y \"a\")", "without filling its hole x"},
     {"\"${x:text}\"", "(x m)", "of another kind"},
     {"\"f(${xs:parameters})\"", "(xs (%list 1))", "of another kind"},
@@ -327,6 +329,7 @@ END_TEST
 START_TEST(a_file_gets_just_the_supports_that_it_mentions)
 {
     write_file("mine.pack",
+               "(needs-grammar physical 1)"
                "(rule mine :in scalar (%popcount ?x) :priority 1 => (%c i32 \"outer_help\" ?x))"
                "(support outer_help \"int outer_help(long x) { return inner_help(x); }\")"
                "(support inner_help :include \"mine.h\" :link \"-lmine\" \"int inner_help(long);\")"

@@ -225,7 +225,7 @@ static const rewriting mistakes[] = {
     {"(f (?not a b))", "a", "a", "pattern:1:4: error: expected (?not PATTERN)"},
     {"(?with ?x)", "a", "a", "pattern:1:1: error: expected (?when TEST) or"},
     {"(?regex a)", "a", "a", "pattern:1:1: error: expected (?regex"},
-    {"(?regex \"(a\")", "a", "a", "pattern:1:9: error: in this regular expression"},
+    {"(?regex \"(a\")", "a", "a", "pattern:1:9: error: in the regular expression"},
     {"((?when ?x) ?x)", "a", "a", "pattern:1:9: error: nothing binds ?x here"},
     {"(?not (f ?y))", "a", "(g ?y)", "template:1:4: error: nothing binds ?y here"},
     {"_", "a", "({let ((?y 1)) ?y} ?y)", "template:1:20: error: nothing binds ?y here"},
