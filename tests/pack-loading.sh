@@ -99,6 +99,7 @@ refused '2:1: error: the function f is shadowed' '(function (f _) => 1)' '(funct
 accepted '(rule r :in simplify (min ?x ?x) => ?x)' '(rule q :in simplify (min ?x ?y) => ?y)'
 accepted '(rule r :in simplify (abs ?x) :when {integer? ?x} => ?x)' '(rule q :in simplify (abs 1) => 1)'
 accepted '(rule r :in simplify (min ?x ?y) => ?x)' '(rule q :in simplify (min ?x _...) => ?x)'
+accepted '(function (f 1) => 0)' '(for N (1 2) (function (f N) => N))'
 accepted "$waist" "$evaluation (%add ?x 0) :priority 1 => ?x)"
 
 # A shipped rule may be newer than the pack, so it does not make that an error. Sums commute.

@@ -21,6 +21,16 @@ static bool may_replace(const rule *earlier, const rule *r)
            (earlier->flavour != RULE_GENERIC && r->flavour == RULE_GENERIC);
 }
 
+/* One of those that a `for` makes may give way to a special case. */
+static bool is_repeated(const engine *e, const rule *r)
+{
+    for (int i = 0; i < e->rules.count; i++)
+        if (e->rules.items[i] != r && e->rules.items[i]->form &&
+            e->rules.items[i]->form->origin == r->form->origin)
+            return true;
+    return false;
+}
+
 /* A rule that ships later must not break a user's pack, so to shadow it is only worth a warning. */
 static void check_shadows(const engine *e, const rule_set *set, const rule *r)
 {
@@ -30,6 +40,8 @@ static void check_shadows(const engine *e, const rule_set *set, const rule *r)
             (!term_equal(earlier->written_left, r->written_left) &&
              !analysis_covers(&e->library, earlier->left, r->left)))
             continue;
+        if (is_repeated(e, r) && !is_repeated(e, earlier))
+            return;
         const char *message = text_format(
             "%s is shadowed, and can never fire: %s at %s comes first and matches all that it "
             "does; "
