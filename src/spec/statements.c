@@ -158,10 +158,10 @@ static void define_component(kernel_builder *k, const term *form)
     inside.declare = declare_placeholder;
     inside.context = &p;
     term *body = resolve_expression(&inside, form->items[4]);
-    rules_add_method(e, form->items[1], term_cons(object, form->items[3]),
-                     FORM(W_BRACES, term_symbol("substitute"),
-                          FORM(W_BRACES, term_symbol("quote"), body), terms_list(&p.variables),
-                          terms_list(&p.names)));
+    rules_add_method(
+        e, term_at(form->items[1]->plain, form->origin), term_cons(object, form->items[3]),
+        FORM(W_BRACES, term_symbol("substitute"), FORM(W_BRACES, term_symbol("quote"), body),
+             terms_list(&p.variables), terms_list(&p.names)));
 }
 
 /* Kernels */
