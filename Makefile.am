@@ -65,6 +65,18 @@ libdslgen_a_SOURCES = \
 	src/eval/machine.c \
 	src/eval/regroup.c \
 	src/eval/value.c \
+	src/examine/algebra.c \
+	src/examine/attempt.c \
+	src/examine/claim.c \
+	src/examine/compiled.c \
+	src/examine/draw.c \
+	src/examine/examine.c \
+	src/examine/examples.c \
+	src/examine/golden.c \
+	src/examine/instances.c \
+	src/examine/ledger.c \
+	src/examine/settings.c \
+	src/examine/written.c \
 	src/frameworks/c_text.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
@@ -194,6 +206,7 @@ dslgen_SOURCES = \
 	src/cli/measure.c \
 	src/cli/options.c \
 	src/cli/run.c \
+	src/cli/test.c \
 	src/cli/tune.c
 
 # Each is built from the .c file of its name.

@@ -5,24 +5,12 @@
 #include "run/compare.h"
 #include "run/files.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { LONGEST_SEED = 18 };
-
 typedef struct {
     const driver_code *code;
     uint64_t seed;
     bool is_quick;
     array **arguments; /* that the command line gives, or NULL to draw them */
 } job;
-
-static uint64_t read_seed(const char *text)
-{
-    if (text && (text[strspn(text, "0123456789")] || strlen(text) > LONGEST_SEED))
-        options_fail("--seed takes a whole number of up to %d digits, not %s", LONGEST_SEED, text);
-    return text ? strtoull(text, NULL, 10) : 0;
-}
 
 static bool is_wholly_vague(comparison result)
 {
@@ -83,7 +71,7 @@ static void command_check(const char *program, char **words)
                                       {"--kernel", .value = &c.kernel_name},
                                       {0}};
     call_read_command_line(&c, program, words, options);
-    job j = {.seed = read_seed(seed), .is_quick = is_quick};
+    job j = {.seed = options_seed(seed), .is_quick = is_quick};
     if (!c.kernel_name && !c.assignments.count) {
         j.code = driver_code_of_all(generator_new(&c.request));
         driver_with(j.code, check_kernels, &j);

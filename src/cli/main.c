@@ -8,7 +8,7 @@
 
 static const command *const commands[] = {
     &generate_command, &run_command,  &check_command, &bench_command,
-    &tune_command,     &help_command, NULL,
+    &tune_command,     &test_command, &help_command,  NULL,
 };
 
 static const char introduction[] =

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WRONG_USAGE = 2 };
+enum { WRONG_USAGE = 2, LONGEST_SEED = 18 };
 
 typedef VECTOR(command_option) option_vector;
 
@@ -118,6 +118,13 @@ text_vector options_read(char **words, const command_option *own, generate_reque
     if (trace || why_not || keeps_times)
         request->watch = watching = watch_new(trace, why_not, keeps_times);
     return operands;
+}
+
+uint64_t options_seed(const char *text)
+{
+    if (text && (text[strspn(text, "0123456789")] || strlen(text) > LONGEST_SEED))
+        options_fail("--seed takes a whole number of up to %d digits, not %s", LONGEST_SEED, text);
+    return text ? strtoull(text, NULL, 10) : 0;
 }
 
 const char *options_report(void)

@@ -21,6 +21,9 @@ text_vector options_read_own(char **words, const command_option *own, const comm
    the other words is the spec. */
 text_vector options_read(char **words, const command_option *own, generate_request *request);
 
+/* The value of --seed; 0 for NULL. */
+uint64_t options_seed(const char *text);
+
 /* What --why-not and --time have found. */
 const char *options_report(void);
 

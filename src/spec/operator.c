@@ -10,6 +10,11 @@ static const char *const kind_names[] = {"value", "template", "integer",   "test
                                          "list",  "binders",  "function",  "type",
                                          "word",  "border",   "precision", "any"};
 
+const char *operator_kind_name(operand_kind kind)
+{
+    return kind_names[kind];
+}
+
 const operator_declaration *operator_of(const engine *e, const term *call)
 {
     if (!call->count || call->items[0]->kind != TERM_SYMBOL)

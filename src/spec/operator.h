@@ -41,6 +41,9 @@ typedef struct {
 
 extern const declarer operator_declarers[];
 
+/* As a declaration spells it. */
+const char *operator_kind_name(operand_kind kind);
+
 /* The operator that `call` starts with, or NULL. */
 const operator_declaration *operator_of(const engine *e, const term *call);
 

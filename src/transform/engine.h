@@ -46,6 +46,7 @@ typedef struct {
     const rule *rule;
     term *before, *after;
     const source_position *origin; /* of the text that it worked on, or NULL */
+    facts *known;                  /* what held there */
 } firing;
 
 struct engine {

@@ -203,7 +203,8 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
             watch_firing(e, r, subject, result);
         if (e->keeps_history && r->flavour != RULE_FUNCTION) {
             const char *during = e->current_phase ? e->current_phase->name->text : "load";
-            PUSH(e->history, ((firing){during, r, subject, result, engine_origin(e, subject)}));
+            PUSH(e->history,
+                 ((firing){during, r, subject, result, engine_origin(e, subject), e->facts}));
         }
     }
     e->subject = outer_subject;
