@@ -30,6 +30,7 @@ libdslgen_a_SOURCES = \
 	src/apc/layout.c \
 	src/apc/margins.c \
 	src/apc/networks.c \
+	src/apc/obstacles.c \
 	src/apc/order.c \
 	src/apc/outputs.c \
 	src/apc/pairs.c \
@@ -40,6 +41,7 @@ libdslgen_a_SOURCES = \
 	src/apc/prefixes.c \
 	src/apc/premises.c \
 	src/apc/registers.c \
+	src/apc/remarks.c \
 	src/apc/revisits.c \
 	src/apc/rings.c \
 	src/apc/routine.c \
@@ -77,6 +79,15 @@ libdslgen_a_SOURCES = \
 	src/examine/ledger.c \
 	src/examine/settings.c \
 	src/examine/written.c \
+	src/explain/components.c \
+	src/explain/design.c \
+	src/explain/formula.c \
+	src/explain/passes.c \
+	src/explain/report.c \
+	src/explain/routines.c \
+	src/explain/sheet.c \
+	src/explain/stages.c \
+	src/explain/wording.c \
 	src/frameworks/c_text.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
@@ -199,6 +210,7 @@ dslgen_SOURCES = \
 	src/cli/bench.c \
 	src/cli/call.c \
 	src/cli/check.c \
+	src/cli/explain.c \
 	src/cli/generate.c \
 	src/cli/help.c \
 	src/cli/home.c \
@@ -237,6 +249,7 @@ shell_tests = \
 	tests/elementary.sh \
 	tests/dispatch.sh \
 	tests/errors.sh \
+	tests/explain.sh \
 	tests/freestanding.sh \
 	tests/fuzz.sh \
 	tests/golden.sh \

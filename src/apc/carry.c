@@ -10,7 +10,6 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 
-enum { CARRY_TARGET = 1, CARRY_OVER, CARRY_VALUE, CARRY_AXIS, CARRY_SCANS };
 enum { CARRIED_BLOCKS, CARRIED_SCAN, CARRIED_ENDS, CARRIED_OFFSET };
 
 static term *indices_of(const term *loop)
@@ -406,8 +405,11 @@ term *carry_design(facts *known, const term *carry)
     c.last_block = last_block(c.known, over, scan);
     term *count = pe_simplify(c.known, FORM(W_ADD, c.last_block, term_integer(1)));
     term *alone = work(c, ONE_PASS, zero, count);
+    REMARK(known->engine, IN_BLOCKS, carry->items[CARRY_TARGET], block_size(scan));
+    REMARK(known->engine, CARRIES_TOTAL, carry->items[CARRY_TARGET]);
     if (!backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
         return FORM(W_DESIGN, targets, guard, alone);
+    REMARK(known->engine, SLICED_BLOCKS, carry->items[CARRY_TARGET]);
     return FORM(W_DESIGN, targets, guard, alone, work(c, TOTALS, zero, c.last_block),
                 work(c, OFFSETS, term_integer(1), c.last_block), work(c, BLOCKS, zero, count));
 }

@@ -12,6 +12,8 @@
 
 #include "infer/facts.h"
 
+enum { CARRY_TARGET = 1, CARRY_OVER, CARRY_VALUE, CARRY_AXIS, CARRY_SCANS };
+
 /* The pass `carry-scans`. Such loops become (%carry TARGET OVER VALUE AXIS (BLOCKS SCAN ENDS
    OFFSET)...), where OFFSET is the part of VALUE that reads ENDS. The domain logic must agree, by
    (carried COST): COST is the work that the %collect does besides finishing the scans. */

@@ -38,6 +38,12 @@ const term *clone_constraint(const term *partition, word kind)
     return NULL;
 }
 
+void clone_remark_slices(const cloner *c, remark_kind how, int axis)
+{
+    REMARK_AS(c->known->engine, how, c->nest->items[NEST_TARGET],
+              c->nest->items[NEST_OVER]->items[axis + 1]->items[BINDER_INDEX]);
+}
+
 term *clone_bound(const char *prefix, const term *index)
 {
     term *bound =
@@ -181,10 +187,12 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     if (how)
         return how;
     term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);
-    if (!order_frees_rows(known, target, over, value))
-        return order_carries_one(known, target, over, value)
-                   ? prefixes_design(known, set, loops, stores, s)
-                   : NULL;
+    if (!order_frees_rows(known, target, over, value)) {
+        if (order_carries_one(known, target, over, value))
+            return prefixes_design(known, set, loops, stores, s);
+        REMARK_IN_HAND(known->engine, READS_OWN_ROW, target);
+        return NULL;
+    }
     int axis = shared_axis(c, known->engine, b);
     bool has_rows =
         !clone_constraint(partition, W_LONG) && axis == rows_axis(known->engine, b->loops);
@@ -197,6 +205,13 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     return strips_design(known, set, loops, stores, s) ? describe_strips(s->width, s->rows) : NULL;
 }
 
+static term *general_for(cloner *c, term *partition, const term *over)
+{
+    term *call = general_call(c, over);
+    REMARK(c->known->engine, CLONED, partition, call->items[1], c->nest->items[NEST_VALUE]);
+    return call;
+}
+
 /* The scalar routine, and where the partition has strips a vector one for each instruction set. The
    first that suits the processor and the row is called. */
 static term *clone_call(cloner *c, facts *known, const term *partition, const term *over)
@@ -204,7 +219,7 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
     const term *constraint = clone_constraint(partition, W_STRIPS);
     bool is_general = clone_constraint(partition, W_GENERAL) != NULL;
     if (is_general && !constraint)
-        return general_call(c, over);
+        return general_for(c, partition->plain, over);
     const char *part = partition->items[PARTITION_NAME]->text;
     const char *name = text_format("%s %s", c->name, part);
     const char *comment = describe_partition(c->known, c->name, part, c->nest->items[NEST_OVER],
@@ -214,15 +229,19 @@ static term *clone_call(cloner *c, facts *known, const term *partition, const te
                             : routine_call(known, name, comment, NULL,
                                            constraint ? scalar_loops(c, known, &b)
                                                       : side_loops(c, known, &b));
+    REMARK(known->engine, CLONED, partition->plain, call->items[1], b.value);
     for (int at = constraint ? constraint->count - 1 : 0; at > 0; at--) {
         term *set = constraint->items[at];
         strips s = {0};
+        remarks_take_in_hand(known->engine, partition, set);
         const char *how = vector_loops(c, known, partition, over, &b, set, &s);
+        remarks_take_in_hand(known->engine, NULL, NULL);
         if (!how)
             continue;
         term *vector = routine_call(facts_assume(known, s.is_wide_enough),
                                     text_format("%s %s", name, set->text),
                                     text_format("%s\n%s", comment, how), set, s.loops);
+        REMARK(known->engine, STRIPPED, partition->plain, vector->items[1], term_integer(s.width));
         term *test = instructions_available(known->engine, set);
         call =
             FORM(W_WHEN,

@@ -2,6 +2,7 @@
 #ifndef DSLGEN_APC_CLONE_H
 #define DSLGEN_APC_CLONE_H
 
+#include "apc/remarks.h"
 #include "infer/facts.h"
 
 typedef struct {
@@ -31,6 +32,9 @@ term *clone_row(cloner *c, term *row, term *columns);
 /* The call that does the rows from `first` up to `end`, which must be some of the loop's; or just
    the row `first`, if `end` is NULL. `columns` is NULL, or the first and the end of those to do. */
 term *clone_rows(cloner *c, term *first, term *end, term *columns);
+
+/* Remarks that threads share the loop along an axis. */
+void clone_remark_slices(const cloner *c, remark_kind how, int axis);
 
 /* A variable for a row of the loop. */
 term *clone_new_row(const cloner *c);

@@ -2,6 +2,7 @@
 
 #include "apc/layout.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/sequential.h"
 #include "apc/slices.h"
@@ -265,6 +266,8 @@ term *counts_design(facts *known, term *target, term *loop)
                         NULL, FORM(W_DO, FORM(W_DEFINE, elements, elements_of(&c)), call));
     call = waist_substitute(call, LIST(c.table),
                             LIST(FORM(W_ROW, table, thread, term_integer(rows * c.values))));
+    REMARK(known->engine, BY_COUNTS, loop);
+    REMARK_AS(known->engine, s.known ? REMARK_SLICED_PARTS : REMARK_ONE_TARGET, loop);
     term *kind = term_symbol("rings");
     term *work = s.known ? FORM(W_WORK, kind, call,
                                 FORM(W_SLICES, s.first, s.end, s.start, s.stop,

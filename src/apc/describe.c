@@ -35,20 +35,21 @@ static const char *describe_binder(facts *known, const term *binder)
     return text_format("%s == %s", index, infix(only, false));
 }
 
+const char *describe_conditions(facts *known, const term *whole, const term *part)
+{
+    text_buffer text = {0};
+    for (int axis = 1; axis < part->count; axis++)
+        if (part->items[axis] != whole->items[axis])
+            text_add_format(&text, "%s%s", text.length ? " and " : "",
+                            describe_binder(known, part->items[axis]));
+    return text_of(&text);
+}
+
 const char *describe_partition(facts *known, const char *stage, const char *name, const term *whole,
                                const term *part)
 {
-    text_buffer text = {0};
-    text_add_format(&text, "%s: the %s", stage, name);
-    const char *joint = ", where ";
-    for (int axis = 1; axis < part->count; axis++) {
-        if (part->items[axis] != whole->items[axis]) {
-            text_add_format(&text, "%s%s", joint, describe_binder(known, part->items[axis]));
-            joint = " and ";
-        }
-    }
-    text_add_char(&text, '.');
-    return text_of(&text);
+    const char *conditions = describe_conditions(known, whole, part);
+    return text_format("%s: the %s%s%s.", stage, name, *conditions ? ", where " : "", conditions);
 }
 
 const char *describe_strips(int width, rows_plan rows)

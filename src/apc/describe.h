@@ -9,6 +9,9 @@
 const char *describe_partition(facts *known, const char *stage, const char *name, const term *whole,
                                const term *part);
 
+/* The conditions alone; "" if the part is the whole. */
+const char *describe_conditions(facts *known, const term *whole, const term *part);
+
 /* What the comment on a vector routine adds to that. */
 const char *describe_strips(int width, rows_plan rows);
 

@@ -1,5 +1,6 @@
 #include "apc/followers.h"
 
+#include "apc/obstacles.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -13,22 +14,26 @@ static bool is_collection(const term *statement)
 }
 
 /* Whether the stage at `at` is stored whole whatever happens. */
-static bool is_stored(const term *block, int at)
+static bool is_stored(facts *known, const term *block, int at)
 {
-    term *stages = waist_fields(block->items[at]->items[DEFINE_TARGET]);
+    term *stage = block->items[at]->items[DEFINE_TARGET];
+    if (waist_fields(stage)->items[0]->notes->pinned)
+        return true;
     FOR_ITEMS_FROM (reader, block, at + 1)
-        if (waist_mentions_any(reader, stages) &&
-            (reader->head != W_DEFINE || reader->items[DEFINE_VALUE]->head != W_COLLECT))
+        if (waist_mentions_any(reader, waist_fields(stage)) &&
+            (reader->head != W_DEFINE || reader->items[DEFINE_VALUE]->head != W_COLLECT)) {
+            obstacles_remark_reader(known, stage, reader, 0);
             return true;
-    return stages->items[0]->notes->pinned;
+        }
+    return false;
 }
 
-static bool share_a_stage(const term *block, int at)
+static bool share_a_stage(facts *known, const term *block, int at)
 {
     for (int earlier = 1; earlier < at; earlier++) {
         const term *statement = block->items[earlier];
         if (statement->head != W_DEFINE || statement->items[DEFINE_VALUE]->head != W_COLLECT ||
-            is_stored(block, earlier))
+            is_stored(known, block, earlier))
             continue;
         term *stages = waist_fields(statement->items[DEFINE_TARGET]);
         if (waist_mentions_any(block->items[at], stages) &&
@@ -51,7 +56,8 @@ static term *merged(facts *known, const term *block, int at)
     const term *second = block->items[at + 1];
     if (!is_collection(first) || !is_collection(second) ||
         type_shape(first->items[DEFINE_VALUE]) != type_shape(second->items[DEFINE_VALUE]) ||
-        !is_stored(block, at) || !is_stored(block, at + 1) || !share_a_stage(block, at))
+        !is_stored(known, block, at) || !is_stored(known, block, at + 1) ||
+        !share_a_stage(known, block, at))
         return NULL;
     term *leader = first->items[DEFINE_TARGET];
     term *follower = second->items[DEFINE_TARGET];

@@ -64,6 +64,7 @@ typedef struct {
     const term *over, *arrays;
     term_table seen;
     footprint reads;
+    term_vector gets; /* one for each of those */
 } search;
 
 static void find_reads(search *s, facts *known, term *t)
@@ -76,6 +77,7 @@ static void find_reads(search *s, facts *known, term *t)
             axes[axis] = reach_of(known, t->items[axis + 2], s->over->items[axis + 1],
                                   type_shape(t->items[1])->items[axis]);
         PUSH(s->reads, axes);
+        terms_add(&s->gets, t);
     }
     for (int at = 0; at < t->count; at++) {
         bool is_inside = t->head == W_REDUCE && at != LOOP_OVER && at != REDUCE_ZERO;
@@ -88,6 +90,16 @@ footprint footprint_of(facts *known, const term *over, term *body, const term *a
     search s = {.over = over, .arrays = arrays};
     find_reads(&s, facts_enter(known, over), body);
     return s.reads;
+}
+
+term *footprint_stray(facts *known, const term *over, term *body, const term *arrays, int axis)
+{
+    search s = {.over = over, .arrays = arrays};
+    find_reads(&s, facts_enter(known, over), body);
+    for (int i = 0; i < s.reads.count; i++)
+        if (!s.reads.items[i][axis].is_known && axis + 2 < s.gets.items[i]->count)
+            return s.gets.items[i]->items[axis + 2];
+    return NULL;
 }
 
 reach footprint_along(const footprint *reads, int axis)

@@ -15,6 +15,9 @@ typedef VECTOR(reach *) footprint;
 
 footprint footprint_of(facts *known, const term *over, term *body, const term *arrays);
 
+/* The index on `axis` of the first such read that has no known reach there; or NULL. */
+term *footprint_stray(facts *known, const term *over, term *body, const term *arrays, int axis);
+
 /* Over every read, on one axis. It always includes 0. */
 reach footprint_along(const footprint *reads, int axis);
 

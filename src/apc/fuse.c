@@ -3,6 +3,7 @@
 #include "apc/cost.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
@@ -192,6 +193,37 @@ static void want(fuser *f, term *t, const char *reader)
     }
 }
 
+static bool is_worth_inlining(engine *e, const stage *s, int64_t reads, const char *reader)
+{
+    return backchain_holds(
+        e, QUESTION("inlined", term_integer(s->cost), term_integer(reads), term_symbol(reader)));
+}
+
+/* The part of the question that made the packs refuse. */
+static remark_kind objection(engine *e, const stage *s, int64_t reads)
+{
+    if (s->feeds_ordered_loop && is_worth_inlining(e, s, reads, "parallel"))
+        return REMARK_READ_IN_ORDER;
+    if (reads < MANY)
+        return REMARK_READ_IN_PLACES;
+    return s->is_reread || s->places.count >= MANY ? REMARK_READ_REPEATEDLY : REMARK_JOINS_BLOCKS;
+}
+
+static bool may_inline(engine *e, const stage *s, const term *target)
+{
+    if (target->notes->pinned || s->loop->head != W_COLLECT)
+        return false;
+    if (target->notes->needed_if) {
+        REMARK(e, SHARES_WORK, s->fields);
+        return false;
+    }
+    int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
+    if (is_worth_inlining(e, s, reads, s->feeds_ordered_loop ? "ordered" : "parallel"))
+        return true;
+    REMARK_AS(e, objection(e, s, reads), s->fields, term_integer(reads));
+    return false;
+}
+
 static void decide_stage(fuser *f, term *statement)
 {
     term *target = waist_fields(statement->items[DEFINE_TARGET])->items[0];
@@ -204,12 +236,7 @@ static void decide_stage(fuser *f, term *statement)
         s->reader = "";
     if (!s->reader)
         return;
-    int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
-    s->is_inlined =
-        !target->notes->pinned && !target->notes->needed_if && s->loop->head == W_COLLECT &&
-        backchain_holds(f->known->engine,
-                        QUESTION("inlined", term_integer(s->cost), term_integer(reads),
-                                 term_symbol(s->feeds_ordered_loop ? "ordered" : "parallel")));
+    s->is_inlined = may_inline(f->known->engine, s, target);
     want(f, s->loop, *target->text && !s->is_inlined ? target->text : s->reader);
     want_elements(f, s, s->is_inlined ? terms_list(&s->places) : LIST(statement));
 }

@@ -115,12 +115,17 @@ term *groups_design(facts *known, const term *group)
     const slicing *s = &p.slice;
     bool has_rings = group->count > GROUP_MEMBERS + 1;
     term *targets = make_rings(group, copy);
+    REMARK(known->engine, IN_STEPS, last->items[NEST_TARGET], group->items[GROUP_STEP]);
+    if (s->start)
+        clone_remark_slices(&c, has_rings ? REMARK_SLICED_WITH_RINGS : REMARK_SLICED, 0);
     int64_t lead = lead_of(group);
     p.step->notes->bounds = LIST(term_integer(-lead), term_integer(LARGEST_EXTENT));
     term *start = pe_simplify(s->known, FORM(W_SUB, s->first, term_integer(lead)));
     term *over = FORM(W_OVER, LIST(p.step, start, s->end));
     p.inside = facts_enter(s->known, over);
     panels tiles = panels_of(c.known, group);
+    if (tiles.left)
+        REMARK(known->engine, IN_PANELS, last->items[NEST_TARGET], term_integer(tiles.widest));
     term_vector steps = {0};
     for (int at = GROUP_MEMBERS; at < group->count; at++) {
         p.columns = tiles.left ? tiles.columns[at] : NULL;

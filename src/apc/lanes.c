@@ -157,8 +157,50 @@ static bool is_index_arithmetic(const vectoriser *v, term *t)
            has_wide_integer(v, t);
 }
 
+vector lanes_refuse(vectoriser *v, remark_kind why, term *details)
+{
+    v->refusal = (remark){why, details ? details : term_list(NULL, 0)};
+    return (vector){0};
+}
+
+/* The lanes that an operation on `t` and its operands would need. */
+static word widest_lane(const vectoriser *v, term *t)
+{
+    range r = type_number(t) == W_I64 ? range_of(v->known, t) : range_of_type(W_BOOL);
+    FOR_ITEMS_FROM (operand, t, waist_is_primitive(t) ? waist_first_operand(t) : t->count) {
+        if (type_number(operand) != W_I64)
+            return type_number(operand);
+        r = range_hull(r, range_of(v->known, operand));
+    }
+    return range_narrowest(r, 8);
+}
+
+/* The reason where nothing more particular has been said. */
+static remark plain_refusal(const vectoriser *v, term *t)
+{
+    if (is_index_arithmetic(v, t))
+        return (remark){REMARK_INDEX_ARITHMETIC, term_list(NULL, 0)};
+    term *lane = term_word(widest_lane(v, t));
+    term *name = t->count ? t->items[t->head == W_MATH] : t;
+    if (lane->word == W_I64)
+        return (remark){REMARK_WIDE_INTEGERS, LIST(name)};
+    return t->head == W_CONVERT ? (remark){REMARK_NO_CAST, LIST(lane, t->items[1])}
+                                : (remark){REMARK_NO_INSTRUCTION, LIST(name, lane)};
+}
+
+static void remark_lane_by_lane(vectoriser *v, term *t)
+{
+    engine *e = v->known->engine;
+    if (e->keeps_history && v->is_final) {
+        remark why = v->refusal.kind ? v->refusal : plain_refusal(v, t);
+        remarks_add(e, why.kind, term_cons(remarks_in_hand(e), term_cons(t, why.details)));
+    }
+    v->refusal = (remark){0};
+}
+
 static vector lane_by_lane(vectoriser *v, term *t)
 {
+    remark_lane_by_lane(v, t);
     term *lane_index = term_variable("lane", VARIABLE_INDEX, term_word(W_I64));
     if (waist_is_primitive(t) && !is_index_arithmetic(v, t)) {
         term *scalar = t;
@@ -209,7 +251,7 @@ static vector operation(vectoriser *v, term *t)
     term *count = NULL;
     if (t->head == W_SHL || t->head == W_SHR) {
         if (!lanes_is_uniform(v, t->items[2]))
-            return (vector){0};
+            return lanes_refuse(v, REMARK_SHIFT_VARIES, NULL);
         count = t->items[2]->count ? FORM(W_WRAP, term_word(W_I32), t->items[2]) : t->items[2];
         operands = LIST(t->items[1]);
     }
@@ -374,6 +416,15 @@ static vector reinterpretation(vectoriser *v, term *t)
 
 /* Any value */
 
+static vector strided_load(vectoriser *v, term *t, int64_t stride)
+{
+    word stored = lanes_stored_type(t->items[1]);
+    vector loaded = registers_load_strided(v->file, stored, stride, t->items[1], t->items[2]);
+    if (!loaded.registers)
+        return lanes_refuse(v, REMARK_NO_STRIDED_LOAD, LIST(t->items[1], term_integer(stride)));
+    return named(v, loaded, t->label ? t->label : layout_element_name(v->known, t));
+}
+
 static vector load(vectoriser *v, term *t)
 {
     word stored = lanes_stored_type(t->items[1]);
@@ -381,8 +432,7 @@ static vector load(vectoriser *v, term *t)
     if (stride == 0)
         return lanes_gather(v, t);
     if (stride != 1)
-        return named(v, registers_load_strided(v->file, stored, stride, t->items[1], t->items[2]),
-                     t->label ? t->label : layout_element_name(v->known, t));
+        return strided_load(v, t, stride);
     word lane =
         element_bits(stored) < v->file->floor ? element_integer(v->file->floor, true) : stored;
     return load_in(v, t, lane);

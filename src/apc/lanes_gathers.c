@@ -203,22 +203,34 @@ static vector gather_near(vectoriser *v, const address *place, word lane)
     return registers_apply(v->file, "vgather-near", lane, words, places, 2, row);
 }
 
+/* A load that is neither along a row nor scattered. */
+static vector refuse_steady(vectoriser *v, term *pointer)
+{
+    remark_kind why = pointer->head == W_ARRAY       ? REMARK_ALONG_CONSTANT
+                      : lanes_is_uniform(v, pointer) ? REMARK_PLACE_VARIES
+                                                     : REMARK_DOWN_COLUMN;
+    return lanes_refuse(v, why, LIST(pointer));
+}
+
 vector lanes_gather(vectoriser *v, term *load)
 {
     if (!address_is_scattered(v->known, v->varying, load))
-        return (vector){0};
+        return refuse_steady(v, load->items[1]);
     address place = address_of(v->known, v->varying, load);
     term_table seen = {0};
     FOR_ITEMS (step, term_cons(LIST(place.column), place.rows))
         if (is_awkward(v, step->items[0], &seen))
-            return (vector){0};
+            return lanes_refuse(v, REMARK_PLACE_DIVIDES, LIST(place.array));
     vector found = look_up(v, &place);
     bool is_narrow = element_bits(place.stored) < 32;
     word lane = is_narrow ? W_I32 : place.stored;
     term *stored = LIST(term_word(place.stored));
-    if (found.registers || !can_fetch(v, "vgather", lane, stored, W_I32) ||
-        !prove(v->known, address_gather_condition(v->known, &place)))
+    if (found.registers)
         return found;
+    if (!can_fetch(v, "vgather", lane, stored, W_I32))
+        return lanes_refuse(v, REMARK_NO_GATHER, LIST(place.array, stored->items[0]));
+    if (!prove(v->known, address_gather_condition(v->known, &place)))
+        return lanes_refuse(v, REMARK_GATHER_TOO_FAR, LIST(place.array));
     /* Places that come from the indices alone tend to lie close together. */
     if (!place.rows->count && place.length->kind != TERM_INTEGER && !reads_input(place.column) &&
         element_bits(lane) == 32)

@@ -114,9 +114,12 @@ static bool has_only_floats(const term *tuple_type)
 vector lanes_reduction(vectoriser *v, term *t)
 {
     term *loop = t->head == W_FIELD ? t->items[2] : t;
-    if (loop->head != W_REDUCE || !lanes_is_uniform(v, loop->items[LOOP_OVER]) ||
-        !has_only_floats(type_of(loop)))
+    if (loop->head != W_REDUCE)
         return (vector){0};
+    if (!lanes_is_uniform(v, loop->items[LOOP_OVER]))
+        return lanes_refuse(v, REMARK_BOUNDS_VARY, NULL);
+    if (!has_only_floats(type_of(loop)))
+        return lanes_refuse(v, REMARK_MIXED_TOTALS, NULL);
     vector *results = table_get(&v->vectors, loop);
     if (!results)
         results = fold(v, loop);

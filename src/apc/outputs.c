@@ -1,5 +1,6 @@
 #include "apc/outputs.h"
 
+#include "apc/remarks.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -28,7 +29,6 @@ static int statements_naming(const term *block, const term *array)
 
 term *outputs_fill_directly(facts *known, term *block)
 {
-    (void)known;
     term_vector statements = {0};
     FOR_OPERANDS (statement, block) {
         const term *array = copied_array(statement);
@@ -38,11 +38,14 @@ term *outputs_fill_directly(facts *known, term *block)
             kind == W_SCAN || kind == W_RECUR ||
             (kind == W_SKELETAL && array && array->type == statement->items[DEFINE_TARGET]->type);
         if (array && !array->notes->is_output && is_free_to_move &&
-            earlier->items[DEFINE_TARGET] == array && statements_naming(block, array) == 2)
+            earlier->items[DEFINE_TARGET] == array && statements_naming(block, array) == 2) {
+            REMARK(known->engine, RENAMED, earlier->items[DEFINE_TARGET],
+                   statement->items[DEFINE_TARGET]);
             statements.items[statements.count - 1] =
                 term_with(earlier, DEFINE_TARGET, statement->items[DEFINE_TARGET]);
-        else
+        } else {
             terms_add(&statements, statement);
+        }
     }
     return terms_form(W_DO, &statements);
 }

@@ -2,6 +2,7 @@
 
 #include "apc/margins.h"
 #include "apc/order.h"
+#include "apc/remarks.h"
 #include "infer/backchain.h"
 #include "infer/prove.h"
 #include "infer/waist.h"
@@ -173,8 +174,9 @@ static term *partition_loop(facts *known, term *target, const term *loop)
     return terms_form(W_NEST, &items);
 }
 
-static term *partition_statement(void *known, term *statement)
+static term *partition_statement(void *context, term *statement)
 {
+    facts *known = context;
     if (statement->head == W_REPEAT)
         return term_with(statement, 2, partition_loops(known, statement->items[2]));
     if (statement->head == W_GROUP || statement->head == W_MEMBER)
@@ -183,6 +185,7 @@ static term *partition_statement(void *known, term *statement)
         return statement;
     term *target = statement->items[DEFINE_TARGET];
     term *loop = statement->items[DEFINE_VALUE];
+    REMARK(known->engine, FILLED, target, loop);
     if (loop->head == W_SCAN || loop->head == W_RECUR)
         loop = pe_simplify(known, order_as_collect(target, loop));
     return loop->head == W_COLLECT ? partition_loop(known, target, loop) : statement;

@@ -8,6 +8,7 @@
 #include "apc/instructions.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/revisits.h"
 #include "apc/rings.h"
 #include "apc/routine.h"
@@ -23,7 +24,6 @@
 PE_KERNEL_PASS(name_scalars, scalars_name)
 PE_KERNEL_PASS(factor, factor_windows)
 PE_KERNEL_PASS(join_sweeps, sweeps_join)
-PE_KERNEL_PASS(arrange_stages, stages_arrange)
 PE_KERNEL_PASS(merge_siblings, siblings_merge)
 PE_KERNEL_PASS(fuse, fuse_producers)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
@@ -38,6 +38,13 @@ PE_KERNEL_PASS(find_rings, rings_find)
 PE_KERNEL_PASS(carry, carry_scans)
 PE_KERNEL_PASS(partition, partition_loops)
 PE_KERNEL_PASS(specialise, specialise_block)
+
+static term *arrange_stages(engine *e, term *program)
+{
+    program = pe_each_kernel(e, program, stages_arrange);
+    REMARK(e, ARRANGED, term_word(W_PROGRAM), program);
+    return program;
+}
 
 const pass apc_passes[] = {
     {"name-scalars", name_scalars},

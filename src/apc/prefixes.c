@@ -1,6 +1,7 @@
 #include "apc/prefixes.h"
 
 #include "apc/clone.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/vectoriser.h"
 #include "infer/types.h"
@@ -272,12 +273,18 @@ static term *row_loop(const vectoriser *v, const term *binder, term *last, term 
                           FORM(W_WHEN, FORM(W_LT, last, next), restart), strip)));
 }
 
+static const char *refusal(engine *e, remark_kind why, term *detail)
+{
+    REMARK_AS(e, why, remarks_in_hand(e), detail);
+    return NULL;
+}
+
 const char *prefixes_design(facts *known, const term *set_name, term *over, term *stores,
                             strips *result)
 {
-    if (stores->count != 2 || over->count < 2)
-        return NULL;
     engine *e = known->engine;
+    if (stores->count != 2 || over->count < 2)
+        return refusal(e, over->count < 2 ? REMARK_NO_ROW : REMARK_STEP_HAS_CHANNELS, stores);
     const term *store = stores->items[1];
     const term *binder = term_last(over);
     term *index = binder->items[BINDER_INDEX];
@@ -290,13 +297,13 @@ const char *prefixes_design(facts *known, const term *set_name, term *over, term
     term *previous = find_previous(v.known, store, store->items[3], &(term_table){0});
     step s = previous ? step_of(v.known, store->items[3], previous, lane) : (step){0};
     if (!s.news || lanes_stride_of(&v, store) != 1)
-        return NULL;
+        return refusal(e, s.news ? REMARK_STORES_APART : REMARK_STEP_HAS_ORDER, stores);
     s = telescoped(&v, s);
     term *carry = term_variable("carry", VARIABLE_PARAMETER, FORM(W_VECTOR_OF, term_word(lane)));
     carry->notes->pinned = true;
     term *strip = narrowest_strip(&v, store, s, carry);
     if (!strip)
-        return NULL;
+        return refusal(e, REMARK_NO_RUNNING_TOTAL, term_word(lane));
 
     term *before = s.loss ? FORM(W_SUB, previous, s.loss) : previous;
     result->width = registers_width(&file);
@@ -306,7 +313,7 @@ const char *prefixes_design(facts *known, const term *set_name, term *over, term
                                   row_loop(&v, binder, last, carry, before, strip));
     result->is_wide_enough = pe_simplify(known, FORM(W_LE, binder->items[BINDER_FIRST], last));
     return term_is_integer(result->is_wide_enough, 0)
-               ? NULL
+               ? refusal(e, REMARK_ROW_TOO_SHORT, term_integer(result->width))
                : text_format("This finds the running totals of %d elements at a time, so a row "
                              "needs that many.",
                              result->width);

@@ -5,6 +5,7 @@
 #include "apc/footprint.h"
 #include "apc/layout.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/slices.h"
 #include "infer/backchain.h"
@@ -119,8 +120,11 @@ static term *revisiting(facts *known, term *loop)
         return NULL;
 
     FOR_ITEMS (statement, stencils)
-        FOR_ITEMS (stage, targets_of(statement))
+        FOR_ITEMS (stage, targets_of(statement)) {
+            if (!stage->notes->pinned)
+                REMARK(known->engine, IS_REVISITED, stage);
             stage->notes->pinned = true;
+        }
     term *boxes =
         term_variable("boxes", VARIABLE_VALUE,
                       CALL(known->engine, "room-for-boxes", s.plane->items[0], s.plane->items[1]));
@@ -152,6 +156,7 @@ term *revisits_find(facts *known, term *block)
 
 term *revisits_start(facts *known, const term *track)
 {
+    REMARK(known->engine, ALL_DUE, track->items[TRACK_BOXES]);
     term *start = engine_call(known->engine, term_symbol("start-boxes"), term_rest(track, 1));
     return FORM(W_DESIGN, track->items[TRACK_BOXES], term_integer(1),
                 FORM(W_WORK, term_symbol("ordered"), start));
@@ -203,6 +208,9 @@ static term *design_nest(facts *known, const term *revisit, const term *nest)
     term *box = term_variable("box", VARIABLE_INDEX, term_word(W_I64));
     term *count = CALL(e, "count-of-boxes", boxes);
     bool is_sliced = slices_are_wanted(nest);
+    REMARK(e, IN_BOXES, target);
+    if (is_sliced)
+        REMARK(e, SLICED_BOXES, target);
     term *first = is_sliced ? clone_bound("first", box) : term_integer(0);
     term *end = is_sliced ? clone_bound("end", box) : count;
     term *call = routine_call(

@@ -1,7 +1,9 @@
 #include "apc/rings.h"
 
 #include "apc/footprint.h"
+#include "apc/obstacles.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/rows.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
@@ -14,13 +16,41 @@ typedef struct {
     int64_t rows; /* that it keeps besides those of the latest step */
 } member;
 
-/* Whether the statement fills arrays of rows: two long axes or more, and no tiles. */
-static bool fills_rows(engine *e, const term *statement)
+/* REMARK_NONE if the loop fills arrays of rows: it has two long axes or more, and no tiles. */
+static remark_kind why_not_rows(engine *e, const term *loop)
 {
-    const term *loop = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
-    const term *over = loop->head == W_COLLECT ? loop->items[LOOP_OVER] : loop;
-    return over->head == W_OVER && over->count > 2 && !partition_is_short(e, over->items[1]) &&
-           !partition_is_short(e, over->items[2]) && !tiles_are_wanted(e, loop);
+    if (loop->head != W_COLLECT)
+        return REMARK_IS_ORDERED;
+    const term *over = loop->items[LOOP_OVER];
+    if (over->count <= 2 || partition_is_short(e, over->items[1]) ||
+        partition_is_short(e, over->items[2]))
+        return REMARK_HAS_NO_ROWS;
+    return tiles_are_wanted(e, loop) ? REMARK_IS_TRANSPOSING : REMARK_NONE;
+}
+
+static bool may_be_ring(engine *e, const term *statement)
+{
+    if (statement->head != W_DEFINE)
+        return false;
+    term *stage = statement->items[DEFINE_TARGET];
+    const term *loop = statement->items[DEFINE_VALUE];
+    if (!waist_is_loop(loop) || waist_fields(stage)->items[0]->notes->pinned)
+        return false;
+    remark_kind obstacle = why_not_rows(e, loop);
+    if (obstacle)
+        REMARK_AS(e, obstacle, stage, loop->items[0]);
+    return !obstacle;
+}
+
+/* The rows of `stage` that a statement reads, if it goes down rows. */
+static reach rows_read(facts *known, const term *reader, term *stage)
+{
+    if (reader->head != W_DEFINE || why_not_rows(known->engine, reader->items[DEFINE_VALUE]))
+        return (reach){0};
+    const term *loop = reader->items[DEFINE_VALUE];
+    footprint reads = footprint_of(known, loop->items[LOOP_OVER], loop->items[COLLECT_VALUE],
+                                   waist_fields(stage));
+    return footprint_along(&reads, 0);
 }
 
 /* Whether it needs its own row above. It is then in a group, if only by itself. */
@@ -40,29 +70,37 @@ static member as_ring(facts *known, const term *block, const member *members, in
 {
     const member whole = {.last = at};
     const term *producer = block->items[at];
-    term *arrays = waist_fields(producer->items[DEFINE_TARGET]);
+    term *stage = producer->items[DEFINE_TARGET];
+    term *first_reader = NULL;
     member ring = {0};
     int64_t oldest = INT64_MAX; /* the earliest row that is read, counted from the last stage's */
     for (int later = at + 1; later < block->count; later++) {
         term *reader = block->items[later];
-        if (!waist_mentions_any(reader, arrays))
+        if (!waist_mentions_any(reader, waist_fields(stage)))
             continue;
-        if (!fills_rows(known->engine, reader) || (ring.last && ring.last != members[later].last))
+        reach rows = rows_read(known, reader, stage);
+        if (!rows.is_known) {
+            obstacles_remark_reader(known, stage, reader, 0);
             return whole;
-        const term *loop = reader->items[DEFINE_VALUE];
-        footprint reads =
-            footprint_of(known, loop->items[LOOP_OVER], loop->items[COLLECT_VALUE], arrays);
-        reach rows = footprint_along(&reads, 0);
-        if (!rows.is_known)
+        }
+        first_reader = first_reader ? first_reader : reader->items[DEFINE_TARGET];
+        if (ring.last && ring.last != members[later].last) {
+            REMARK(known->engine, READ_IN_TWO_PASSES, stage, first_reader,
+                   reader->items[DEFINE_TARGET]);
             return whole;
+        }
         ring.last = members[later].last;
         ring.behind = greater(ring.behind, members[later].behind - rows.low);
         ring.ahead = greater(ring.ahead, members[later].ahead + rows.high);
         oldest = -greater(-oldest, -(members[later].ahead + rows.low));
     }
-    if (!ring.last ||
-        !backchain_holds(known->engine, QUESTION("ring", term_integer(ring.behind + ring.ahead))))
+    if (!ring.last)
         return whole;
+    term *halo = term_integer(ring.behind + ring.ahead);
+    if (!backchain_holds(known->engine, QUESTION("ring", halo))) {
+        obstacles_remark_halo(known->engine, stage, halo, NULL);
+        return whole;
+    }
     ring.rows = greater(ring.ahead - oldest, slides(producer));
     return ring;
 }
@@ -117,12 +155,10 @@ static term *group_ending_at(facts *known, const term *block, const member *memb
 term *rings_find(facts *known, term *block)
 {
     member *members = NEW_ARRAY(member, block->count);
-    for (int at = block->count - 1; at > 0; at--) {
-        term *statement = block->items[at];
-        bool may_be_ring = fills_rows(known->engine, statement) &&
-                           !waist_fields(statement->items[DEFINE_TARGET])->items[0]->notes->pinned;
-        members[at] = may_be_ring ? as_ring(known, block, members, at) : (member){.last = at};
-    }
+    for (int at = block->count - 1; at > 0; at--)
+        members[at] = may_be_ring(known->engine, block->items[at])
+                          ? as_ring(known, block, members, at)
+                          : (member){.last = at};
     term_vector statements = {0};
     for (int at = 1; at < block->count; at++) {
         term *statement = block->items[at];

@@ -3,6 +3,7 @@
 #include "apc/clone.h"
 #include "apc/layout.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -11,12 +12,18 @@
 
 enum { PLAN_NAME = 1, PLAN_COST, PLAN_ROOM, PLAN_OPERANDS };
 
-void skeletal_pin_arrays(term *target, const term *loop)
+static void pin(engine *e, term *array)
 {
-    target->notes->pinned = true;
+    array->notes->pinned = true;
+    REMARK(e, IS_SKELETAL, array);
+}
+
+void skeletal_pin_arrays(engine *e, term *target, const term *loop)
+{
+    pin(e, target);
     FOR_ITEMS_FROM (operand, loop->items[SKELETAL_PLAN], PLAN_OPERANDS)
         if (operand->kind == TERM_VARIABLE && type_rank(operand) && !operand->notes->is_input)
-            operand->notes->pinned = true;
+            pin(e, operand);
 }
 
 /* A ring of one row, of which each thread has a copy. */
@@ -57,9 +64,12 @@ static term *fill_call(facts *known, term *target, const term *loop, term *first
                   0);
     terms_add_all(&arguments, plan, PLAN_OPERANDS);
     term *body = engine_call(e, term_symbol("fill-rows"), terms_list(&arguments));
-    const char *comment = text_format(
-        "%s: %s, %s.", target->text, first->kind == TERM_VARIABLE ? "a slice of rows" : "all of it",
-        CALL(e, "method", plan->items[PLAN_NAME])->text);
+    term *method = CALL(e, "method", plan->items[PLAN_NAME]);
+    const char *comment =
+        text_format("%s: %s, %s.", target->text,
+                    first->kind == TERM_VARIABLE ? "a slice of rows" : "all of it", method->text);
+    REMARK(e, BY_SKELETON, target, method);
+    REMARK(e, FROM_SKELETON, target);
     return routine_call(known, text_format("%s rows", target->text), comment, NULL,
                         layout_loads(known, routine_loops(planes, body)));
 }
@@ -76,6 +86,7 @@ term *skeletal_design(facts *known, term *target, const term *loop)
     term *copy = term_integer(0);
     bool is_sliced = backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")));
     if (is_sliced) {
+        REMARK(known->engine, SLICED, target, rows[BINDER_INDEX]);
         first = clone_bound("first", rows[BINDER_INDEX]);
         end = clone_bound("end", rows[BINDER_INDEX]);
         copy = term_variable("thread", VARIABLE_INDEX, term_word(W_I64));

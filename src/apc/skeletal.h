@@ -14,7 +14,7 @@
 
 #include "infer/facts.h"
 
-void skeletal_pin_arrays(term *target, const term *loop);
+void skeletal_pin_arrays(engine *e, term *target, const term *loop);
 
 term *skeletal_design(facts *known, term *target, const term *loop);
 

@@ -9,6 +9,7 @@
 #include "apc/networks.h"
 #include "apc/order.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/revisits.h"
 #include "apc/routine.h"
 #include "apc/sequential.h"
@@ -35,8 +36,11 @@ static term *work_of(cloner *c, const term *partition)
     const term *over = partition->items[PARTITION_OVER];
     term *kind = partition->items[PARTITION_KIND];
     int axis = clone_constraint(partition, W_SLICES) ? sliced_axis(c->known, over) : -1;
-    if (axis < 0)
+    if (axis < 0) {
+        REMARK(c->known->engine, NO_LONG_AXIS, c->nest->items[NEST_TARGET]);
         return FORM(W_WORK, kind, clone_whole(c, partition));
+    }
+    clone_remark_slices(c, REMARK_SLICED, axis);
     slicing s = slices_of_binder(c->known, over->items[axis + 1]);
     return FORM(W_WORK, kind, clone_slice(c, s.known, partition, axis, s.first, s.end),
                 slices_constraint(&s, cost_of_step(c->known, c->nest, axis)));
@@ -53,6 +57,8 @@ static term *work_by_rows(cloner *c, bool is_sliced)
                     : (slicing){.first = rows->items[BINDER_FIRST], .end = rows->items[BINDER_END]};
     term *loop = routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), clone_row(c, row, NULL));
     term *kind = term_symbol("rows");
+    if (is_sliced)
+        clone_remark_slices(c, REMARK_SLICED, 0);
     return is_sliced
                ? FORM(W_WORK, kind, loop, slices_constraint(&s, cost_of_step(c->known, c->nest, 0)))
                : FORM(W_WORK, kind, loop);
@@ -69,6 +75,7 @@ static term *work_by_tiles(cloner *c, int64_t skew)
     term *right = clone_bound("right", column);
     left->notes->bounds = right->notes->bounds =
         LIST(term_integer(0), term_integer(LARGEST_EXTENT * (skew + 1)));
+    clone_remark_slices(c, REMARK_SLICED_WAVEFRONT, 0);
     term *columns = LIST(clone_bound("from", column), clone_bound("to", column));
     term_vector places = {0};
     FOR_ITEMS (side, LIST(left, right)) {
@@ -87,13 +94,19 @@ static term *ordered_work(cloner *c, order o)
 {
     const term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
+    REMARK(c->known->engine, IN_ORDER, c->nest->items[NEST_TARGET]);
     if (slices_are_wanted(c->nest) &&
         backchain_holds(c->known->engine, QUESTION("wavefront", term_integer(o.skew))))
         return work_by_tiles(c, o.skew);
+    if (o.free_axis < 0)
+        REMARK_AS(c->known->engine, o.skew < 0 ? REMARK_CARRIES_EVERYWHERE : REMARK_TOO_SKEWED,
+                  c->nest->items[NEST_TARGET]);
     if (o.kind == ORDER_BY_ROW)
         return work_by_rows(c, false);
     bool is_sliced = o.free_axis >= 0 && slices_are_wanted(c->nest);
     slicing s = is_sliced ? slices_of_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
+    if (is_sliced)
+        clone_remark_slices(c, REMARK_SLICED, o.free_axis);
     term_vector calls = {0};
     FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
         terms_add(&calls, is_sliced
@@ -131,8 +144,12 @@ static term *sequential_work(facts *known, term *target, term *loop)
     term *kind = term_symbol("ordered");
     if (loop->head != W_SCATTER || type_rank(target) < 2 ||
         partition_is_thin(known, loop->items[LOOP_OVER]->items[1]) ||
-        !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
+        !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")))) {
+        REMARK_AS(known->engine, loop->head == W_FILTER ? REMARK_KEEPS_ORDER : REMARK_ONE_TARGET,
+                  loop);
         return FORM(W_WORK, kind, sequential_design(known, target, loop));
+    }
+    REMARK(known->engine, SLICED_PARTS, loop);
     term *over = loop->items[LOOP_OVER];
     slicing s = slices_of_binder(known, over->items[1]);
     loop = term_with(loop, LOOP_OVER,
@@ -175,8 +192,11 @@ static term *specialise_statement(void *context, term *statement)
     term *value = statement->items[DEFINE_VALUE];
     if (value->head == W_SKELETAL)
         return skeletal_design(known, target, value);
-    if (!waist_is_loop(value) || value->head == W_REDUCE)
+    if (!waist_is_loop(value) || value->head == W_REDUCE) {
+        REMARK(known->engine, ONE_TOTAL, target);
         return FORM(W_DEFINE, target, layout_loads(known, value));
+    }
+    REMARK(known->engine, WRITES_ANYWHERE, value);
     term *counts = counts_design(known, target, value);
     return counts ? counts
                   : FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));

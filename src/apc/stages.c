@@ -1,5 +1,6 @@
 #include "apc/stages.h"
 
+#include "apc/remarks.h"
 #include "apc/skeletal.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -76,6 +77,7 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
         term *name = term_symbol(text_format("next-%s", *state->text ? state->text : "state"));
         term *next = term_variable(name->text, VARIABLE_VALUE, state->type);
         state->notes->pinned = next->notes->pinned = true;
+        REMARK(known->engine, IS_STATE, FORM(W_TUPLE, state, next));
         define_as_copy(statements, state, loop->items[WHILE_STARTS]->items[i + 1]);
         if (!fill_directly(&steps, next, &values, i))
             define_as_copy(&steps, next, values->items[i]);
@@ -95,11 +97,12 @@ term *stages_arrange(facts *known, term *block)
             arrange_while(known, &statements, waist_fields(target), value);
         } else if (value->head == W_SCATTER) {
             target->notes->pinned = true;
+            REMARK(known->engine, IS_SCATTERED, target);
             define_as_copy(&statements, target, value->items[SCATTER_START]);
             terms_add(&statements, FORM(W_DEFINE, target, term_with(value, SCATTER_START, target)));
         } else if (waist_is_loop(value)) {
             if (value->head == W_SKELETAL)
-                skeletal_pin_arrays(target, value);
+                skeletal_pin_arrays(known->engine, target, value);
             terms_add(&statements, statement);
         } else {
             define_as_copy(&statements, target, value);

@@ -10,6 +10,7 @@
 #include "apc/partition.h"
 #include "apc/prefetch.h"
 #include "apc/premises.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
 #include "infer/backchain.h"
@@ -271,16 +272,21 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     int row_axis = rows_axis(e, over);
     while (over->count > 2 && partition_is_short(e, term_last(over)))
         join_last_axes(known, &over, &stores);
-    if (over->count < 2 || is_ragged(stores, term_last(over)->items[BINDER_INDEX]))
+    if (over->count < 2 || is_ragged(stores, term_last(over)->items[BINDER_INDEX])) {
+        REMARK_AS(e, over->count < 2 ? REMARK_NO_ROW : REMARK_RAGGED, remarks_in_hand(e));
         return false;
+    }
     term *premise = premises_of(known, over, stores);
     known = facts_assume(known, premise);
     if (premise->count)
         stores = pe_simplify(facts_enter(known, over), stores);
     design d = cheapest(known, instructions_of(e, set_name), over, stores);
     term *test = is_wide_enough(known, &d);
-    if (term_is_integer(test, 0))
+    if (term_is_integer(test, 0)) {
+        REMARK_AS(e, d.strip ? REMARK_ROW_TOO_SHORT : REMARK_STORES_APART, remarks_in_hand(e),
+                  term_integer(d.width));
         return false;
+    }
     result->width = d.width;
     result->is_wide_enough = !premise->count ? test
                              : test->count   ? FORM(W_AND, test, premise)

@@ -1,6 +1,8 @@
 #include "apc/sweeps.h"
 
 #include "apc/footprint.h"
+#include "apc/obstacles.h"
+#include "apc/remarks.h"
 #include "apc/rows.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -13,6 +15,12 @@ typedef struct {
     term *states, *statements, *nexts;
     term *starts, *targets;
 } sweep;
+
+static int64_t no_halo(const sweep *s, remark_kind why)
+{
+    REMARK_AS(s->known->engine, why, term_cons(term_word(W_TUPLE), s->targets));
+    return -1;
+}
 
 /* The rows around its own that one sweep needs; -1 if it is not just stencils on pictures. */
 static int64_t halo_of(const sweep *s)
@@ -30,18 +38,23 @@ static int64_t halo_of(const sweep *s)
         if (loop->head != W_COLLECT ||
             waist_mentions_any(loop->items[LOOP_OVER], terms_list(&changing)) ||
             rows_axis(s->known->engine, loop->items[LOOP_OVER]) < 0)
-            return -1;
+            return no_halo(s, loop->head == W_REDUCE ? REMARK_SWEEP_IS_WATCHED
+                                                     : REMARK_SWEEP_IS_NO_STENCIL);
         footprint reads = footprint_of(s->known, loop->items[LOOP_OVER], loop->items[COLLECT_VALUE],
                                        terms_list(&changing));
         reach rows = footprint_along(&reads, 0);
         term *needed_if = waist_fields(statement->items[DEFINE_TARGET])->items[0]->notes->needed_if;
-        if (!rows.is_known || (needed_if && waist_mentions_any(needed_if, s->states)))
-            return -1;
+        if (!rows.is_known)
+            return no_halo(s, obstacles_reduces(s->known, loop, terms_list(&changing))
+                                  ? REMARK_SWEEP_IS_WATCHED
+                                  : REMARK_SWEEP_STRAYS);
+        if (needed_if && waist_mentions_any(needed_if, s->states))
+            return no_halo(s, REMARK_SWEEP_IS_NO_STENCIL);
         halo = (halo < 0 ? 0 : halo) + rows.high - rows.low;
     }
     for (int k = 0; k < s->states->count; k++)
         if (!type_rank(s->states->items[k]) && waist_reads_array(s->nexts->items[k]))
-            return -1;
+            return no_halo(s, REMARK_SWEEP_IS_WATCHED);
     return halo;
 }
 
@@ -109,9 +122,10 @@ static void hoist_constants(sweep *s, term_vector *statements)
     s->statements = terms_list(&steps);
 }
 
-static term *copy_of(const term *variable)
+static term *copy_of(const sweep *s, const term *variable)
 {
     term *copy = term_variable(variable->text, VARIABLE_VALUE, variable->type);
+    copy->origin = variable->origin ? variable->origin : s->loop->origin;
     copy->notes->needed_if = variable->notes->needed_if;
     return copy;
 }
@@ -126,7 +140,7 @@ static term *add_steps(const sweep *s, term *values, term_vector *statements)
     FOR_ITEMS (statement, s->statements) {
         FOR_ITEMS (target, waist_fields(statement->items[DEFINE_TARGET])) {
             terms_add(&old, target);
-            terms_add(&renewed, copy_of(target));
+            terms_add(&renewed, copy_of(s, target));
         }
         terms_add(statements, waist_substitute(statement, terms_list(&old), terms_list(&renewed)));
     }
@@ -197,7 +211,8 @@ static term *add_loop(const sweep *s, term *values, int64_t trips, int64_t sweep
     term *next_trip = FORM(W_ADD, FORM(W_MIN, trip, term_integer(trips)), term_integer(1));
     term_vector results = {0};
     FOR_ITEMS (state, states)
-        terms_add(&results, copy_of(state));
+        terms_add(&results, copy_of(s, state));
+    REMARK(s->known->engine, SWEEPS_JOINED, terms_form(W_TUPLE, &results), term_integer(sweeps));
     terms_add(
         statements,
         FORM(W_DEFINE, terms_form(W_TUPLE, &results),
@@ -237,12 +252,15 @@ static void add_iteration(facts *known, term *target, term *loop, term_vector *s
     term *finals = NULL;
     int64_t halo = halo_of(&s);
     int64_t count = halo < 0 ? 0 : count_of(&s, &finals);
-    const term *most =
-        count ? backchain_which(known->engine,
-                                QUESTION("sweeps-together", term_integer(count), term_integer(halo),
-                                         term_integer(waist_size(body))))
-              : NULL;
+    term *most = count
+                     ? backchain_which(known->engine,
+                                       QUESTION("sweeps-together", term_integer(count),
+                                                term_integer(halo), term_integer(waist_size(body))))
+                     : NULL;
     if (!most || most->kind != TERM_INTEGER || most->integer < 2) {
+        if (count)
+            REMARK(known->engine, SWEEP_TOO_LARGE, target, term_integer(waist_size(body)),
+                   term_integer(halo));
         terms_add(statements, FORM(W_DEFINE, target, loop));
         return;
     }
@@ -252,6 +270,7 @@ static void add_iteration(facts *known, term *target, term *loop, term_vector *s
         add_counted(&s, count, most->integer, statements);
         return;
     }
+    REMARK(known->engine, SWEEPS_JOINED, target, most);
     terms_add(statements,
               FORM(W_DEFINE, target,
                    term_with(loop, WHILE_BODY, body_of(&s, most->integer, false, NULL))));

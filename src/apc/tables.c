@@ -2,6 +2,7 @@
 
 #include "apc/cost.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -24,20 +25,22 @@ struct tabulator {
 };
 
 /* A constant if it can be, or else a new stage. */
-static term *table_of(tabulator *tb, term *length, term *value, const char *kind)
+static term *table_of(tabulator *tb, term *length, term *value, remark_kind purpose)
 {
     term *loop = pe_simplify(
         tb->known, FORM(W_COLLECT, FORM(W_OVER, LIST(tb->index, term_integer(0), length)), value));
     term *table = table_get(&tb->tables, loop);
     if (table)
         return table;
-    const char *name = text_format("%s-%s", tb->name, kind);
+    const char *name =
+        text_format("%s-%s", tb->name, purpose == REMARK_OF_VALUES ? "table" : "columns");
     if (tb->count++)
         name = text_format("%s-%d", name, tb->count);
     if (!waist_free_variables(loop)->count)
         table = pe_tabulate(tb->known, loop, backchain_number(tb->known->engine, "largest-table"));
     if (table) {
         table->label = name;
+        REMARK_AS(tb->known->engine, purpose, table);
         return table_put(&tb->tables, loop, table);
     }
     range r = range_of(tb->known, loop);
@@ -45,6 +48,7 @@ static term *table_of(tabulator *tb, term *length, term *value, const char *kind
     table = term_variable(name, VARIABLE_VALUE, type_array(term_word(type), LIST(length)));
     table->notes->bounds = range_as_bounds(r, type_number(value));
     terms_add(&tb->statements, FORM(W_DEFINE, table, loop));
+    REMARK_AS(tb->known->engine, purpose, table);
     return table_put(&tb->tables, loop, table);
 }
 
@@ -180,8 +184,9 @@ static term *look_up_value(tabulator *tb, term *t)
     if (!best.key || !has_more_trips(tb->over, 2 * best.entries))
         return NULL;
     term *least = term_integer(range_of(tb->known, best.key).low);
-    term *table = table_of(tb, term_integer(best.entries),
-                           replaced(best.whole, best.key, FORM(W_ADD, tb->index, least)), "table");
+    term *table =
+        table_of(tb, term_integer(best.entries),
+                 replaced(best.whole, best.key, FORM(W_ADD, tb->index, least)), REMARK_OF_VALUES);
     term *place = tb->change(tb, best.key);
     return FORM(W_GET, table, least->integer ? FORM(W_SUB, place, least) : place);
 }
@@ -254,10 +259,11 @@ static term *look_up_columns(void *context, term *t)
     else if (work && !is_condition &&
              backchain_holds(tb->known->engine, QUESTION("tabulated-by-column", term_integer(work),
                                                          term_integer(tb->count))))
-        result = FORM(W_GET,
-                      table_of(tb, binder->items[BINDER_END],
-                               waist_substitute(t, LIST(column), LIST(tb->index)), "columns"),
-                      column);
+        result =
+            FORM(W_GET,
+                 table_of(tb, binder->items[BINDER_END],
+                          waist_substitute(t, LIST(column), LIST(tb->index)), REMARK_OF_COLUMNS),
+                 column);
     else
         result = term_map(t, look_up_columns, tb);
     return table_put(&tb->done, t, result);

@@ -5,6 +5,7 @@
 #define DSLGEN_APC_VECTORISER_H
 
 #include "apc/registers.h"
+#include "apc/remarks.h"
 #include "infer/facts.h"
 
 typedef struct {
@@ -16,7 +17,11 @@ typedef struct {
     term *body;         /* all that the innermost loop computes, or NULL */
     term *paired_loads; /* the strip's loads of bytes two apart, or NULL */
     term_table vectors, masks, leaders;
+    remark refusal; /* of the value that is about to go lane by lane, if more can be said of it */
 } vectoriser;
+
+/* No registers, so that the value goes lane by lane. `details` is a list, or NULL. */
+vector lanes_refuse(vectoriser *v, remark_kind why, term *details);
 
 /* `t` in the lanes that suit it. */
 vector lanes_natural(vectoriser *v, term *t);

@@ -11,7 +11,7 @@ typedef struct {
     void (*run)(const char *program, char **words);
 } command;
 
-extern const command generate_command, run_command, check_command, bench_command, tune_command,
-    test_command, help_command;
+extern const command generate_command, run_command, check_command, explain_command, bench_command,
+    tune_command, test_command, help_command;
 
 #endif

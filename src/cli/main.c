@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 static const command *const commands[] = {
-    &generate_command, &run_command,  &check_command, &bench_command,
-    &tune_command,     &test_command, &help_command,  NULL,
+    &generate_command, &run_command,   &check_command,
+    &explain_command,  &bench_command, &tune_command,
+    &test_command,     &help_command,  NULL,
 };
 
 static const char introduction[] =

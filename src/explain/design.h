@@ -46,7 +46,7 @@ struct design_stage {
     bool is_named;                /* by the spec; otherwise the name is made up */
     const source_position *where; /* in the spec; or NULL */
     const char *source;           /* the spec's text there, on one line and cut short; or "" */
-    const char *kind;             /* of its loop: "map", "reduce", "scan"...; "" for an input */
+    const char *kind;             /* of its loop: "map", "scan" and so on; or "" */
     const char *type;             /* of its elements, as they are stored */
     term *extents;                /* a list, empty for a single number */
     const char *shape;            /* such as "(m n 3)"; "" for a single number */
@@ -57,7 +57,11 @@ struct design_stage {
     const char *place;   /* that as a phrase: "ring of 3 rows", "inlined into b" */
     design_stages hosts; /* the stages that compute it, if it is inlined */
     int64_t ring_rows;
-    term *bytes;       /* of memory that the kernel finds for it; or NULL */
+    term *bytes; /* of memory that the kernel finds for it; or NULL */
+
+    /* If `scratch_bytes` counts those: itself, or the first stage that has the same memory. */
+    const design_stage *room;
+
     design_loop *loop; /* that fills it; NULL if it is an input, inlined or a table */
     design_remarks remarks;
 };
@@ -100,6 +104,7 @@ typedef struct {
 typedef struct {
     const char *name;      /* "top left corner" */
     const char *kind;      /* "corner", "edge", "centre", "whole", "triangle" or "diagonal" */
+    bool is_main;          /* its work grows with the array's area, and not just with a side */
     design_axes axes;      /* as many as its loop has; at some sizes it is empty */
     const char *condition; /* "i == 0 and 1 <= j < n - 1"; "" if it is the whole loop */
     design_constraints constraints;
@@ -125,10 +130,11 @@ struct design_loop {
 /* One trip through memory, one launch on a GPU, or an `iterate` around several. */
 struct design_pass {
     int number;                  /* from 1, in the order of the C; 0 for an iterate */
-    const char *method;          /* a phrase on how it runs */
+    const char *method;          /* its constraints as one phrase; "" if it has none */
     bool has_threads;            /* or runs on a GPU */
     VECTOR(design_loop *) loops; /* in the order that they run; none for an iterate */
     design_passes steps;         /* of an iterate */
+    design_stages states;        /* that it carries from step to step */
     design_constraints constraints;
     design_routines routines; /* those that belong to no one partition */
     design_remarks remarks;   /* on its threads */
@@ -139,12 +145,18 @@ struct design_pass {
 typedef struct {
     const char *name;     /* as the spec gives it */
     const char *function; /* in C */
-    term *sizes;          /* a list of the variables that bounds may name: sizes and scalar inputs */
+    term *sizes; /* a list of the variables that bounds may name: sizes and scalar inputs */
     design_stages stages; /* inputs first, and then each after those that it reads, loops aside */
     design_passes passes;
-    bool is_on_device;
-    term *scratch_bytes; /* what NAME_scratch_size gives, or NAME_device_scratch_size on a GPU */
-    term *threads;       /* the variable for their number, which sizes in bytes may name */
+    bool is_on_device, has_threads; /* as far as the platform goes */
+    term *sets;             /* a list of the names of its instruction sets, the best first */
+    design_remarks remarks; /* on what it lacks */
+    term *scratch_bytes;    /* what NAME_scratch_size gives, or NAME_device_scratch_size on a GPU */
+    term *threads;          /* the variable for their number, which sizes in bytes may name */
+
+    /* For design_settled: the facts, and the %define of each number that inputs alone settle. */
+    facts *known;
+    term_table scalars;
 } design_kernel;
 
 /* The whole file, or its part for one architecture. */
@@ -175,6 +187,9 @@ typedef VECTOR(design_size) design_sizes;
    depends on something that is not given. */
 bool design_evaluate(const design_kernel *kernel, const design_sizes *given, int threads, term *t,
                      int64_t *value);
+
+/* The same as a term, which keeps whatever is not given. */
+term *design_settled(const design_kernel *kernel, const design_sizes *given, int threads, term *t);
 
 /* A term as a formula on one line, such as "max(n - 1, 1)" or "a[i - 1, j] * 2", cut short if it is
    very long. */

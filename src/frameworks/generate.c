@@ -251,6 +251,12 @@ engine_vector generator_designs(generator *g)
     return g->designs;
 }
 
+term *generator_parts(generator *g)
+{
+    term *parts = platform_parts(g->engine, g->platform);
+    return parts->count ? parts : LIST(LIST(term_string(""), g->platform));
+}
+
 const char *generator_source(generator *g)
 {
     return files_of(g)->source;

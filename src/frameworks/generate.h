@@ -60,6 +60,9 @@ engine *generator_runner(generator *g);
    architecture's part. */
 engine_vector generator_designs(generator *g);
 
+/* For each of those, the list ("CONDITION" FEATURES) that platform_parts gives. */
+term *generator_parts(generator *g);
+
 /* The program as it stands after the named phase. */
 term *generator_phase_result(generator *g, const char *phase);
 

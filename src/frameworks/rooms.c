@@ -1,6 +1,7 @@
 #include "frameworks/rooms.h"
 
 #include "apc/layout.h"
+#include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
 #include "infer/types.h"
@@ -139,6 +140,8 @@ static room *lodge(planner *p, tenant *t, room *r)
     terms_add_new(&r->sizes, layout_of(p, t->array)->items[0]);
     r->last = t->last;
     t->is_lodged = true;
+    REMARK(p->known->engine, ALLOTTED, t->array, layout_of(p, t->array)->items[0],
+           scratch_is_known_on_entry(t->array) ? r->arrays.items[0] : match_truth(false));
     return r;
 }
 
@@ -235,6 +238,7 @@ scratch_plan rooms_allocate(facts *known, term *body)
         body = with_room(&p, p.rooms.items[k], body);
         sizes = term_cons(size_of_room(&p, p.rooms.items[k]), sizes);
     }
+    REMARK(known->engine, SCRATCH, p.body, CALL(known->engine, "block-bytes", sizes));
     const term *scratch = CALL(known->engine, "scratch-for-rooms", sizes);
     return (scratch_plan){FORM(W_DO, scalars, scratch->items[0]), FORM(W_DO, scalars, body),
                           scratch->items[1]};

@@ -1,6 +1,7 @@
 #include "frameworks/scratch.h"
 
 #include "apc/layout.h"
+#include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
 #include "frameworks/skeleton.h"
@@ -105,6 +106,8 @@ static term *next_heap_array(allocator *a, const term *statement)
         if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
             !scratch_is_used(a->body, array))
             continue;
+        REMARK(a->known->engine, ALLOTTED, array, bytes_of(a, array),
+               scratch_is_known_on_entry(array) ? array : match_truth(false));
         if (!scratch_is_known_on_entry(array))
             return array;
         term *bytes = bytes_of(a, array);
@@ -154,6 +157,7 @@ scratch_plan scratch_allocate(facts *known, term *body)
         return (scratch_plan){LIST(term_word(W_DO)), FORM(W_DO, scalars, count_threads, body),
                               term_integer(0)};
     term *bytes = CALL(known->engine, "block-bytes", terms_list(&a.sizes));
+    REMARK(known->engine, SCRATCH, a.body, CALL(known->engine, "scratch-bytes", bytes));
     terms_add(&a.carvings, body);
     body = SKELETON("scratch-block", HOLE("bytes", bytes),
                     HOLE("body", terms_form(W_DO, &a.carvings)));

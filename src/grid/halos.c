@@ -1,6 +1,8 @@
 #include "grid/halos.h"
 
 #include "apc/footprint.h"
+#include "apc/obstacles.h"
+#include "apc/remarks.h"
 #include "grid/cover.h"
 #include "grid/trees.h"
 #include "infer/backchain.h"
@@ -169,6 +171,16 @@ static bool has_box(const group *g, const term *over)
     return b.planes == g->box.planes && b.axes[COLUMNS] == g->box.axes[COLUMNS];
 }
 
+static void remark_reader(const group *g, const member *m, const member *reader, int axis, reach r)
+{
+    term *stage = m->statement->items[DEFINE_TARGET];
+    if (r.is_known)
+        REMARK(g->known->engine, READER_CROSSES_PLANES, stage,
+               reader->statement->items[DEFINE_TARGET]);
+    else
+        obstacles_remark_reader(g->known, stage, reader->statement, axis);
+}
+
 /* Widens the halo of `m` to what `reader` needs of `arrays`, if that lies near its own elements.
    `*taps` gains how many elements it may read for one of those. */
 static bool add_reader(const group *g, member *m, const member *reader, const term *arrays,
@@ -184,8 +196,11 @@ static bool add_reader(const group *g, member *m, const member *reader, const te
     int64_t area = 1;
     for (int axis = 0; reads.count && axis <= columns; axis++) {
         reach r = footprint_along(&reads, axis);
-        if (!r.is_known || (axis < g->box.planes && r.low < r.high))
+        if (!r.is_known || (axis < g->box.planes && r.low < r.high)) {
+            if (!turns)
+                remark_reader(g, m, reader, axis, r);
             return false;
+        }
         if (axis < g->box.planes)
             continue;
         int side = axis == columns ? COLUMNS : ROWS, own = turns ? ROWS + COLUMNS - side : side;
@@ -202,28 +217,37 @@ static bool add_reader(const group *g, member *m, const member *reader, const te
 /* Adds the statement if the packs agree to its halo, and there is room. */
 static bool join_as(group *g, member m, const char *question)
 {
+    engine *e = g->known->engine;
+    term *stage = m.statement->items[DEFINE_TARGET];
     int64_t taps = 0;
     for (int at = 0; at < g->members.count; at++)
         if (!add_reader(g, &m, &g->members.items[at], targets_of(m.statement), &taps))
             return false;
     term *rows = term_integer(m.halo.behind[ROWS] + m.halo.ahead[ROWS]);
     term *columns = term_integer(m.halo.behind[COLUMNS] + m.halo.ahead[COLUMNS]);
-    if (!backchain_holds(g->known->engine,
-                         QUESTION(question, rows, columns, term_integer(taps),
-                                  term_symbol(m.is_crossed ? "crossed" : "along"))))
+    if (!backchain_holds(e, QUESTION(question, rows, columns, term_integer(taps),
+                                     term_symbol(m.is_crossed ? "crossed" : "along")))) {
+        obstacles_remark_halo(e, stage, rows, columns);
         return false;
+    }
     PUSH(g->members, m);
     bool fits = planned(g) != NULL;
     g->members.count -= !fits;
+    if (!fits)
+        REMARK(e, TILE_IS_FULL, stage, term_integer(backchain_number(e, "shared-bytes")));
     return fits;
 }
 
 static bool join(group *g, term *statement, const char *question)
 {
-    return has_box(g, over_of(statement)) &&
-           (join_as(g, (member){.statement = statement}, question) ||
-            (g->box.axes[ROWS] >= 0 &&
-             join_as(g, (member){.statement = statement, .is_crossed = true}, question)));
+    if (!has_box(g, over_of(statement))) {
+        REMARK(g->known->engine, READER_HAS_OTHER_AXES, statement->items[DEFINE_TARGET],
+               g->members.items[0].statement->items[DEFINE_TARGET]);
+        return false;
+    }
+    return join_as(g, (member){.statement = statement}, question) ||
+           (g->box.axes[ROWS] >= 0 &&
+            join_as(g, (member){.statement = statement, .is_crossed = true}, question));
 }
 
 static void join_as_copy(group *g, term *array)
@@ -270,26 +294,42 @@ term *halos_alone(facts *known, term *statement)
 
 static bool goes_by_tiles(facts *known, const term *statement)
 {
-    return statement->head == W_DEFINE && statement->items[DEFINE_VALUE]->head == W_COLLECT &&
-           !trees_are_wanted(known, statement->items[DEFINE_VALUE]);
+    if (statement->head != W_DEFINE || !waist_is_loop(statement->items[DEFINE_VALUE]))
+        return false;
+    const term *loop = statement->items[DEFINE_VALUE];
+    if (loop->head == W_COLLECT && !trees_are_wanted(known, loop))
+        return true;
+    if (!targets_of(statement)->items[0]->notes->pinned)
+        REMARK_AS(known->engine, loop->head == W_COLLECT ? REMARK_IS_BY_TREES : REMARK_IS_ORDERED,
+                  statement->items[DEFINE_TARGET], loop->items[0]);
+    return false;
 }
 
 /* The group that holds every reader of the stage at `at`; or NULL. */
-static group *only_reader(const term *block, group *const *groups, int at)
+static group *only_reader(facts *known, const term *block, group *const *groups, int at)
 {
-    const term *arrays = targets_of(block->items[at]);
-    group *found = NULL;
+    term *stage = block->items[at]->items[DEFINE_TARGET];
+    const term *arrays = waist_fields(stage);
+    int first = 0;
     FOR_ITEMS (array, arrays)
         if (array->notes->pinned)
             return NULL;
     for (int later = at + 1; later < block->count; later++) {
         if (!waist_mentions_any(block->items[later], arrays))
             continue;
-        if (!groups[later] || (found && found != groups[later]))
+        if (!groups[later]) {
+            obstacles_remark_reader(known, stage, block->items[later], 0);
             return NULL;
-        found = groups[later];
+        }
+        first = first ? first : later;
+        if (groups[first] != groups[later]) {
+            REMARK(known->engine, READ_IN_TWO_PASSES, stage,
+                   block->items[first]->items[DEFINE_TARGET],
+                   block->items[later]->items[DEFINE_TARGET]);
+            return NULL;
+        }
     }
-    return found;
+    return first ? groups[first] : NULL;
 }
 
 term *halos_find(facts *known, term *block)
@@ -299,7 +339,7 @@ term *halos_find(facts *known, term *block)
         term *statement = block->items[at];
         if (!goes_by_tiles(known, statement))
             continue;
-        group *reader = only_reader(block, groups, at);
+        group *reader = only_reader(known, block, groups, at);
         groups[at] = reader && join(reader, statement, "kept-in-tile")
                          ? reader
                          : new_group(known, statement);

@@ -4,6 +4,7 @@
 #include "apc/layout.h"
 #include "apc/order.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/sequential.h"
 #include "grid/kernel.h"
@@ -156,6 +157,8 @@ term *ordered_recurrence(facts *known, term *target, const term *loop)
     term *waves = waves_launch(known, target, whole, &reads, terms_list(&free));
     if (waves)
         return waves;
+    if (!free.count)
+        REMARK(known->engine, CARRIES_EVERYWHERE, target);
     lines l = lines_start(known, terms_list(&free));
     if (carried.count == 1)
         return lines_launch(&l, target,

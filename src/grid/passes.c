@@ -3,6 +3,7 @@
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
+#include "apc/remarks.h"
 #include "grid/bins.h"
 #include "grid/halos.h"
 #include "grid/ordered.h"
@@ -73,6 +74,9 @@ static term *design_statement(void *context, term *statement)
         return FORM(W_DEFINE, target, layout_loads(known, loop));
     if (loop->head == W_SCATTER || loop->head == W_FILTER) {
         term *bins = loop->head == W_SCATTER ? bins_launch(known, target, loop) : NULL;
+        if (!bins)
+            REMARK_AS(known->engine, loop->head == W_FILTER ? REMARK_KEEPS_ORDER : REMARK_NO_ATOMIC,
+                      loop);
         return design_of(target, term_integer(1),
                          bins ? bins : ordered_writes(known, target, loop));
     }

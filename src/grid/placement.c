@@ -1,5 +1,6 @@
 #include "grid/placement.h"
 
+#include "apc/remarks.h"
 #include "grid/regrouping.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -208,7 +209,10 @@ term *placement_of_scalars(facts *known, term *block)
     survey(&p, block);
     find_needed(&p);
     find_remote(&p);
-    FOR_ITEMS (scalar, terms_list(&p.remote))
-        terms_add(&p.cells, new_cell(scalar, scalar->text));
+    FOR_ITEMS (scalar, terms_list(&p.remote)) {
+        term *cell = new_cell(scalar, scalar->text);
+        terms_add(&p.cells, cell);
+        REMARK(p.engine, RENAMED, scalar, cell);
+    }
     return with_fewer_kernels(&p, place_block(&p, block));
 }

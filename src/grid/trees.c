@@ -1,6 +1,7 @@
 #include "grid/trees.h"
 
 #include "apc/layout.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "grid/box.h"
 #include "grid/kernel.h"
@@ -242,6 +243,8 @@ term *trees_launch(facts *known, term *target, const term *loop)
     terms_add(&statements, FORM(W_WHEN, FORM(W_EQ, k.thread, term_integer(0)),
                                 layout_stores(inside, target, waist_binders(over, BINDER_INDEX),
                                               kernel_clone(inside, value))));
+    if (value->head == W_REDUCE && !regrouping_of_loop(inside, value).identity)
+        REMARK(known->engine, NO_TREE, target);
     const char *comment = !trees->count ? "one thread works it out."
                           : over->count > 1
                               ? "a block for each element, whose threads share its terms."

@@ -1,0 +1,11 @@
+/* The design as a short text, in 100 columns. */
+#ifndef DSLGEN_EXPLAIN_REPORT_H
+#define DSLGEN_EXPLAIN_REPORT_H
+
+#include "explain/design.h"
+
+/* Whatever the `given` sizes settle is shown as a number too. Long lists lose their middles, unless
+   the report is to be whole. */
+const char *report_text(const design *d, const design_sizes *given, bool is_whole);
+
+#endif
