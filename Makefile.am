@@ -89,6 +89,8 @@ libdslgen_a_SOURCES = \
 	src/explain/stages.c \
 	src/explain/wording.c \
 	src/frameworks/c_text.c \
+	src/frameworks/debug.c \
+	src/frameworks/directives.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
 	src/frameworks/emit_notes.c \
@@ -187,6 +189,7 @@ libdslgen_a_SOURCES = \
 	src/spec/platform.c \
 	src/spec/resolve.c \
 	src/spec/shapes.c \
+	src/spec/shown.c \
 	src/spec/signature.c \
 	src/spec/source.c \
 	src/spec/stage_ranges.c \
@@ -312,7 +315,7 @@ $(configured_objects): Makefile
 
 # Packs, platforms and specs. A binary with dslgen.home beside it reads them from the source tree.
 
-data_directories = packs platforms specs
+data_directories = gdb packs platforms specs
 EXTRA_dslgen_DEPENDENCIES = dslgen.home
 CLEANFILES = dslgen.home
 

@@ -12,6 +12,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
+#include "spec/shown.h"
 
 /* Stands for any count too large to matter. */
 enum { MANY = 1000 };
@@ -25,6 +26,7 @@ typedef struct {
     bool is_displaced;  /* some place wants elements other than its own */
     bool joins_blocks;  /* it reads a scan in blocks, which it can carry only if it goes in order */
     bool feeds_ordered_loop;
+    bool is_shown; /* to a debugger */
     bool is_inlined;
     const char *reader; /* the name of a stored stage that needs it */
 } stage;
@@ -211,7 +213,7 @@ static remark_kind objection(engine *e, const stage *s, int64_t reads)
 
 static bool may_inline(engine *e, const stage *s, const term *target)
 {
-    if (target->notes->pinned || s->loop->head != W_COLLECT)
+    if (target->notes->pinned || s->is_shown || s->loop->head != W_COLLECT)
         return false;
     if (target->notes->needed_if) {
         REMARK(e, SHARES_WORK, s->fields);
@@ -248,6 +250,11 @@ static void decide(fuser *f, const term *block)
         term *statement = block->items[at];
         if (statement->head == W_DEFINE) {
             decide_stage(f, statement);
+        } else if (statement->head == W_SHOWN) {
+            stage *shown = table_get(&f->stages, statement->items[SHOWN_VALUE]);
+            if (shown)
+                shown->is_shown = true;
+            want(f, statement, statement->items[SHOWN_NAME]->text);
         } else if (statement->head == W_REPEAT) {
             want(f, statement->items[1], "");
             want_elements(f, &(stage){.loop = statement->items[1]}, LIST(statement));
@@ -330,7 +337,7 @@ static term *rebuild(fuser *f, const term *block)
             terms_add(&statements,
                       FORM(W_REPEAT, pe_simplify(f->known, inline_reads(f, statement->items[1])),
                            rebuild(f, statement->items[2])));
-        if (statement->head == W_ADVANCE)
+        if (statement->head == W_ADVANCE || statement->head == W_SHOWN)
             terms_add(&statements, statement);
         if (statement->head != W_DEFINE)
             continue;

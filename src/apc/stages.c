@@ -4,6 +4,7 @@
 #include "apc/skeletal.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/shown.h"
 
 static void define_as_copy(term_vector *statements, term *target, term *source)
 {
@@ -64,8 +65,9 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     term_vector before = {0};
     terms_add_all(&changing, targets, 0);
     FOR_OPERANDS (statement, term_list(body->items, body->count - 1)) {
-        bool changes = waist_mentions_any(statement, terms_list(&changing));
-        if (changes)
+        bool is_shown = statement->head == W_SHOWN;
+        bool changes = is_shown || waist_mentions_any(statement, terms_list(&changing));
+        if (changes && !is_shown)
             terms_add_all(&changing, waist_fields(statement->items[DEFINE_TARGET]), 0);
         terms_add_all(changes ? &steps : &before, stages_arrange(known, FORM(W_DO, statement)), 1);
     }
@@ -87,13 +89,28 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     terms_add(statements, FORM(W_REPEAT, test, terms_form(W_DO, &steps)));
 }
 
+/* A debugger can see only what is in a variable. */
+static void arrange_shown(const engine *e, term_vector *statements, term *shown)
+{
+    term *value = shown->items[SHOWN_VALUE];
+    if (value->kind != TERM_VARIABLE) {
+        term *copy = term_variable(shown->items[SHOWN_NAME]->text, VARIABLE_VALUE, type_of(value));
+        copy->origin = shown_place(e, shown);
+        define_as_copy(statements, copy, value);
+        value = copy;
+    }
+    terms_add(statements, term_with(shown, SHOWN_VALUE, value));
+}
+
 term *stages_arrange(facts *known, term *block)
 {
     term_vector statements = {0};
     FOR_OPERANDS (statement, block) {
         term *target = statement->items[DEFINE_TARGET];
         term *value = statement->items[DEFINE_VALUE];
-        if (value->head == W_WHILE) {
+        if (statement->head == W_SHOWN) {
+            arrange_shown(known->engine, &statements, statement);
+        } else if (value->head == W_WHILE) {
             arrange_while(known, &statements, waist_fields(target), value);
         } else if (value->head == W_SCATTER) {
             target->notes->pinned = true;

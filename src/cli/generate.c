@@ -36,6 +36,7 @@ static void command_generate(const char *program, char **words)
     if (output && text_equal(output, "-"))
         output = NULL;
     const char *header = phase ? NULL : header_path(output);
+    request.file_name = header ? output : NULL;
 
     options_complete(&request, program, operands.items[0]);
     if (output)

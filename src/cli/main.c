@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/home.h"
 #include "cli/options.h"
 #include "run/files.h"
 
@@ -26,6 +27,7 @@ static const char for_all[] =
     "  --time           give the cost of each phase\n"
     "  -Woverflow       show where integers might wrap at 64 bits\n"
     "  -h, --help       print this help\n"
+    "  --gdb-script     print the path of the script for gdb -x\n"
     "  --version        print the version\n"
     "\n"
     "Environment:\n"
@@ -83,6 +85,8 @@ static void dispatch(void *context)
         files_write(NULL, files_text(manual()));
     else if (has_option(words, "--version"))
         files_write(NULL, files_text("dslgen " PACKAGE_VERSION "\n"));
+    else if (has_option(words, "--gdb-script"))
+        files_write(NULL, files_text(text_format("%s/gdb/dslgen.py\n", home_find(arguments[0]))));
     else
         chosen->run(arguments[0], words + (chosen->name != NULL));
 }

@@ -5,6 +5,19 @@
 
 #include <string.h>
 
+const char *c_text_quoted(const char *text)
+{
+    text_buffer out = {0};
+    for (const char *at = text; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        bool is_plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' &&
+                        !text_starts_with(at, "??") &&
+                        !(at > text && text_starts_with(at - 1, "??"));
+        text_add_format(&out, is_plain ? "%c" : "\\%03o", byte);
+    }
+    return text_format("\"%s\"", text_of(&out));
+}
+
 static const char *text_argument(const engine *e, const term *argument)
 {
     if (argument->kind != TERM_STRING)

@@ -161,7 +161,9 @@ static const char *specifiers_of(const c_function *f, const term *target)
         return CALL(f->engine, "device-specifiers",
                     term_word(target->head == W_GRID ? W_GRID : W_DEVICE))
             ->text;
-    return f->set ? text_format("%s\nstatic void", f->set->attribute->text) : "static void";
+    const term *words =
+        engine_call(f->engine, term_symbol("routine-specifiers"), term_list(NULL, 0));
+    return f->set ? text_format("%s\n%s", f->set->attribute->text, words->text) : words->text;
 }
 
 term *emit_routine(c_function *caller, term *routine)

@@ -159,7 +159,8 @@ static term *prototypes(const framer *f)
 
 static term *main_function(const framer *f, term *body)
 {
-    return public_function("int", term_string(""), parameter_list(f, true), checked(f, body));
+    const term *type = engine_call(f->engine, term_symbol("kernel-specifiers"), term_list(NULL, 0));
+    return public_function(type->text, term_string(""), parameter_list(f, true), checked(f, body));
 }
 
 static term *message_function(void)

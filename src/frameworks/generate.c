@@ -4,6 +4,8 @@
 #include "apc/passes.h"
 #include "apc/skeletal.h"
 #include "frameworks/c_text.h"
+#include "frameworks/debug.h"
+#include "frameworks/directives.h"
 #include "frameworks/emit.h"
 #include "frameworks/entry.h"
 #include "frameworks/file.h"
@@ -21,6 +23,7 @@
 #include "spec/meaning.h"
 #include "spec/operator.h"
 #include "spec/platform.h"
+#include "spec/shown.h"
 #include "spec/source.h"
 #include "transform/audit.h"
 #include "transform/locate.h"
@@ -43,6 +46,7 @@ struct generator {
 };
 
 static const pass framework_passes[] = {
+    {"mark-statements", debug_mark_statements},
     {"frame-kernels", entry_frame_kernels},
     {"frame-device-kernels", entry_frame_device_kernels},
     {"select-operations", select_operations},
@@ -124,6 +128,11 @@ static void check_request(const generator *g, const generate_request *request)
                       request->kept.items[i]);
 }
 
+static bool has_directives(engine *e)
+{
+    return backchain_holds(e, LIST(term_symbol("line-directives")));
+}
+
 /* `notes` are those of the file that this makes a part of, or NULL. */
 static generator *new_generator(const generate_request *request, provenance *notes)
 {
@@ -142,7 +151,7 @@ static generator *new_generator(const generate_request *request, provenance *not
     g->platform = platform_read(e, platform_file(request));
     pack_check_calls(e);
     audit_rules(e, false);
-    g->notes = !notes && request->keep_history ? provenance_new() : notes;
+    g->notes = !notes && (request->keep_history || has_directives(e)) ? provenance_new() : notes;
     if (g->notes)
         provenance_follow(g->notes, e, g->statements);
     for (int i = 0; i < request->disabled.count; i++)
@@ -175,8 +184,8 @@ const signature *generator_signature(generator *g, int kernel)
 {
     term *checked = g->checked->items[kernel + 1];
     g->engine->facts = facts_of_kernel(g->engine, checked);
-    return signature_of(g->engine, term_with(checked, KERNEL_BODY,
-                                             meaning_open(g->engine, checked->items[KERNEL_BODY])));
+    term *body = shown_remove(meaning_open(g->engine, checked->items[KERNEL_BODY]));
+    return signature_of(g->engine, term_with(checked, KERNEL_BODY, body));
 }
 
 const char *generator_function_name(const generator *g, int kernel)
@@ -224,6 +233,19 @@ static c_files files_in_parts(generator *g, const term *parts, const char *title
     return all;
 }
 
+static void read_notes(generator *g)
+{
+    c_files *files = &g->files;
+    files->source = provenance_read(g->notes, files->source, &g->lines);
+    files->header = provenance_read(g->notes, files->header, &(line_vector){0});
+    if (!has_directives(g->engine))
+        return;
+    const char *name = g->request.file_name;
+    if (!name)
+        name = CALL(g->engine, "file-name", term_string(without_extension(g->spec_name)))->text;
+    files->source = directives_add(files->source, &g->lines, name);
+}
+
 static const c_files *files_of(generator *g)
 {
     if (!g->files.source) {
@@ -231,10 +253,8 @@ static const c_files *files_of(generator *g)
             CALL(g->engine, "file-comment", term_string(g->spec_name), g->platform)->text;
         const term *parts = platform_parts(g->engine, g->platform);
         g->files = parts->count ? files_in_parts(g, parts, title) : whole_files(g, title);
-        if (g->notes) {
-            g->files.source = provenance_read(g->notes, g->files.source, &g->lines);
-            g->files.header = provenance_read(g->notes, g->files.header, &(line_vector){0});
-        }
+        if (g->notes)
+            read_notes(g);
     }
     return &g->files;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *platform;      /* a file, or the name of a shipped one; NULL means "native" */
     const char *home;          /* the directory that holds packs/ and platforms/ */
     const char *name;          /* of the function; NULL names it after the file */
+    const char *file_name;     /* of the C, for `Debug`; NULL names that after the spec too */
     text_vector directories;   /* more places to look for packs */
     text_vector kept;          /* intermediate names that become outputs too */
     text_vector disabled;      /* rules or mechanisms to turn off */

@@ -84,6 +84,14 @@ bool scratch_is_used(term *statement, const term *array)
     return false;
 }
 
+const term *scratch_advance_of(const term *loop)
+{
+    FOR_OPERANDS (statement, loop->items[2])
+        if (statement->head == W_ADVANCE)
+            return statement;
+    diag_bug("a loop has no %%advance");
+}
+
 /* The arrays that must have memory from this statement on. A loop's next states change places with
    the states, so they outlive the trip that fills them. */
 static term *arrays_from(const term *statement)
@@ -92,7 +100,7 @@ static term *arrays_from(const term *statement)
         return waist_fields(statement->items[DESIGN_TARGET]);
     term_vector nexts = {0};
     if (statement->head == W_REPEAT)
-        FOR_OPERANDS (pair, term_last(statement->items[2]))
+        FOR_OPERANDS (pair, scratch_advance_of(statement))
             if (type_is_array(pair->items[1]->type) && !scratch_is_known_on_entry(pair->items[1]))
                 terms_add(&nexts, pair->items[1]);
     return terms_list(&nexts);

@@ -19,4 +19,7 @@ bool scratch_is_known_on_entry(term *array);
 /* A stage with no elements is named only as what its design would fill, and is not used. */
 bool scratch_is_used(term *statement, const term *array);
 
+/* The (%advance (STATE NEXT)...) of a %repeat. */
+const term *scratch_advance_of(const term *loop);
+
 #endif

@@ -48,15 +48,20 @@ static size_t line_start(const source_position *where)
     return start == 0 && after_byte_order_mark ? 3 : start;
 }
 
+int source_line(const source_position *where)
+{
+    int line = 1;
+    for (size_t i = 0; i < where->offset; i++)
+        line += where->file->text[i] == '\n';
+    return line;
+}
+
 const char *source_describe(const source_position *where)
 {
     const char *text = where->file->text;
-    int line = 1;
-    for (size_t i = 0; i < where->offset; i++)
-        line += text[i] == '\n';
     size_t start = line_start(where);
     int column = text_width(text + start, where->offset - start) + 1;
-    return text_format("%s:%d:%d", where->file->path, line, column);
+    return text_format("%s:%d:%d", where->file->path, source_line(where), column);
 }
 
 static void add_line_and_caret(text_buffer *out, const source_position *where)

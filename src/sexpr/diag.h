@@ -19,6 +19,9 @@ typedef struct {
 const source_file *source_read(const char *path, const source_position *from);
 const source_file *source_from_text(const char *path, const char *text);
 
+/* Counted from 1. */
+int source_line(const source_position *where);
+
 /* "file:line:column", both counted from 1 and the column in characters. */
 const char *source_describe(const source_position *where);
 

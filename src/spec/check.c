@@ -8,6 +8,7 @@
 #include "pe/partial.h"
 #include "spec/meaning.h"
 #include "spec/shapes.h"
+#include "spec/shown.h"
 #include "spec/statements.h"
 #include "spec/warnings.h"
 
@@ -173,6 +174,7 @@ const pass spec_passes[] = {
     {"check-types", check_types},
     {"warn", warnings_report},
     {"lower-operators", lower_operators},
+    {"show-locals", shown_locals},
     {"open-operators", open_operators},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "infer/element.h"
 #include "sexpr/printer.h"
 #include "spec/locals.h"
+#include "spec/shown.h"
 #include "transform/form.h"
 
 static term *bind_parameter(spec_scope *scope, term *name)
@@ -24,7 +25,8 @@ static bool defines_next(const term *statement)
            term_is_form(statement->items[1], "next");
 }
 
-static void define_next(spec_scope *scope, const term *states, const term *statement)
+static void define_next(spec_scope *scope, const term *states, const term *statement,
+                        term_vector *named)
 {
     const term *target = statement->items[1];
     bool is_state = false;
@@ -37,22 +39,47 @@ static void define_next(spec_scope *scope, const term *states, const term *state
         diag_fail(target->origin, "%s is already defined", print_term(target));
     term *value = resolve_expression(scope, statement->items[2]);
     state->next = state->stored ? term_at(LIST(state->stored, value), value->origin) : value;
+    shown_add(scope->engine, named, target, statement, state->next);
 }
 
-/* (%list STOP NEXT...) */
+/* The states and the index are shown as a step starts. */
+static void show_parameters(const spec_scope *scope, const term *form, const term *states,
+                            term_vector *named)
+{
+    term *index = form_option(form, ":index", NULL);
+    if (index)
+        shown_add(scope->engine, named, index, form, scope_lookup(scope, index)->value);
+    FOR_ITEMS (state, states)
+        shown_add(scope->engine, named, state->items[0], form,
+                  scope_lookup(scope, state->items[0])->value);
+}
+
+static term *only_shown(const term_vector *named)
+{
+    term_vector shown = {0};
+    FOR_ITEMS (statement, terms_list(named))
+        if (statement->head == W_SHOWN)
+            terms_add(&shown, statement);
+    return terms_form(W_LIST, &shown);
+}
+
+/* (%list (%list SHOWN...) STOP NEXT...) */
 static term *resolve_step(spec_scope *scope, const term *form, const term *operands)
 {
     const term *states = operands->items[0];
+    term_vector named = {0};
+    show_parameters(scope, form, states, &named);
     FOR_OPERANDS (statement, operands) {
         if (defines_next(statement))
-            define_next(scope, states, statement);
-        else if (!locals_resolve(scope, statement, &(term_vector){0}))
+            define_next(scope, states, statement, &named);
+        else if (!locals_resolve(scope, statement, &named))
             diag_fail(statement->origin,
                       "expected a statement of the loop's body, such as (= (next u) ...)");
     }
     term *until = form_option(form, ":until", term_integer(0));
     term_vector results = {0};
     bool is_stable = term_is_symbol(until, "stable") && !scope_lookup(scope, until);
+    terms_add(&results, only_shown(&named));
     terms_add(&results, is_stable ? until->folded : resolve_expression(scope, until));
     FOR_ITEMS (state, states) {
         term *name = state->items[0];

@@ -1,14 +1,21 @@
 #include "spec/locals.h"
 
 #include "spec/iteration.h"
+#include "spec/shown.h"
 #include "transform/form.h"
 
-static term *name_value(spec_scope *scope, const term *form)
+static void give_name(spec_scope *scope, const term *statement, term *name, term *value,
+                      term_vector *named)
+{
+    value = scope_bind_once(scope, name, FORM(W_NAMED, name->plain, value))->value;
+    terms_add(named, value);
+    shown_add(scope->engine, named, name, statement, value);
+}
+
+static void name_value(spec_scope *scope, const term *form, term_vector *named)
 {
     form_need(form->count == 3, form, "(= NAME VALUE)");
-    term *value = resolve_expression(scope, form->items[2]);
-    return scope_bind_once(scope, form->items[1], FORM(W_NAMED, form->items[1]->plain, value))
-        ->value;
+    give_name(scope, form, form->items[1], resolve_expression(scope, form->items[2]), named);
 }
 
 term *locals_as_definition(term *form)
@@ -45,14 +52,12 @@ static void define_function(spec_scope *scope, const term *form)
 bool locals_resolve(spec_scope *scope, term *form, term_vector *named)
 {
     if (term_is_form(form, "=")) {
-        terms_add(named, name_value(scope, form));
+        name_value(scope, form, named);
     } else if (term_is_form(form, "recurrence")) {
-        terms_add(named, name_value(scope, locals_as_definition(form)));
+        name_value(scope, locals_as_definition(form), named);
     } else if (term_is_form(form, "iterate")) {
-        FOR_ITEMS (final, iteration_resolve(scope, form)) {
-            term *value = FORM(W_NAMED, final->items[0]->plain, final->items[1]);
-            terms_add(named, scope_bind_once(scope, final->items[0], value)->value);
-        }
+        FOR_ITEMS (final, iteration_resolve(scope, form))
+            give_name(scope, form, final->items[0], final->items[1], named);
     } else if (term_is_form(form, "define")) {
         define_function(scope, form);
     } else if (term_is_form(form, "border")) {

@@ -4,8 +4,8 @@
 
 #include "spec/resolve.h"
 
-/* Extends `scope`, and adds a (%named NAME VALUE) to `named` for each value that `form` names.
-   Returns false if `form` is not such a statement. */
+/* Extends `scope`, and adds a (%named NAME VALUE) to `named` for each value that `form` names,
+   and its %shown if there is to be one. Returns false if `form` is not such a statement. */
 bool locals_resolve(spec_scope *scope, term *form, term_vector *named);
 
 /* The functions of an included file join `scope`. They see its own borders and constants, but not

@@ -6,6 +6,7 @@
 #include "sexpr/printer.h"
 #include "spec/locals.h"
 #include "spec/pack_types.h"
+#include "spec/shown.h"
 #include "transform/form.h"
 #include "transform/rule.h"
 
@@ -115,6 +116,7 @@ static void define_output(kernel_builder *k, spec_name *output, const term *form
                         form->items[1]);
     output->name = form->items[1];
     output->output->origin = form->origin;
+    shown_add(k->scope.engine, &k->body, form->items[1], form, output->output);
 }
 
 /* (%object NAME (EXTENT...)): something whose components stand in for its elements. */
