@@ -247,6 +247,7 @@ shell_tests = \
 	tests/check.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
+	tests/debugging.sh \
 	tests/design-windows.sh \
 	tests/design.sh \
 	tests/elementary.sh \

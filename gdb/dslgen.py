@@ -9,7 +9,6 @@ core file too.
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 import enum
 import itertools
@@ -395,11 +394,12 @@ def picture_shape(value: Named, window: Window) -> tuple[int, int, int]:
 
 
 def natural_range(kind: str, elements: Sequence[Number]) -> tuple[Number, Number]:
-    """What becomes black and white. The result of a comparison is stored as u8 too."""
-    if kind in ("u8", "bool"):
-        return (0, 255) if kind == "u8" and max(elements) > 1 else (0, 1)
+    """What becomes black and white. A mask that is all ones is white."""
+    if kind == "u8":
+        return 0, 255
     finite = [element for element in elements if math.isfinite(element)]
-    return min(finite, default=0), max(finite, default=0)
+    low, high = min(finite, default=0), max(finite, default=0)
+    return (0, 1) if low == high and low in (0, 1) else (low, high)
 
 
 def scaled(elements: Sequence[Number], low: Number, high: Number) -> bytearray:
@@ -574,34 +574,24 @@ def starts_statement(address: int | None) -> bool:
 
 class Narrower:
     """A line of a spec is code in many loops. A breakpoint on it keeps only the place where its
-    statement starts, unless it has a condition. gdb enables places again when a program is loaded,
-    so this is done on every change."""
+    statement starts. gdb enables the others again as a program is loaded, so this is done on every
+    change, which itself makes changes."""
 
-    def __init__(self) -> None:
-        self.narrowed: set[int] = set()
-        self.is_busy = False
+    is_busy = False
 
     def __call__(self, point: gdb.Breakpoint) -> None:
         if self.is_busy or not point.is_valid() or point.type != gdb.BP_BREAKPOINT:
             return
+        others = [place for place in point.locations if not starts_statement(place.address)]
+        if len(others) == len(point.locations):
+            return
         self.is_busy = True
         try:
-            self.narrow(point)
+            for place in others:
+                if place.enabled:
+                    place.enabled = False
         finally:
             self.is_busy = False
-
-    def narrow(self, point: gdb.Breakpoint) -> None:
-        if point.condition:
-            wanted = [point.number in self.narrowed] * len(point.locations)
-            self.narrowed.discard(point.number)
-        else:
-            wanted = [starts_statement(place.address) for place in point.locations]
-            self.narrowed.add(point.number)
-        if any(wanted):
-            for place, is_wanted in zip(point.locations, wanted, strict=True):
-                with contextlib.suppress(gdb.error):  # where the condition means nothing
-                    if place.enabled != is_wanted:
-                        place.enabled = is_wanted
 
 
 class Prefix(gdb.Command):

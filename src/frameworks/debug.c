@@ -2,6 +2,7 @@
 
 #include "apc/layout.h"
 #include "apc/scalars.h"
+#include "apc/specialise.h"
 #include "frameworks/c_text.h"
 #include "frameworks/scratch.h"
 #include "frameworks/skeleton.h"
@@ -138,10 +139,12 @@ static void begin_statement(marker *m, const source_position *place, term_vector
 /* What a design is about to fill can be watched as it is filled. */
 static void begin_design(const marker *m, const term *design, term_vector *out)
 {
-    FOR_ITEMS (shown, terms_list(&m->entries))
-        if (term_find(waist_fields(design->items[1]), shown->items[SHOWN_VALUE]) >= 0 &&
-            is_lasting_array(shown) && shown_place(m->known->engine, shown) == m->current)
+    FOR_ITEMS (shown, terms_list(&m->entries)) {
+        const source_position *place = shown_place(m->known->engine, shown);
+        if (term_find(waist_fields(design->items[DESIGN_TARGET]), shown->items[SHOWN_VALUE]) >= 0 &&
+            is_lasting_array(shown) && (!place || place == m->current))
             terms_add(out, show_array(m, shown, "begun"));
+    }
 }
 
 static void mark_block(marker *m, const term *block, int first, const source_position *last,

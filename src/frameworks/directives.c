@@ -78,6 +78,15 @@ static bool ends_group(const char *code)
     return text_starts_with(code, "#el") || text_starts_with(code, "#endif");
 }
 
+/* gdb finds the end of a function's prologue by where the line first changes, so a routine's
+   heading keeps the file's own. */
+static const source_position *place_to_give(line_source source, const char *code)
+{
+    bool is_heading =
+        source.terms->count && source.terms->items[0]->head == W_ROUTINE && *code != '}';
+    return is_heading ? NULL : source.spec;
+}
+
 /* A directive may not stand among a macro's arguments, and any call may be of a macro. So a line of
    the spec's that was broken inside parentheses is made one again. */
 const char *directives_add(const char *text, line_vector *lines, const char *own_name)
@@ -93,15 +102,16 @@ const char *directives_add(const char *text, line_vector *lines, const char *own
         if (source.terms->count && debug_is_mark(source.terms->items[0]))
             statement = source.spec;
         source.spec = statement ? statement : source.spec;
+        const source_position *place = place_to_give(source, code);
 
         lexer before = l;
         bool is_code = scan(&l, line) && !before.is_in_comment;
-        if (is_code && before.is_in_statement && source.spec) {
+        if (is_code && before.is_in_statement && place) {
             text_add_format(&w.out, " %s", code);
             continue;
         }
         if (is_code && before.parentheses <= 0)
-            move_to(&w, source.spec);
+            move_to(&w, place);
         add_line(&w, line, source);
         if (ends_group(code))
             w.presumed_name = NULL;
