@@ -142,7 +142,8 @@ def tables_of_threads() -> dict[int, gdb.Value]:
         for thread in gdb.selected_inferior().threads():
             if thread.is_stopped():
                 thread.switch()
-                tables |= {thread.num: table for table in tables_from(gdb.newest_frame())[:1]}
+                if found := tables_from(gdb.newest_frame()):
+                    tables[thread.num] = found[0]
     finally:
         selected_thread.switch()
         selected_frame.select()
