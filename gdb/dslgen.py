@@ -167,7 +167,7 @@ def find_table() -> gdb.Value:
         return next(iter(tables.values()))
     # What a kernel's jobs share is in its frame, beside the table.
     for shared in variables_called("shared", gdb.newest_frame()):
-        if shared.type.code == gdb.TYPE_CODE_PTR:
+        if shared.type.code == gdb.TYPE_CODE_PTR and "_shared" in str(shared.type):
             return min(tables.values(), key=lambda table: abs(int(table["self"]) - int(shared)))
     threads = ", ".join(map(str, sorted(tables)))
     raise gdb.GdbError(f"Several kernels are running; select one of the threads {threads}.")

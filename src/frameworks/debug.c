@@ -150,7 +150,7 @@ static void begin_design(const marker *m, const term *design, term_vector *out)
 static void mark_block(marker *m, const term *block, int first, const source_position *last,
                        term_vector *out);
 
-static bool is_state(const term *loop, const term *shown)
+static bool holds_state(const term *loop, const term *shown)
 {
     FOR_OPERANDS (pair, scratch_advance_of(loop))
         if (pair->items[0] == shown->items[SHOWN_VALUE])
@@ -169,7 +169,7 @@ static term *mark_loop(marker *m, term *loop)
             terms_add(&statements, forget(m, shown));
     mark_block(m, body, 1, m->current, &statements);
     FOR_ITEMS (shown, entries_of(body)) {
-        if (is_state(loop, shown))
+        if (shown_place(m->known->engine, shown) == m->current && holds_state(loop, shown))
             terms_add(&statements, show(m, shown));
         else if (is_array(shown) && !is_lasting_array(shown))
             terms_add(&statements, forget(m, shown));
