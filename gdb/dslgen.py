@@ -9,6 +9,7 @@ core file too.
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import enum
 import itertools
@@ -111,27 +112,39 @@ def read_table(table: gdb.Value) -> dict[str, Named]:
     return values
 
 
-def variables_called(name: str, frame: gdb.Frame | None) -> Iterator[gdb.Value]:
-    """In this frame and those that called it."""
+def frames_from(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
+    """This one and those that called it."""
     while frame is not None:
-        try:
-            variable = frame.read_var(name)
-            if not variable.is_optimized_out:
-                yield variable
-        except (ValueError, RuntimeError):
-            pass
+        yield frame
         try:
             frame = frame.older()
         except gdb.error:
             return
 
 
-def tables_from(frame: gdb.Frame) -> list[gdb.Value]:
-    return [
-        table
-        for table in variables_called("dslgen_call", frame)
-        if table.address is not None and int(table["self"]) == int(table.address)
-    ]
+def tables_from(first: gdb.Frame) -> list[gdb.Value]:
+    tables = []
+    for frame in frames_from(first):
+        with contextlib.suppress(ValueError, RuntimeError):  # it has none, or no debugging data
+            table = frame.read_var("dslgen_call")
+            if table.address is not None and int(table["self"]) == int(table.address):
+                tables.append(table)
+    return tables
+
+
+def pointers_in_hand() -> set[int]:
+    """Those that the selected thread's functions have been given."""
+    pointers = set()
+    for frame in frames_from(gdb.newest_frame()):
+        with contextlib.suppress(RuntimeError):  # it has no debugging data
+            block: gdb.Block | None = frame.block()
+            while block is not None and block.function is None:
+                block = block.superblock
+            for symbol in block or ():
+                value = symbol.value(frame) if symbol.is_argument else gdb.Value(0)
+                if value.type.code == gdb.TYPE_CODE_PTR and not value.is_optimized_out:
+                    pointers.add(int(value))
+    return pointers
 
 
 def tables_of_threads() -> dict[int, gdb.Value]:
@@ -163,12 +176,15 @@ def find_table() -> gdb.Value:
             "No thread is among the statements of a kernel. Stop on a line of a spec that was "
             "generated with Debug and compiled with -g."
         )
-    if len(tables) == 1:
-        return next(iter(tables.values()))
-    # What a kernel's jobs share is in its frame, beside the table.
-    for shared in variables_called("shared", gdb.newest_frame()):
-        if shared.type.code == gdb.TYPE_CODE_PTR and "_shared" in str(shared.type):
-            return min(tables.values(), key=lambda table: abs(int(table["self"]) - int(shared)))
+    # A job works on the arrays of its own call, though calls may share their inputs.
+    pointers = pointers_in_hand() if len(tables) > 1 else set()
+    matches = {
+        thread: sum(value.address in pointers for value in read_table(table).values())
+        for thread, table in tables.items()
+    }
+    best = [thread for thread, count in matches.items() if count == max(matches.values())]
+    if len(best) == 1:
+        return tables[best[0]]
     threads = ", ".join(map(str, sorted(tables)))
     raise gdb.GdbError(f"Several kernels are running; select one of the threads {threads}.")
 
