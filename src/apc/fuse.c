@@ -213,8 +213,12 @@ static remark_kind objection(engine *e, const stage *s, int64_t reads)
 
 static bool may_inline(engine *e, const stage *s, const term *target)
 {
-    if (target->notes->pinned || s->is_shown || s->loop->head != W_COLLECT)
+    if (target->notes->pinned || s->loop->head != W_COLLECT)
         return false;
+    if (s->is_shown) {
+        REMARK(e, SHOWN, s->fields);
+        return false;
+    }
     if (target->notes->needed_if) {
         REMARK(e, SHARES_WORK, s->fields);
         return false;
