@@ -13,8 +13,25 @@
 #define SCANNED(size) calloc(1, size)
 #define UNSCANNED(size) calloc(1, size)
 #else
-#define SCANNED(size) GC_MALLOC(size)
+#define SCANNED(size) scanned(size)
 #define UNSCANNED(size) GC_MALLOC_ATOMIC(size)
+
+/* Small objects are taken from the collector a block at a time, which is several times quicker. It
+   adds a byte to each, so that a pointer to the end keeps the object alive. */
+static void *scanned(size_t size)
+{
+    enum { GRAIN = 16, CLASSES = 9 };
+    static void *spare[CLASSES];
+    size_t class = size / GRAIN;
+    if (class >= CLASSES)
+        return GC_MALLOC(size);
+    void *object = spare[class] ? spare[class] : GC_malloc_many((class + 1) * GRAIN - 1);
+    if (object) {
+        spare[class] = GC_NEXT(object);
+        GC_NEXT(object) = NULL;
+    }
+    return object;
+}
 #endif
 
 /* Enough for an ordinary spec to be generated without a collection. */
@@ -29,7 +46,7 @@ static void *checked(void *memory)
 
 void *memory_allocate(size_t count, size_t size)
 {
-    if (size && count >= SIZE_MAX / size)
+    if (count > 1 && size && count >= SIZE_MAX / size)
         return checked(NULL);
     return checked(SCANNED(count && size ? count * size : 1));
 }

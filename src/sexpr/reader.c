@@ -73,6 +73,8 @@ static void skip_block_comment(reader *r, size_t start)
 static void skip_space(reader *r)
 {
     while (!at_end(r)) {
+        while (*rest(r) == ' ')
+            r->at++;
         size_t start = r->at;
         if (take(r, ";"))
             r->at += strcspn(rest(r), "\r\n");
@@ -166,6 +168,11 @@ static bool ends_token(const reader *r)
 static term *read_token(reader *r, const source_position *where)
 {
     text_buffer token = {0};
+    size_t plain = 0; /* most tokens need no closer look */
+    while ((rest(r)[plain] >= 'a' && rest(r)[plain] <= 'z') || rest(r)[plain] == '?')
+        plain++;
+    text_add_bytes(&token, rest(r), plain);
+    r->at += plain;
     while (!ends_token(r)) {
         if (take(r, "\xE2\x88\x92")) { /* the minus sign */
             text_add_char(&token, '-');

@@ -79,7 +79,7 @@ const char *sobel_message(int code);
 int sobel_device(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, ptrdiff_t m,
                  ptrdiff_t n, const dslgen_options *options, dslgen_cuda_stream stream);
 
-/* The bytes of options->scratch, on the device, with which that allocates nothing. */
+/* The bytes of options->scratch, on the device, that it wants for the arrays between stages. */
 size_t sobel_device_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
 
 }
