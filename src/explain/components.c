@@ -117,7 +117,7 @@ static void add_asked(const design_reader *r, design_loop *loop, const design_st
             const firing *f = asked->items[k];
             bool is_place = !waist_reads_array(f->before) && waist_mentions_any(f->after, indices);
             term *value = is_place || !f->rule->form ? value_given(r->engine, f) : NULL;
-            if (!value)
+            if (!value || (f->rule->form && waist_reads_array(value)))
                 continue;
             const char *name = text_format("%s of %s", f->rule->name->text,
                                            object_name(r, stage, f->before->items[0]));
