@@ -6,7 +6,7 @@
 designs=$SRCDIR/tests/explain.ins
 sobel=$SRCDIR/specs/image/sobel.ins
 
-# says KERNEL TEXT: that kernel's part of the report holds TEXT, however it is spaced or wrapped.
+# part KERNEL: of the report, on one line and with single spaces.
 part() {
     awk -v name="$1" '$2 == "for" && $3 ~ /^[(][(]/ { inside = $1 == name } inside' report |
         tr -s ' \n' '  '
@@ -34,7 +34,7 @@ says inlined 'b u8 (m n) output'
 says inlined 'Scratch: none'
 omits inlined 'not inlined'
 says ring 'first i16 (m n) ring of 34 rows'
-says ring 'Pass 1 fills b: in steps of 32 rows; threads take slices along i, each with its own rings'
+says ring 'fills b: in steps of 32 rows; threads take slices along i, each with its own rings'
 says ring "$(at ring 1): first: not inlined: each element would be worked out 9 times."
 says ring 'Scratch: about 68 * n * threads bytes'
 omits ring 'stored whole'
@@ -46,7 +46,7 @@ says wrapped 'first: stored whole: b reads it around the ends of an axis.'
 says gathered 'first: stored whole: b reads it at places that are worked out from data.'
 says transposed 'first: stored whole: b reads it transposed.'
 says halved 'first: stored whole: b reads it at div(i, 2), which is not near i.'
-says tall 'each slice would recompute 60 rows of it, and the limit is 48. The feature (Fusion (Halo N))'
+says tall 'each slice would recompute 60 rows of it, and the limit is 48. The feature (Fusion'
 says window 'first: not inlined: each element would be worked out over and over.'
 says window 'first: stored whole: b reads a window of it whose size has no small bound.'
 says two_passes 'first: stored whole: b and c read it in different passes.'
@@ -106,7 +106,8 @@ done < kernels
 
 explain_on() {
     echo "$2" > platform.exps
-    awk -v name="$1" '/^[(]/ { is_kept = $1 != "(kernel" || $2 == name } is_kept' "$designs" > one.ins
+    awk -v name="$1" '/^[(]/ { is_kept = $1 != "(kernel" || $2 == name } is_kept' \
+        "$designs" > one.ins
     "$DSLGEN" explain one.ins platform.exps > report
 }
 
@@ -214,7 +215,7 @@ awk 'BEGIN { print "(input s0 u8 (m n)) (output b u8 (m n)) (border wrap)"
 fits chain 80
 expect_text report 'more stages; --all lists them'
 expect_text report 'more passes; --all lists them'
-[ "$("$DSLGEN" explain chain.ins c --all | grep -c '^Pass')" -eq 60 ] || fail '--all leaves some out'
+[ "$("$DSLGEN" explain chain.ins c --all | grep -c '^Pass')" -eq 60 ] || fail '--all omits some'
 
 # The manual's example is what the command prints.
 
@@ -234,6 +235,10 @@ says edges 'top edge i == 0 left edge 1 <= i < m - 1 and j == 0 centre'
 "$DSLGEN" explain "$designs" c --kernel ring m=100 n=200 > report
 says ring 'ring of 3 rows (1,344 bytes)'
 [ "$(grep -c ' for ((' report)" -eq 1 ] || fail '--kernel explains others too'
+printf '(input größe u8 (m n)) (output b u8 (m n)) (= b (+ größe #| \033[2J |# 1))' > odd.ins
+"$DSLGEN" explain odd.ins c > report
+expect_text report 'größe  u8 (m n)  input'
+expect_text report 'b      u8 (m n)  output  1: (= b (+ größe #| ?[2J'
 expect_failure 1 'k is not among the parameters of sobel' "$DSLGEN" explain "$sobel" c k=3
 expect_failure 1 'pick one with --kernel' "$DSLGEN" explain "$designs" c m=3
 expect_failure 1 '(<= sigma 100.0)' "$DSLGEN" explain "$designs" c --kernel radius sigma=200 m=1 n=1

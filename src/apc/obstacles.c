@@ -60,11 +60,11 @@ static void remark_collection(facts *known, term *stage, const term *reader, int
     term *place = axis < indices->count ? footprint_stray(known, loop->items[LOOP_OVER], value,
                                                           waist_fields(stage), axis)
                                         : NULL;
+    bool loses_axes =
+        value->head == W_REDUCE && indices->count < type_rank(waist_fields(stage)->items[0]);
     if (tiles_are_wanted(e, loop))
         REMARK(e, READER_TRANSPOSES, stage, target);
-    else if (value->head == W_REDUCE && indices->count < type_rank(waist_fields(stage)->items[0]))
-        REMARK(e, READER_REDUCES, stage, target);
-    else if (place)
+    else if (place && !loses_axes)
         REMARK_AS(e, kind_of_stray(place, indices, indices->items[axis]), stage, target, place,
                   indices->items[axis]);
     else if (waist_holds(value, W_REDUCE))

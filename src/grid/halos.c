@@ -240,14 +240,18 @@ static bool join_as(group *g, member m, const char *question)
 
 static bool join(group *g, term *statement, const char *question)
 {
-    if (!has_box(g, over_of(statement))) {
-        REMARK(g->known->engine, READER_HAS_OTHER_AXES, statement->items[DEFINE_TARGET],
-               g->members.items[0].statement->items[DEFINE_TARGET]);
-        return false;
-    }
     return join_as(g, (member){.statement = statement}, question) ||
            (g->box.axes[ROWS] >= 0 &&
             join_as(g, (member){.statement = statement, .is_crossed = true}, question));
+}
+
+static bool join_as_stage(group *g, term *statement)
+{
+    if (has_box(g, over_of(statement)))
+        return join(g, statement, "kept-in-tile");
+    REMARK(g->known->engine, READER_HAS_OTHER_AXES, statement->items[DEFINE_TARGET],
+           g->members.items[0].statement->items[DEFINE_TARGET]);
+    return false;
 }
 
 static void join_as_copy(group *g, term *array)
@@ -262,7 +266,7 @@ static void join_as_copy(group *g, term *array)
         PUSH(with_copy.members, reader);
     }
     term *loop = FORM(W_COLLECT, over, waist_get(array, waist_binders(over, BINDER_INDEX)));
-    if (join(&with_copy, FORM(W_DEFINE, copy, loop), "copied-to-tile"))
+    if (has_box(g, over) && join(&with_copy, FORM(W_DEFINE, copy, loop), "copied-to-tile"))
         *g = with_copy;
 }
 
@@ -340,9 +344,8 @@ term *halos_find(facts *known, term *block)
         if (!goes_by_tiles(known, statement))
             continue;
         group *reader = only_reader(known, block, groups, at);
-        groups[at] = reader && join(reader, statement, "kept-in-tile")
-                         ? reader
-                         : new_group(known, statement);
+        groups[at] =
+            reader && join_as_stage(reader, statement) ? reader : new_group(known, statement);
     }
     term_vector statements = {0};
     for (int at = 1; at < block->count; at++) {
