@@ -289,6 +289,13 @@ static term *constant_value(engine *e, term *arguments)
     return value ? value : match_truth(false);
 }
 
+/* What holds syntax is syntax too, so an expression of nothing but parameters keeps its place. */
+static term *as_syntax(void *context, term *argument)
+{
+    (void)context;
+    return argument->kind == TERM_VARIABLE ? term_at(argument, NULL) : argument;
+}
+
 /* {apply FUNCTION X...}, for a %lambda. */
 static term *apply(engine *e, term *arguments)
 {
@@ -299,7 +306,7 @@ static term *apply(engine *e, term *arguments)
                   "a rule applies something that is no function of %d operands",
                   arguments->count - 1);
     return checked(e, waist_substitute(function->items[2], term_rest(function->items[1], 1),
-                                       term_rest(arguments, 1)));
+                                       term_map(term_rest(arguments, 1), as_syntax, NULL)));
 }
 
 /* {common-shape OPERATOR X...} */
