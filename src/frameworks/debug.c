@@ -126,6 +126,7 @@ static const source_position *next_place(const engine *e, const term *block, int
     return NULL;
 }
 
+/* Equal terms share an origin, so the mark also holds its kernel's table and its whole place. */
 static void begin_statement(marker *m, const source_position *place, term_vector *out)
 {
     m->current = place;

@@ -346,6 +346,44 @@ START_TEST(a_file_gets_just_the_supports_that_it_mentions)
 }
 END_TEST
 
+static const char *const followed_platforms[] = {"((PL C))", "(Mcore (SIMD SSE2) (SIMD NEON))",
+                                                 "((GPU CUDA))", "((GPU OpenCL))"};
+
+/* Each number is in just one line of the spec. */
+START_TEST(each_line_knows_where_it_comes_from)
+{
+    generate_request request = {.spec = source_from_text("spec", "(input a f32 (n))\n"
+                                                                 "(output b f32 (n))\n"
+                                                                 "(= x (* a 1234.5))\n"
+                                                                 "(= b (/ x (+ x 6789.5)))\n"),
+                                .platform_text = followed_platforms[_i],
+                                .home = DSLGEN_SOURCE_DIRECTORY};
+    const char *plain = generator_source(generator_new(&request));
+    request.keep_history = true;
+    generator *g = generator_new(&request);
+    const char *text = generator_source(g);
+    ck_assert(text_equal(text, plain));
+    line_vector lines = generator_lines(g);
+    int computing = 0, supporting = 0;
+    for (int k = 0; k < lines.count; k++, text = strchr(text, '\n') + 1) {
+        const char *line = text_copy(text, strcspn(text, "\n"));
+        const line_source *source = &lines.items[k];
+        if (strstr(line, "1234.5") || strstr(line, "6789.5")) {
+            ck_assert_ptr_nonnull(source->spec);
+            ck_assert_int_eq(source_line(source->spec), strstr(line, "1234.5") ? 3 : 4);
+            ck_assert_int_gt(source->terms->count, 0);
+            computing++;
+        } else if (strstr(line, "int dslgen_is_bad_size(")) {
+            ck_assert_ptr_null(source->spec);
+            ASSERT_CONTAINS(source_describe(source->pack), "kernel.pack");
+            supporting++;
+        }
+    }
+    ck_assert_str_eq(text, "");
+    ck_assert(computing >= 2 && supporting >= 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, any_text_becomes_an_identifier, spellings);
@@ -360,4 +398,5 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, fills_each_kind_of_hole, uses);
     ADD_TABLE_TEST(tests, refuses_a_misused_skeleton, misuses);
     tcase_add_test(tests, a_file_gets_just_the_supports_that_it_mentions);
+    ADD_TABLE_TEST(tests, each_line_knows_where_it_comes_from, followed_platforms);
 }
