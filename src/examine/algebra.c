@@ -14,8 +14,9 @@
 
 #include <string.h>
 
-enum { MOST_TRIES = 3000, TRIES_FOR_A_MATCH = 100, ENOUGH_INSTANCES = 120, ROUNDS = 40 };
-enum { ENOUGH_FAULTS = 20, ENOUGH_IN_C = 10, REAL_CASES_A_SPEC = 4, ENOUGH_REAL_CASES = 40 };
+enum { MOST_TRIES = 3000, FRESH_TRIES = 400, TRIES_FOR_A_MATCH = 20 };
+enum { ENOUGH_INSTANCES = 120, ENOUGH_FAULTS = 20, ENOUGH_IN_C = 8, ROUNDS = 40 };
+enum { REAL_CASES_A_SPEC = 4, ENOUGH_REAL_CASES = 40 };
 
 static bool may_be_algebraic(const engine *e, const rule *r)
 {
@@ -142,14 +143,16 @@ void algebra_try_history(ledger *l, engine *e, uint64_t seed)
 typedef struct {
     standing *standing;
     const rule *rule;
+    const setting *setting;
     engine *engine;
     values_source source;
     instances *maker;
     term_table seen;
     claim claim;     /* the latest */
     bool is_matched; /* some instance was made, if only an ill-typed one */
-    int held, faults;
-    const char *fault; /* the shortest, as it is likely the easiest to follow */
+    int tries, held, faults;
+    const char *fault;
+    size_t fault_cost;
     const char *why_not;
     compiled_cases *in_c;
     int in_c_count;
@@ -158,7 +161,8 @@ typedef struct {
 static void make_instance(void *context)
 {
     campaign *c = context;
-    term *subject = instances_next(c->maker, &c->claim.known);
+    term *subject =
+        instances_next(c->maker, c->tries > FRESH_TRIES && c->tries % 4, &c->claim.known);
     c->is_matched |= subject != NULL;
     if (!subject || !table_visit(&c->seen, subject))
         return;
@@ -176,22 +180,29 @@ static term *as_selected(engine *e, term *t)
 /* Only a term that earlier rules leave alone would reach this rule in the generator. */
 static void keep_for_compiling(campaign *c)
 {
-    c->why_not = settings_why_not_run(c->engine);
-    if (c->why_not)
-        c->why_not = text_format("its result is C, and %s", c->why_not);
-    c->in_c_count += c->why_not != NULL;
-    if (!c->why_not && compiled_can_take(&c->claim) &&
-        attempt_change(c->claim.known, as_selected, c->claim.before).result == c->claim.before &&
-        is_first(c->rule, c->claim)) {
+    const char *why_not = c->setting->is_named ? NULL : settings_why_not_run(c->engine);
+    if (why_not)
+        c->why_not = text_format("its result is C, and %s; name the platform to run it", why_not);
+    if (why_not || c->standing->held_in)
+        c->in_c_count++;
+    else if (compiled_can_take(&c->claim) &&
+             attempt_change(c->claim.known, as_selected, c->claim.before).result ==
+                 c->claim.before &&
+             is_first(c->rule, c->claim)) {
         PUSH(*c->in_c, ((compiled_case){.standing = c->standing, .claim = c->claim}));
         c->in_c_count++;
     }
 }
 
+/* The easiest to follow is short, and shows values of variables. */
 static void add_fault(campaign *c, const char *fault)
 {
-    if (!c->faults++ || strlen(fault) < strlen(c->fault))
-        c->fault = fault;
+    enum { COST_OF_NO_VALUES = 200 };
+    size_t cost = strlen(fault) + (strstr(fault, "\n  with ") ? 0 : COST_OF_NO_VALUES);
+    if (c->faults++ && cost >= c->fault_cost)
+        return;
+    c->fault = fault;
+    c->fault_cost = cost;
 }
 
 static void try_instance(campaign *c)
@@ -211,6 +222,7 @@ static void try_instance(campaign *c)
     if (!fired.result || fired.result == c->claim.before)
         return;
     c->claim.after = fired.result;
+    instances_note_use(c->maker);
     if (is_in_c(&c->claim)) {
         keep_for_compiling(c);
         return;
@@ -223,17 +235,30 @@ static void try_instance(campaign *c)
         add_fault(c, fault_text(&c->claim, v.text));
 }
 
+static void credit(standing *s, const setting *where, int count)
+{
+    s->instances += count;
+    if (count && !s->held_in)
+        s->held_in = where;
+}
+
+/* A rule that has held already gets a quarter of the effort. */
+static bool is_over(const campaign *c)
+{
+    int share = c->standing->held_in ? 4 : 1;
+    return c->tries >= (c->is_matched ? MOST_TRIES / share : TRIES_FOR_A_MATCH) ||
+           c->held >= ENOUGH_INSTANCES / share || c->faults >= ENOUGH_FAULTS ||
+           c->in_c_count >= ENOUGH_IN_C;
+}
+
 static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, compiled_cases *in_c)
 {
-    campaign c = {s, copy.rule, copy.setting->engine, {seed}, .in_c = in_c};
+    campaign c = {s, copy.rule, copy.setting, copy.setting->engine, {seed}, .in_c = in_c};
     c.maker = instances_new(c.engine, c.rule, &c.source);
-    for (int tries = 0;
-         tries < (c.is_matched ? MOST_TRIES : TRIES_FOR_A_MATCH) && c.held < ENOUGH_INSTANCES &&
-         c.faults < ENOUGH_FAULTS && c.in_c_count < ENOUGH_IN_C;
-         tries++)
+    for (; !is_over(&c); c.tries++)
         try_instance(&c);
     s->is_algebraic |= c.is_matched;
-    s->instances += c.held;
+    credit(s, copy.setting, c.held);
     s->why_not_tried = s->why_not_tried ? s->why_not_tried : c.why_not;
     if (c.fault)
         report(l, s, c.fault);
@@ -248,32 +273,29 @@ static void try_in_c(ledger *l, const setting *where, compiled_cases *cases, uin
         const compiled_case *c = &cases->items[i];
         if (c->verdict.kind == CLAIM_FAILS)
             report(l, c->standing, fault_text(&c->claim, c->verdict.text));
-        c->standing->instances += c->verdict.kind == CLAIM_HOLDS;
+        credit(c->standing, where, c->verdict.kind == CLAIM_HOLDS);
     }
 }
 
-/* A rule is tried in each setting until it has held in one. The setting after that has the same
-   platform without (Float Strict), where a rule may do more. */
+static void try_setting(ledger *l, const setting *where, uint64_t seed)
+{
+    compiled_cases in_c = {0};
+    for (int i = 0; i < l->standings.count; i++) {
+        standing *s = l->standings.items[i];
+        for (int at = 0; at < s->copies.count && !s->is_wrong; at++) {
+            rule_copy copy = s->copies.items[at];
+            /* Without (Float Strict) a rule may do more. */
+            bool is_due = !s->held_in || s->held_in == where->strict_twin;
+            if (copy.setting == where && is_due && may_be_algebraic(where->engine, copy.rule))
+                try_rule(l, s, copy, seed, &in_c);
+        }
+    }
+    try_in_c(l, where, &in_c, seed);
+}
+
 void algebra_try_instances(ledger *l, uint64_t seed)
 {
-    int *held_in = NEW_ARRAY(int, l->standings.count); /* a setting, from 1 */
-    for (int k = 0; k < l->settings.count; k++) {
-        const setting *where = l->settings.items[k];
-        compiled_cases in_c = {0};
-        int *earlier = NEW_ARRAY(int, l->standings.count);
-        for (int i = 0; i < l->standings.count; i++) {
-            standing *s = l->standings.items[i];
-            earlier[i] = s->instances;
-            bool is_due = !held_in[i] || (held_in[i] == k && !claim_is_strict(where->engine));
-            for (int at = 0; at < s->copies.count && is_due && !s->is_wrong; at++)
-                if (s->copies.items[at].setting == where &&
-                    may_be_algebraic(where->engine, s->copies.items[at].rule))
-                    try_rule(l, s, s->copies.items[at], seed + (uint64_t)k, &in_c);
-        }
-        if (in_c.count)
-            try_in_c(l, where, &in_c, seed);
-        for (int i = 0; i < l->standings.count; i++)
-            if (!held_in[i] && l->standings.items[i]->instances > earlier[i])
-                held_in[i] = k + 1;
-    }
+    values_source seeds = {seed};
+    for (int k = 0; k < l->settings.count; k++)
+        try_setting(l, l->settings.items[k], (uint64_t)values_below(&seeds, INT64_MAX));
 }

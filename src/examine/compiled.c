@@ -13,13 +13,21 @@
 #include "transform/phase.h"
 
 enum { MOST_VARIABLES = 3, NUMBER_TYPES = 3, INPUT_COUNT = NUMBER_TYPES * MOST_VARIABLES };
-enum { ELEMENTS = 1500 };
+
+/* A compiler takes far longer over one large function than over several small ones. */
+enum { CASES_A_KERNEL = 16, ELEMENTS = 1500 };
+
+/* Its signature has INPUT_COUNT inputs, an output for each case, and their length. */
+typedef struct {
+    compiled_case *cases;
+    int count;
+    driver_code code;
+} bundle;
 
 typedef struct {
     const setting *setting;
-    compiled_cases *cases;
+    VECTOR(bundle) bundles;
     values_source source;
-    const signature *kernel; /* INPUT_COUNT inputs, an output for each case, and their length */
 } batch;
 
 bool compiled_can_take(const claim *c)
@@ -28,21 +36,30 @@ bool compiled_can_take(const claim *c)
     FOR_ITEMS (variable, variables)
         if (variable->type->count)
             return false;
-    return variables->count && variables->count <= MOST_VARIABLES && !c->known->conditions.count &&
-           !type_of(c->before)->count && !waist_holds(c->before, W_OVER) &&
-           !waist_holds(c->before, W_TUPLE) && !waist_reads_array(c->before);
+    if (!variables->count || variables->count > MOST_VARIABLES || c->known->conditions.count)
+        return false;
+    /* The bits of a NaN that an operation gives are anyone's choice. */
+    if (waist_holds(c->before, W_BITS))
+        return c->before == FORM(W_BITS, variables->items[0]);
+    return !waist_holds(c->before, W_OVER) && !waist_holds(c->before, W_TUPLE) &&
+           !waist_reads_array(c->before);
 }
 
-/* The kernel */
+/* The kernels */
 
-static const char *spec_text(const compiled_cases *cases)
+static const char *spec_text(const batch *b)
 {
     text_buffer text = {0};
     for (int i = 0; i < INPUT_COUNT; i++)
         text_add_format(&text, "(input x%d %s (n))\n", i, element_name(W_I64 + i / MOST_VARIABLES));
-    for (int i = 0; i < cases->count; i++)
-        text_add_format(&text, "(output y%d %s (n)) (= y%d 0)\n", i,
-                        element_name(type_number(cases->items[i].claim.before)), i);
+    for (int k = 0; k < b->bundles.count; k++) {
+        text_add_format(&text, "(kernel cases%d", k);
+        for (int i = 0; i < b->bundles.items[k].count; i++)
+            text_add_format(&text, "\n  (output y%d %s (n)) (= y%d 0)", i,
+                            element_name(type_number(b->bundles.items[k].cases[i].claim.before)),
+                            i);
+        text_add(&text, ")\n");
+    }
     return text_of(&text);
 }
 
@@ -74,38 +91,51 @@ static term *definition_of(const claim *c, const term *parameters, term *output)
     return FORM(W_DEFINE, output, FORM(W_COLLECT, over, value));
 }
 
-/* No spec can say these terms, so they enter as what the phases before `lower` gave. */
-static void replace_program(batch *b, generator *g)
+static term *kernel_of(const bundle *own, term *declared)
 {
-    engine *e = generator_signature(g, 0)->engine;
-    term *kernel = term_last(generator_phase_result(g, "check"));
-    const term *parameters = kernel->items[KERNEL_PARAMETERS];
+    const term *parameters = declared->items[KERNEL_PARAMETERS];
     term_vector body = {0};
-    for (int i = 0; i < b->cases->count; i++)
-        terms_add(&body, definition_of(&b->cases->items[i].claim, parameters,
+    for (int i = 0; i < own->count; i++)
+        terms_add(&body, definition_of(&own->cases[i].claim, parameters,
                                        parameters->items[1 + INPUT_COUNT + i]->items[1]));
-    kernel = term_with(kernel, KERNEL_BODY, terms_form(W_DO, &body));
-    for (int i = 0; !term_is_symbol(e->phases.items[i]->name, "lower"); i++)
-        e->phases.items[i]->result = FORM(W_PROGRAM, kernel);
-    b->kernel = signature_of(e, kernel);
+    return term_with(declared, KERNEL_BODY, terms_form(W_DO, &body));
 }
 
-/* Its call */
+/* No spec can say these terms, so they enter as what the phases before `lower` gave. */
+static void generate_kernels(batch *b)
+{
+    generate_request request = settings_request(b->setting, spec_text(b));
+    generator *g = generator_new(&request);
+    engine *e = generator_signature(g, 0)->engine;
+    term *program = generator_phase_result(g, "check");
+    for (int k = 0; k < b->bundles.count; k++)
+        program = term_with(program, k + 1, kernel_of(&b->bundles.items[k], program->items[k + 1]));
+    for (int i = 0; !term_is_symbol(e->phases.items[i]->name, "lower"); i++)
+        e->phases.items[i]->result = program;
+    for (int k = 0; k < b->bundles.count; k++) {
+        driver_code *code = &b->bundles.items[k].code;
+        *code = driver_code_of(g, k);
+        code->kernel = signature_of(e, program->items[k + 1]);
+        code->next = k + 1 < b->bundles.count ? &b->bundles.items[k + 1].code : NULL;
+    }
+}
 
-static array **draw_arguments(batch *b)
+/* Their calls */
+
+static array **draw_arguments(const bundle *b, values_source *source)
 {
     term_vector numbers = {0};
-    for (int i = 0; i < b->cases->count; i++)
-        draw_add_numbers(&numbers, b->cases->items[i].claim.before);
+    for (int i = 0; i < b->count; i++)
+        draw_add_numbers(&numbers, b->cases[i].claim.before);
     const term *near = terms_list(&numbers);
-    array **arguments = NEW_ARRAY(array *, b->kernel->parameters.count);
+    array **arguments = NEW_ARRAY(array *, b->code.kernel->parameters.count);
     for (int i = 0; i < INPUT_COUNT; i++) {
-        word type = b->kernel->parameters.items[i].type;
+        word type = b->code.kernel->parameters.items[i].type;
         arguments[i] = array_new(type, 1, &(int64_t){ELEMENTS});
         for (int at = 0; at < ELEMENTS; at++)
-            array_set(arguments[i], at, draw_number(&b->source, type, range_of_type(type), near));
+            array_set(arguments[i], at, draw_number(source, type, range_of_type(type), near));
     }
-    bind_arguments(b->kernel, arguments);
+    bind_arguments(b->code.kernel, arguments);
     return arguments;
 }
 
@@ -123,26 +153,26 @@ static const char *describe_inputs(const claim *c, array *const *arguments, int6
     return text_of(&text);
 }
 
-static bool took_part(const batch *b, const standing *s)
+static bool took_part(const bundle *b, const standing *s)
 {
-    const engine *e = b->kernel->engine;
+    const engine *e = b->code.kernel->engine;
     for (int i = 0; i < e->rules.count; i++)
         if (e->rules.items[i]->name->plain == s->rule->name->plain && *e->rules.items[i]->firings)
             return true;
     return false;
 }
 
-static void call_and_compare(const driver *d, void *context)
+static void call_and_compare(const driver *d, int number, const bundle *b, values_source *source)
 {
-    batch *b = context;
-    array **wanted = draw_arguments(b), **found = NEW_ARRAY(array *, b->kernel->parameters.count);
+    array **wanted = draw_arguments(b, source),
+          **found = NEW_ARRAY(array *, b->code.kernel->parameters.count);
     for (int i = 0; i < INPUT_COUNT; i++)
         found[i] = wanted[i];
-    bind_arguments(b->kernel, found);
-    evaluate_to_judge(b->kernel, wanted, INT64_MAX);
-    driver_call(d, 0, found);
-    for (int i = 0; i < b->cases->count; i++) {
-        compiled_case *c = &b->cases->items[i];
+    bind_arguments(b->code.kernel, found);
+    evaluate_to_judge(b->code.kernel, wanted, INT64_MAX);
+    driver_call(d, number, found);
+    for (int i = 0; i < b->count; i++) {
+        compiled_case *c = &b->cases[i];
         const array *right = wanted[INPUT_COUNT + i], *made = found[INPUT_COUNT + i];
         int64_t at = claim_first_difference(c->claim.before, right, made);
         c->verdict.kind = !took_part(b, c->standing) ? CLAIM_UNDECIDED
@@ -156,18 +186,27 @@ static void call_and_compare(const driver *d, void *context)
     }
 }
 
+static void call_each(const driver *d, void *context)
+{
+    batch *b = context;
+    for (int k = 0; k < b->bundles.count; k++)
+        call_and_compare(d, k, &b->bundles.items[k], &b->source);
+}
+
 static void run_batch(void *context)
 {
     batch *b = context;
-    generate_request request = settings_request(b->setting, spec_text(b->cases));
-    generator *g = generator_new(&request);
-    replace_program(b, g);
-    driver_code code = driver_code_of(g, 0);
-    code.kernel = b->kernel;
-    driver_with(&code, call_and_compare, b);
+    generate_kernels(b);
+    driver_with(&b->bundles.items[0].code, call_each, b);
 }
 
 const char *compiled_try(const setting *where, compiled_cases *cases, uint64_t seed)
 {
-    return diag_catch(run_batch, &(batch){where, cases, {seed}, NULL});
+    batch b = {.setting = where, .source = {seed}};
+    for (int first = 0; first < cases->count; first += CASES_A_KERNEL) {
+        int left = cases->count - first;
+        PUSH(b.bundles, ((bundle){cases->items + first,
+                                  .count = left < CASES_A_KERNEL ? left : CASES_A_KERNEL}));
+    }
+    return cases->count ? diag_catch(run_batch, &b) : NULL;
 }

@@ -1,5 +1,5 @@
 /* Trying rules whose result is C, which the evaluator cannot run. Their instances become the
-   outputs of one kernel, which is generated, compiled and compared with the evaluator. */
+   outputs of kernels, which are generated, compiled and compared with the evaluator. */
 #ifndef DSLGEN_EXAMINE_COMPILED_H
 #define DSLGEN_EXAMINE_COMPILED_H
 

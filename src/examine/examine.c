@@ -5,7 +5,6 @@
 #include "examine/golden.h"
 #include "examine/settings.h"
 #include "run/files.h"
-#include "transform/locate.h"
 
 #include <string.h>
 
@@ -110,25 +109,14 @@ static void summarise_idle(text_buffer *out, const ledger *l, bool is_verbose)
                         minor);
 }
 
-static void add_new(text_vector *paths, const char *path)
-{
-    for (int i = 0; i < paths->count; i++)
-        if (text_equal(locate_real_path(paths->items[i]), locate_real_path(path)))
-            return;
-    PUSH(*paths, path);
-}
-
 int examine_pack(const examination *x)
 {
     ledger *l = ledger_new(&x->request, x->pack);
     /* The pack's specs name it as its users' would. */
     generate_request request = x->request;
-    if (!text_starts_with(l->folder, locate_real_path(text_format("%s/packs", request.home))))
+    if (!settings_shipped_name(&request, l->files.items[0]))
         PUSH(request.directories, l->folder);
-    text_vector own = golden_platforms(l), platforms = {0};
-    for (int i = 0; i < own.count + x->platforms.count; i++)
-        add_new(&platforms, i < own.count ? own.items[i] : x->platforms.items[i - own.count]);
-    settings_add(l, &request, platforms);
+    settings_add(l, &request, golden_platforms(l), x->platforms);
 
     int examples = examples_run(l, x->seed);
     algebra_try_instances(l, x->seed);

@@ -9,19 +9,27 @@
 
 #include <string.h>
 
-enum { DEEPEST_CHOICE = 12, TRIES_A_LIST = 4, MOST_REPEATS = 3 };
+enum { DEEPEST_CHOICE = 12, TRIES_A_FORM = 12, MOST_REPEATS = 3 };
+
+/* The random decisions that made an instance. With one of them changed, they make a similar one. */
+typedef VECTOR(uint64_t) tape;
 
 struct instances {
     engine *engine;
-    const rule *rule;
     rule_level level;
     values_source *source;
+    term *pattern;
     term *numbers;       /* in the rule's text */
     term_table shapes;   /* ?variable -> the pattern that a :with takes it apart by */
     term_table choices;  /* sort -> its forms */
     term_table closures; /* sort -> the lists that it can come to */
+    term_table
+        suitable; /* (PATTERN FORM) -> those of the form's lists that the pattern can match */
+    VECTOR(tape) useful;
 
     /* Of the instance in hand. */
+    tape tape;
+    int decisions;
     term_table bound;
     term_vector variables, indices;
     term *theme; /* the (TYPE SHAPE) of most operands in the spec language */
@@ -37,14 +45,27 @@ rule_level instances_level(const engine *e, const rule *r)
     return LEVEL_WAIST;
 }
 
-static bool one_in(const instances *m, int count)
+static values_source *decide(instances *m, values_source *place)
 {
-    return values_below(m->source, count) == 0;
+    if (m->decisions == m->tape.count)
+        PUSH(m->tape, (uint64_t)values_below(m->source, INT64_MAX));
+    place->state = m->tape.items[m->decisions++];
+    return place;
 }
 
-static term *any_of(const instances *m, const term *list)
+static int below(instances *m, int limit)
 {
-    return list->items[values_below(m->source, list->count)];
+    return (int)values_below(decide(m, &(values_source){0}), limit);
+}
+
+static bool one_in(instances *m, int count)
+{
+    return below(m, count) == 0;
+}
+
+static term *any_of(instances *m, const term *list)
+{
+    return list->items[below(m, list->count)];
 }
 
 /* The sorts that are built in */
@@ -102,7 +123,8 @@ static term *make_index(instances *m, const term *otherwise)
 static term *make_constant(instances *m, const term *arguments)
 {
     word type = arguments->items[0]->word;
-    return scalar_term(draw_number(m->source, type, range_of_type(type), m->numbers), type);
+    return scalar_term(
+        draw_number(decide(m, &(values_source){0}), type, range_of_type(type), m->numbers), type);
 }
 
 static term *make_number(instances *m, const term *arguments)
@@ -123,7 +145,7 @@ static const struct {
 static int built_in_position(const term *sort)
 {
     int k = 0;
-    while (built_in_sorts[k].name && !term_is_symbol(sort->items[1], built_in_sorts[k].name))
+    while (built_in_sorts[k].name && !text_equal(sort->items[1]->text, built_in_sorts[k].name))
         k++;
     return built_in_sorts[k].name ? k : -1;
 }
@@ -132,8 +154,7 @@ static int built_in_position(const term *sort)
 
 static bool is_sort(const term *form)
 {
-    return form->head == W_BRACKETS && form->count > 1 && form->items[1]->kind == TERM_SYMBOL &&
-           !term_is_keyword(form->items[1]);
+    return form->head == W_BRACKETS && form->count > 1 && form->items[1]->kind == TERM_SYMBOL;
 }
 
 static term *choices_of(instances *m, term *sort)
@@ -192,6 +213,8 @@ static term *operand_sort(instances *m, const operand *o)
 {
     if (o->fallback && (o->kind == OPERAND_WORD || one_in(m, 2)))
         return o->fallback;
+    if (!m->theme)
+        m->theme = fill(m, FORM(W_BRACKETS, term_symbol("theme")));
     return FORM(W_BRACKETS, term_symbol("operand"), term_symbol(operator_kind_name(o->kind)),
                 m->theme->items[0], m->theme->items[1]);
 }
@@ -202,8 +225,7 @@ static term *call_form(instances *m, const operator_declaration *op)
     terms_add(&items, op->name->plain);
     for (int i = 0; i < op->operands.count; i++) {
         const operand *o = &op->operands.items[i];
-        for (int64_t left = o->repeats ? values_below(m->source, MOST_REPEATS + 1) : 1; left;
-             left--)
+        for (int left = o->repeats ? below(m, MOST_REPEATS + 1) : 1; left; left--)
             terms_add(&items, operand_sort(m, o));
     }
     for (int i = 0; i < op->options.count; i++) {
@@ -237,6 +259,9 @@ static bool is_hole(const term *wanted)
 static term *settle(void *context, term *wanted)
 {
     instances *m = context;
+    wanted = wanted->plain;
+    if (!wanted->count)
+        return wanted;
     if (wanted->head == W_SHARED_PATTERN)
         return settle(m, table_get(&m->engine->library.shared_patterns, wanted->items[1]->folded));
     if (term_is_form(wanted, "?or") && wanted->count > 1)
@@ -266,26 +291,38 @@ static void bind(instances *m, term *wanted, term *made)
             bind(m, part, made);
 }
 
-static int least_length(const instances *m, const term *wanted, int first, bool *may_grow)
+/* How many items the patterns from `first` on take. `may_grow` is set if a segment may take more.
+ */
+static int least_length(const term *wanted, int first, bool *may_grow)
 {
     int length = 0;
     FOR_ITEMS_FROM (item, wanted, first) {
-        const term *name = match_segment_name(item);
-        const term *known = name ? table_get(&m->bound, name->plain) : NULL;
-        *may_grow |= name && !known;
-        length += known ? known->count : !name;
+        *may_grow |= match_segment_name(item) != NULL;
+        length += !match_segment_name(item);
     }
     return length;
 }
 
-static bool suits(const instances *m, const term *wanted, const term *form)
+static bool suits(const term *wanted, const term *form)
 {
     bool may_grow = false;
-    int least = least_length(m, wanted, 0, &may_grow);
+    int least = least_length(wanted, 0, &may_grow);
     const term *head = wanted->count ? leading_part(wanted->items[0]) : wanted;
     bool is_free = head->kind != TERM_SYMBOL || is_hole(head) || match_segment_name(head);
     return (may_grow ? form->count >= least : form->count == least) &&
            (is_free || head->folded == form->items[0]);
+}
+
+static const term *suitable_lists(instances *m, term *wanted, term *form)
+{
+    term *key = LIST(wanted, form);
+    if (table_get(&m->suitable, key))
+        return table_get(&m->suitable, key);
+    term_vector suitable = {0};
+    FOR_ITEMS (list, lists_of(m, form))
+        if (suits(wanted, list))
+            terms_add(&suitable, list);
+    return table_put(&m->suitable, key, terms_list(&suitable));
 }
 
 /* A list that `form` can come to and that the pattern can match, or NULL. */
@@ -293,17 +330,13 @@ static term *form_for(instances *m, term *wanted, term *form)
 {
     term *head = wanted->count ? leading_part(wanted->items[0]) : wanted;
     const operator_declaration *op = operator_of(m->engine, LIST(head));
-    term_vector suitable = {0};
-    for (int tries = 0; op && tries < TRIES_A_LIST * MOST_REPEATS && !suitable.count; tries++) {
+    for (int tries = 0; op && tries < TRIES_A_FORM; tries++) {
         term *call = call_form(m, op);
-        if (suits(m, wanted, call))
-            terms_add(&suitable, call);
+        if (suits(wanted, call))
+            return call;
     }
-    if (!op)
-        FOR_ITEMS (list, lists_of(m, form))
-            if (suits(m, wanted, list))
-                terms_add(&suitable, list);
-    return suitable.count ? any_of(m, terms_list(&suitable)) : NULL;
+    const term *lists = op ? NULL : suitable_lists(m, wanted, form);
+    return lists && lists->count ? any_of(m, lists) : NULL;
 }
 
 /* Adds what a segment stands for, from the forms at `items->count` on. */
@@ -314,8 +347,8 @@ static void follow_segment(instances *m, const term *wanted, int at, const term 
     term *run = table_get(&m->bound, name->plain);
     if (!run) {
         bool has_later = false;
-        int spare = form->count - items->count - least_length(m, wanted, at + 1, &has_later);
-        int length = spare <= 0 ? 0 : has_later ? (int)values_below(m->source, spare + 1) : spare;
+        int spare = form->count - items->count - least_length(wanted, at + 1, &has_later);
+        int length = spare <= 0 ? 0 : has_later ? below(m, spare + 1) : spare;
         run = term_map(term_list(form->items + items->count, length), fill, m);
         bind(m, name, run);
     }
@@ -361,7 +394,8 @@ static term *follow(instances *m, term *wanted, term *form)
 instances *instances_new(engine *e, const rule *r, values_source *source)
 {
     instances *m = NEW(instances);
-    *m = (instances){.engine = e, .rule = r, .level = instances_level(e, r), .source = source};
+    *m = (instances){.engine = e, .level = instances_level(e, r), .source = source};
+    m->pattern = r->written_left->items[1];
     term_vector numbers = {0};
     draw_add_numbers(&numbers, settle(m, r->written_left));
     m->numbers = terms_list(&numbers);
@@ -385,18 +419,44 @@ static facts *some_facts(instances *m, term *subject)
     return x == y ? known : facts_assume(known, FORM(one_in(m, 2) ? W_LT : W_LE, x, y));
 }
 
-term *instances_next(instances *m, facts **known)
+void instances_note_use(instances *m)
+{
+    PUSH(m->useful, m->tape);
+}
+
+static tape varied_tape(instances *m)
+{
+    const tape *model = &m->useful.items[values_below(m->source, m->useful.count)];
+    tape varied = {0};
+    for (int i = 0; i < model->count; i++)
+        PUSH(varied, model->items[i]);
+    for (int changes = 0; changes < 2; changes++)
+        varied.items[values_below(m->source, varied.count)] =
+            (uint64_t)values_below(m->source, INT64_MAX);
+    return varied;
+}
+
+static term *any_instance(instances *m)
 {
     m->bound = (term_table){0};
     m->variables.count = m->indices.count = m->depth = 0;
+    m->theme = NULL;
     m->has_failed = false;
-    m->theme = fill(m, FORM(W_BRACKETS, term_symbol("theme")));
     term *root = m->level == LEVEL_WAIST
                      ? any_of(m, choices_of(m, FORM(W_BRACKETS, term_symbol("anything"))))
                      : operand_sort(m, &(operand){.kind = OPERAND_VALUE});
-    term *subject = follow(m, settle(m, m->rule->written_left->items[1]), root);
-    if (m->has_failed || !subject->count)
-        return NULL;
-    *known = some_facts(m, subject);
+    term *subject = follow(m, settle(m, m->pattern), root);
+    return m->has_failed || !subject->count ? NULL : subject;
+}
+
+term *instances_next(instances *m, bool may_vary, facts **known)
+{
+    m->tape = may_vary && m->useful.count ? varied_tape(m) : (tape){0};
+    m->decisions = 0;
+    term *subject = NULL;
+    for (int tries = 0; tries < TRIES_A_FORM && !subject; tries++)
+        subject = any_instance(m);
+    if (subject)
+        *known = some_facts(m, subject);
     return subject;
 }

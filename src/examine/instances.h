@@ -23,6 +23,10 @@ instances *instances_new(engine *e, const rule *r, values_source *source);
 
 /* A term, and in `known` some facts about its variables. NULL if this try came to nothing, as all
    do for a pattern that is not of a value. */
-term *instances_next(instances *maker, facts **known);
+term *instances_next(instances *maker, bool may_vary, facts **known);
+
+/* The rule fired on the latest. With `may_vary`, later instances are slight changes of such ones,
+   which gets them past a narrow guard. */
+void instances_note_use(instances *maker);
 
 #endif

@@ -6,9 +6,12 @@
 #include "transform/rule.h"
 
 /* Some of the pack's files, loaded for one platform. */
-typedef struct {
+typedef struct setting {
     generate_request request; /* whose spec only uses packs */
     engine *engine;
+    term *features;
+    bool is_named; /* the user asked for this platform, so its code is run whatever it needs */
+    const struct setting *strict_twin; /* the same with (Float Strict), or NULL */
 } setting;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     int64_t firings;           /* outside the settings */
     bool is_algebraic;         /* it rewrites a value */
     int instances, real_cases; /* on which it held: all, and those from specs */
+    const setting *held_in;    /* the first where it held on instances of its pattern, or NULL */
     const char *why_not_tried; /* the most telling reason so far */
     bool is_wrong;
 } standing;

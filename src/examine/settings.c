@@ -32,30 +32,40 @@ const char *settings_why_not_run(engine *e)
                : NULL;
 }
 
-/* The file's name among the shipped packs, or NULL. */
-static const char *shipped_name(const generate_request *request, const char *file)
+const char *settings_shipped_name(const generate_request *request, const char *file)
 {
     const char *packs =
         text_format("%s/", locate_real_path(text_format("%s/packs", request->home)));
     return text_starts_with(file, packs) ? file + strlen(packs) : NULL;
 }
 
-static setting *load(generate_request request, const char *platform, const char *file,
-                     term **features)
+static setting *start(setting *s)
 {
-    const char *name = file && shipped_name(&request, file) ? shipped_name(&request, file) : file;
-    setting *s = NEW(setting);
-    request.platform = platform;
-    request.spec = source_from_text(
-        "test", name ? print_pretty(LIST(term_symbol("use"), term_string(name))) : "");
-    s->request = request;
-    request = settings_request(s, least_spec);
+    generate_request request = settings_request(s, least_spec);
     generator *g = generator_new(&request);
     s->engine = generator_signature(g, 0)->engine;
-    *features = generator_platform(g);
-    pack_use(s->engine,
-             term_string(text_format("%s/packs/core/instances", locate_real_path(request.home))));
+    s->features = generator_platform(g)->plain;
+    pack_use(s->engine, term_string("core/instances"));
     return s;
+}
+
+static setting *load(generate_request request, const char *platform, const char *file)
+{
+    const char *shipped = file ? settings_shipped_name(&request, file) : NULL;
+    term *use = file ? LIST(term_symbol("use"), term_string(shipped ? shipped : file)) : NULL;
+    request.platform = platform;
+    request.spec = source_from_text("test", use ? print_pretty(use) : "");
+    setting *s = NEW(setting);
+    s->request = request;
+    return start(s);
+}
+
+static bool has_platform(const ledger *l, const setting *s)
+{
+    for (int i = 0; i < l->settings.count; i++)
+        if (l->settings.items[i]->features == s->features)
+            return true;
+    return false;
 }
 
 static void keep(ledger *l, const setting *s)
@@ -87,35 +97,52 @@ static int count_missing(const ledger *l, const engine *e)
     return count;
 }
 
-static void add_pair(ledger *l, generate_request request, const char *platform, const char *file,
-                     bool only_for_files)
+static void keep_pair(ledger *l, setting *s)
 {
-    term *features;
-    const setting *as_given = load(request, platform, file, &features);
-    if (only_for_files && !count_missing(l, as_given->engine))
-        return;
-    if (!claim_is_strict(as_given->engine)) {
+    if (!claim_is_strict(s->engine)) {
+        setting *twin = NEW(setting);
+        *twin = *s;
         term *strict = LIST(term_symbol("Float"), term_symbol("Strict"));
-        request.platform_text = print_pretty(term_cons(strict, features->plain));
-        keep(l, load(request, platform, file, &features));
+        twin->request.platform_text = print_pretty(term_cons(strict, s->features));
+        keep(l, s->strict_twin = start(twin));
     }
-    keep(l, as_given);
+    keep(l, s);
 }
 
-void settings_add(ledger *l, const generate_request *request, text_vector platforms)
+/* Those whose code can be run come first. */
+static void add_shipped_platforms(ledger *l, const generate_request *request)
 {
-    const char *shipped = text_format("%s/platforms", request->home);
-    const char *portable = text_format("%s/c.exps", shipped);
+    text_vector platforms = ledger_list(text_format("%s/platforms", request->home), ".exps");
+    VECTOR(setting *) later = {0};
+    for (int i = 0; i < platforms.count && count_missing(l, NULL); i++) {
+        setting *s = load(*request, platforms.items[i], NULL);
+        if (settings_why_not_run(s->engine))
+            PUSH(later, s);
+        else if (count_missing(l, s->engine))
+            keep_pair(l, s);
+    }
+    for (int i = 0; i < later.count; i++)
+        if (count_missing(l, later.items[i]->engine))
+            keep_pair(l, later.items[i]);
+}
+
+void settings_add(ledger *l, const generate_request *request, text_vector own, text_vector named)
+{
+    const char *portable = text_format("%s/platforms/c.exps", request->home);
     /* A shipped pack is loaded as it is in use: by the core, or by a platform's feature. */
-    bool is_shipped = shipped_name(request, l->files.items[0]) != NULL;
+    bool is_shipped = settings_shipped_name(request, l->files.items[0]) != NULL;
     const char *main_file = l->has_main && !is_shipped ? l->files.items[0] : NULL;
-    add_pair(l, *request, portable, main_file, false);
-    for (int i = 0; i < platforms.count; i++)
-        add_pair(l, *request, platforms.items[i], main_file, false);
-    text_vector others = ledger_list(shipped, ".exps");
-    for (int i = 0; is_shipped && i < others.count && count_missing(l, NULL); i++)
-        add_pair(l, *request, others.items[i], NULL, true);
+    keep_pair(l, load(*request, portable, main_file));
+    for (int i = 0; i < named.count + own.count; i++) {
+        setting *s = load(*request, i < named.count ? named.items[i] : own.items[i - named.count],
+                          main_file);
+        s->is_named = i < named.count;
+        if (!has_platform(l, s))
+            keep_pair(l, s);
+    }
+    if (is_shipped)
+        add_shipped_platforms(l, request);
     for (int i = 0; i < l->files.count; i++)
         if (!is_covered(l, l->files.items[i]))
-            add_pair(l, *request, portable, l->files.items[i], false);
+            keep_pair(l, load(*request, portable, l->files.items[i]));
 }
