@@ -286,6 +286,7 @@ shell_tests = \
 	tests/support.sh \
 	tests/sweep.sh \
 	tests/threads.sh \
+	tests/tutorial.sh \
 	tests/waist.sh \
 	tests/watching.sh
 

@@ -30,15 +30,15 @@ cd work
 "$DSLGEN" rugged.ins c11.exps -o rugged.c
 cat > main.c <<'END'
 #include <threads.h>
-static int started;
-#define thrd_create(...) (started++, thrd_create(__VA_ARGS__))
+static int launched;
+#define thrd_create(...) (launched++, thrd_create(__VA_ARGS__))
 #include "rugged.c"
 static uint8_t a[1000][1000], b[1000][1000];
 int main(void)
 {
     uint8_t most = 0;
     a[700][3] = 9;
-    return rugged(a[0], 1000, b[0], 1000, &most, 1000, 1000, NULL) || most != 9 || started < 3;
+    return rugged(a[0], 1000, b[0], 1000, &most, 1000, 1000, NULL) || most != 9 || launched < 3;
 }
 END
 $CC -std=c11 -O1 -Wall -Wextra -Werror main.c -pthread -lm -o main
