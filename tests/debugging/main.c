@@ -1,9 +1,15 @@
 /* Calls the kernels of two generated files, as often as its argument says. The picture is that of
    pattern.ins, stored from the bottom up, and both it and the output have padded rows. */
-#include "pair.h"
-#include "tour.h"
+#include "sobel.h" /* any generated header has dslgen_options */
 
 #include <stdlib.h>
+
+int tour(const uint8_t *a, ptrdiff_t a_stride, float gain, uint8_t *b, ptrdiff_t b_stride,
+         int64_t *total, ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
+int brights(const uint8_t *a, ptrdiff_t a_stride, int64_t *count, ptrdiff_t m, ptrdiff_t n,
+            const dslgen_options *options);
+int darks(const uint8_t *a, ptrdiff_t a_stride, int64_t *count, ptrdiff_t m, ptrdiff_t n,
+          const dslgen_options *options);
 
 enum { ROWS = 12, COLUMNS = 70, STRIDE = 83 };
 
