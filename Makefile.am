@@ -82,6 +82,11 @@ libdslgen_a_SOURCES = \
 	src/explain/components.c \
 	src/explain/design.c \
 	src/explain/formula.c \
+	src/explain/page.c \
+	src/explain/page_data.c \
+	src/explain/page_design.c \
+	src/explain/page_lineage.c \
+	src/explain/page_tables.c \
 	src/explain/passes.c \
 	src/explain/report.c \
 	src/explain/routines.c \
@@ -171,6 +176,7 @@ libdslgen_a_SOURCES = \
 	src/run/tune.c \
 	src/run/values.c \
 	src/sexpr/diag.c \
+	src/sexpr/json.c \
 	src/sexpr/memory.c \
 	src/sexpr/printer.c \
 	src/sexpr/reader.c \
@@ -267,6 +273,7 @@ shell_tests = \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
 	tests/pack-loading.sh \
+	tests/page.sh \
 	tests/photograph.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
@@ -317,7 +324,7 @@ $(configured_objects): Makefile
 
 # Packs, platforms and specs. A binary with dslgen.home beside it reads them from the source tree.
 
-data_directories = gdb packs platforms specs
+data_directories = gdb packs page platforms specs
 EXTRA_dslgen_DEPENDENCIES = dslgen.home
 CLEANFILES = dslgen.home
 

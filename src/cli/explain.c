@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/call.h"
+#include "explain/page.h"
 #include "explain/report.h"
 #include "infer/scalar.h"
 #include "run/bind.h"
@@ -28,6 +29,11 @@ static design_sizes sizes_given(call *c)
     return sizes;
 }
 
+static bool names_page(const char *path)
+{
+    return text_ends_with(text_lower(path), ".html") || text_ends_with(text_lower(path), ".htm");
+}
+
 static void command_explain(const char *program, char **words)
 {
     call c = {.request.keep_history = true};
@@ -43,6 +49,9 @@ static void command_explain(const char *program, char **words)
         output = NULL;
     if (output)
         options_check_output(&c.request, output);
+    bool is_page = output && names_page(output);
+    if (is_page)
+        page_prepare(&c.request);
 
     /* Values belong to one kernel. */
     bool is_of_one = c.kernel_name || c.assignments.count;
@@ -52,7 +61,8 @@ static void command_explain(const char *program, char **words)
         c.generator = generator_new(&c.request);
     design_sizes sizes = c.assignments.count ? sizes_given(&c) : (design_sizes){0};
     const design *d = design_of(c.generator, c.request.spec, is_of_one ? c.kernel_index : -1);
-    files_write(output, files_text(report_text(d, &sizes, is_whole)));
+    files_write(output, files_text(is_page ? page_text(c.generator, d, &sizes, c.request.home)
+                                           : report_text(d, &sizes, is_whole)));
 }
 
 const command explain_command = {
@@ -61,6 +71,7 @@ const command explain_command = {
     "dslgen explain reports the design: where each stage is stored, the partitions,\n"
     "the lanes, the scratch memory, and why something was not fused or vectorised.\n"
     "With sizes, such as m=480 n=640, it gives bounds and bytes as numbers too.\n"
+    "  -o FILE.html     write a page instead, with pictures, the rules and the C\n"
     "  -o FILE          write the report to FILE\n"
     "  --all            leave nothing out of long lists\n"
     "  --kernel NAME    explain only this one of the spec's kernels\n"

@@ -114,6 +114,17 @@ typedef struct {
     design_routines routines;
 } design_partition;
 
+/* How a GPU's blocks cover a loop. Each pair is a list of two integers, the rows and the columns.
+ */
+typedef struct {
+    design_axes centre;    /* where the body needs no border tests */
+    const char *condition; /* that as text; "" if it is the whole loop */
+    term *body;            /* an element's value there */
+    term *tile, *patch;    /* pairs: what a block does, and what a thread does in the centre */
+    term *behind,
+        *region; /* pairs: how far the halo starts before the tile, and the size with it */
+} design_tiling;
+
 struct design_loop {
     design_stages stages; /* that it fills, at least one */
     const char *name;     /* theirs, with commas between */
@@ -124,6 +135,7 @@ struct design_loop {
     /* Disjoint, and together they cover the loop. A loop that is not cut in this way has none, and
        its routines are those of its pass. */
     VECTOR(design_partition) partitions;
+    design_tiling *tiling;  /* or NULL */
     design_remarks remarks; /* on its vectors */
 };
 

@@ -169,6 +169,24 @@ static term *subject_of(const design_fill *fill)
     return is_written ? loop : waist_fields(fill->target)->items[0];
 }
 
+static design_tiling *tiling_of(const design_reader *r, const design_fill *fill)
+{
+    const term *details = remarks_latest(r->engine, REMARK_COVERED, subject_of(fill));
+    if (!details || !fill->over)
+        return NULL;
+    term *const *items = details->items;
+    facts *known = facts_assume(r->known, partition_guard(r->known, fill->target, fill->over));
+    design_tiling *tiling = NEW(design_tiling);
+    *tiling = (design_tiling){.centre = axes_of(items[0]),
+                              .condition = describe_conditions(known, fill->over, items[0]),
+                              .body = items[1],
+                              .tile = items[2],
+                              .patch = items[3],
+                              .behind = items[4],
+                              .region = items[5]};
+    return tiling;
+}
+
 static design_loop *loop_of(design_reader *r, const design_fill *fill, design_pass *pass,
                             term_table *taken)
 {
@@ -182,6 +200,7 @@ static design_loop *loop_of(design_reader *r, const design_fill *fill, design_pa
     loop->pass = pass;
     loop->axes = axes_of(fill->over ? fill->over : term_list(NULL, 0));
     loop->body = fill->value;
+    loop->tiling = tiling_of(r, fill);
     remark refusal = design_latest(r, subject_of(fill), TOPIC_VECTORS);
     if (refusal.kind && r->kernel->sets->count)
         PUSH(loop->remarks, design_worded(r, refusal, loop->stages.items[0]->where));

@@ -452,6 +452,11 @@ static const char *scratch_text(const reporter *r)
                        with_commas((many - one + MANY - 2) / (MANY - 1)));
 }
 
+const char *report_scratch(const design_kernel *kernel, const design_sizes *given)
+{
+    return scratch_text(&(reporter){.given = given, .kernel = kernel});
+}
+
 static void add_memory(reporter *r)
 {
     design_stages late = {0};

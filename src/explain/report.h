@@ -8,4 +8,7 @@
    the report is to be whole. */
 const char *report_text(const design *d, const design_sizes *given, bool is_whole);
 
+/* What the report says of a kernel's scratch memory. */
+const char *report_scratch(const design_kernel *kernel, const design_sizes *given);
+
 #endif

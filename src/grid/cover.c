@@ -1,4 +1,5 @@
 #include "apc/layout.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "grid/coverer.h"
 #include "pe/partial.h"
@@ -101,9 +102,17 @@ static term *part_call(facts *known, const cover_job *job, const char *part, con
                         text_format("%s: %s", job->name, comment), term_word(W_DEVICE), body);
 }
 
+static term *pair(const int64_t sides[SIDES])
+{
+    return LIST(term_integer(sides[ROWS]), term_integer(sides[COLUMNS]));
+}
+
 term *cover_region(const tiling *t, facts *known, const cover_job *job)
 {
     centre c = cover_find_centre(t, known, job);
+    if (job->target)
+        REMARK(known->engine, COVERED, job->target, c.over, c.value, pair(t->size), pair(c.steps),
+               pair(job->region.behind), pair(job->region.size));
     bundler bundles = bundles_start();
     term *test = pe_simplify(known, is_in_centre(t, job, &c));
     bool has_border = leaves_border(t, job, &c) && !term_is_integer(test, 1);

@@ -73,6 +73,7 @@ centre cover_find_centre(const tiling *t, facts *known, const cover_job *job)
                          LIST(binder[BINDER_INDEX], c.low[side], c.end[side]));
         c.value = pe_simplify(facts_enter(known, over), c.value);
     }
+    c.over = over;
     const int64_t *size = job->region.size;
     term *turns = term_integer(size[ROWS] * size[COLUMNS] / job->run / t->kernel->threads);
     int64_t band =

@@ -11,7 +11,7 @@
    up to `end` are in the centre. */
 typedef struct {
     term *low[SIDES], *end[SIDES];
-    term *value;          /* simplified for the centre */
+    term *over, *value;   /* the loop's binders cut down to the centre, and its body there */
     int64_t steps[SIDES]; /* the size of a patch */
 } centre;
 
