@@ -262,7 +262,6 @@ shell_tests = \
 	tests/explain.sh \
 	tests/freestanding.sh \
 	tests/fuzz.sh \
-	tests/golden.sh \
 	tests/gpu-design.sh \
 	tests/gpu-kit.sh \
 	tests/gpu-interface.sh \
@@ -274,6 +273,7 @@ shell_tests = \
 	tests/pack-features.sh \
 	tests/pack-loading.sh \
 	tests/page.sh \
+	tests/pack-tests.sh \
 	tests/photograph.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
@@ -332,7 +332,7 @@ dslgen.home:
 	$(AM_V_GEN)echo '$(srcdir)' > $@
 
 install-data-local:
-	(cd $(srcdir) && find $(data_directories) -type f) | while read -r file; do \
+	(cd $(srcdir) && find $(data_directories) -name tests -prune -o -type f -print) | while read -r file; do \
 	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit 1; \
 	done

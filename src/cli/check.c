@@ -8,7 +8,7 @@
 typedef struct {
     const driver_code *code;
     uint64_t seed;
-    bool is_quick;
+    compare_effort effort;
     array **arguments; /* that the command line gives, or NULL to draw them */
 } job;
 
@@ -49,9 +49,9 @@ static void check_kernels(const driver *d, void *context)
     for (const driver_code *code = j->code; code; code = code->next) {
         comparison result = j->arguments
                                 ? compare_given(d, code->kernel, j->arguments)
-                                : compare_kernel(d, code->kernel, count, j->seed, j->is_quick);
-        if (j->is_quick && !result.calls && result.too_long)
-            result = compare_kernel(d, code->kernel, count, j->seed, false);
+                                : compare_kernel(d, code->kernel, count, j->seed, j->effort);
+        if (j->effort != COMPARE_FULLY && !result.calls && result.too_long)
+            result = compare_kernel(d, code->kernel, count, j->seed, COMPARE_FULLY);
         count++;
         failed += result.difference || !result.calls || is_wholly_vague(result);
         files_write(NULL, files_text(text_format("%s: %s\n", code->kernel->name, verdict(result))));
@@ -71,7 +71,7 @@ static void command_check(const char *program, char **words)
                                       {"--kernel", .value = &c.kernel_name},
                                       {0}};
     call_read_command_line(&c, program, words, options);
-    job j = {.seed = options_seed(seed), .is_quick = is_quick};
+    job j = {.seed = options_seed(seed), .effort = is_quick ? COMPARE_QUICKLY : COMPARE_FULLY};
     if (!c.kernel_name && !c.assignments.count) {
         j.code = driver_code_of_all(generator_new(&c.request));
         driver_with(j.code, check_kernels, &j);

@@ -117,10 +117,42 @@ void algebra_try_case(ledger *l, const rule *r, claim c, values_source *source)
 
 /* Real cases */
 
+static void note_binders(term_table *binders, term *t, term_table *seen)
+{
+    if (!t->count || !table_visit(seen, t))
+        return;
+    for (int i = 1; t->head == W_OVER && i < t->count; i++)
+        if (t->items[i]->count == 3 && !table_get(binders, t->items[i]->items[BINDER_INDEX]))
+            table_put(binders, t->items[i]->items[BINDER_INDEX], t->items[i]);
+    FOR_ITEMS (item, t)
+        note_binders(binders, item, seen);
+}
+
+/* Not every strategy tells the facts about the loops around a term, but a rule may still count on
+   their indices being in bounds. */
+static facts *inside_loops(facts *known, const term_table *binders, term *t)
+{
+    FOR_ITEMS (index, waist_free_variables(t)) {
+        term *binder = table_get(binders, index);
+        if (!binder || waist_mentions(terms_list(&known->conditions), index))
+            continue;
+        outcome over = attempt_change(known, meaning_open, FORM(W_OVER, binder));
+        if (over.result)
+            known =
+                facts_enter(inside_loops(known, binders, over.result->items[1]->items[BINDER_END]),
+                            over.result);
+    }
+    return known;
+}
+
 void algebra_try_history(ledger *l, engine *e, uint64_t seed)
 {
     values_source source = {seed};
-    term_table tried = {0}, seen = {0};
+    term_table tried = {0}, seen = {0}, binders = {0};
+    /* The first phase's loops are not yet checked. */
+    for (int i = 1; i < e->phases.count; i++)
+        if (e->phases.items[i]->result)
+            note_binders(&binders, e->phases.items[i]->result, &(term_table){0});
     int count = e->history.count;
     e->keeps_history = false;
     /* From a random place on, so that the first stages do not use up a rule's share. */
@@ -133,7 +165,8 @@ void algebra_try_history(ledger *l, engine *e, uint64_t seed)
             table_bump(&tried, f.rule->name->plain) > REAL_CASES_A_SPEC)
             continue;
         int earlier = s->instances;
-        algebra_try_case(l, f.rule, (claim){f.known, f.before, f.after, false}, &source);
+        facts *known = inside_loops(f.known, &binders, f.before);
+        algebra_try_case(l, f.rule, (claim){known, f.before, f.after, false}, &source);
         s->real_cases += s->instances - earlier;
     }
 }
@@ -267,7 +300,11 @@ static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, comp
 static void try_in_c(ledger *l, const setting *where, compiled_cases *cases, uint64_t seed)
 {
     const char *error = compiled_try(where, cases, seed);
-    if (error)
+    const char *lack =
+        error && settings_why_not_run(where->engine) ? compiled_why_not_here(where) : NULL;
+    for (int i = 0; i < cases->count && lack; i++)
+        cases->items[i].standing->why_not_tried = text_format("its result is C, and %s", lack);
+    if (error && !lack)
         ledger_fail(l, "the C that rules give for their instances does not run:\n%s", error);
     for (int i = 0; i < cases->count && !error; i++) {
         const compiled_case *c = &cases->items[i];

@@ -1,6 +1,7 @@
 #include "examine/compiled.h"
 
 #include "eval/evaluate.h"
+#include "examine/attempt.h"
 #include "examine/draw.h"
 #include "examine/settings.h"
 #include "infer/scalar.h"
@@ -198,6 +199,24 @@ static void run_batch(void *context)
     batch *b = context;
     generate_kernels(b);
     driver_with(&b->bundles.items[0].code, call_each, b);
+}
+
+static void try_out(const driver *d, void *context)
+{
+    (void)context;
+    driver_try_out(d);
+}
+
+static void run_least_program(void *context)
+{
+    generate_request request = settings_request(context, settings_least_spec);
+    driver_with(driver_code_of_all(generator_new(&request)), try_out, NULL);
+}
+
+const char *compiled_why_not_here(const setting *where)
+{
+    const char *error = diag_catch(run_least_program, (void *)where);
+    return error ? attempt_message(error) : NULL;
 }
 
 const char *compiled_try(const setting *where, compiled_cases *cases, uint64_t seed)

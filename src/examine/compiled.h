@@ -18,6 +18,9 @@ typedef VECTOR(compiled_case) compiled_cases;
  */
 bool compiled_can_take(const claim *c);
 
+/* Why not even the least program for this platform runs on this machine, or NULL. */
+const char *compiled_why_not_here(const setting *where);
+
 /* Gives each case its verdict, which is undecided if its rule took no part. Returns NULL, or the
    error that stopped them all. */
 const char *compiled_try(const setting *where, compiled_cases *cases, uint64_t seed);

@@ -117,7 +117,8 @@ static void check_kernels(const driver *d, void *context)
     int number = 0;
     r->is_checked = true;
     for (const driver_code *code = r->code; code; code = code->next) {
-        comparison result = compare_kernel(d, code->kernel, number++, r->job->seed, true);
+        comparison result =
+            compare_kernel(d, code->kernel, number++, r->job->seed, COMPARE_BRIEFLY);
         r->is_wrong |= result.difference != NULL;
         r->is_checked &= result.calls > 0;
         if (result.difference)

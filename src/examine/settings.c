@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char least_spec[] = "(output o u8) (= o 0)";
+const char settings_least_spec[] = "(output o u8) (= o 0)";
 
 generate_request settings_request(const setting *s, const char *statements)
 {
@@ -41,7 +41,7 @@ const char *settings_shipped_name(const generate_request *request, const char *f
 
 static setting *start(setting *s)
 {
-    generate_request request = settings_request(s, least_spec);
+    generate_request request = settings_request(s, settings_least_spec);
     generator *g = generator_new(&request);
     s->engine = generator_signature(g, 0)->engine;
     s->features = generator_platform(g)->plain;

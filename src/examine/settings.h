@@ -13,6 +13,8 @@ void settings_add(ledger *l, const generate_request *request, text_vector own, t
 /* The name of a file among the shipped packs, or NULL if it is not one. */
 const char *settings_shipped_name(const generate_request *request, const char *file);
 
+extern const char settings_least_spec[];
+
 /* The setting's request, with these statements for its spec. */
 generate_request settings_request(const setting *s, const char *statements);
 

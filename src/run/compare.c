@@ -23,7 +23,7 @@ typedef struct {
     int kinds;         /* of values to draw from */
     int width, height; /* positions among the parameters, or -1 */
     comparison result;
-    bool is_quick; /* the evaluator gets a tenth of its steps */
+    compare_effort effort;
     extent_plan plan;
     double most_steps_an_element; /* that have proved too few; or 0 */
     int shrinking_calls;
@@ -161,7 +161,7 @@ static void try_plan(search *s, extent_plan plan)
     if (s->result.difference)
         return;
     s->plan = plan;
-    s->plan.most_steps /= s->is_quick ? 10 : 1;
+    s->plan.most_steps /= (int)s->effort;
     s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
     if (!try_values(s, VALUES_KIND_COUNT))
         return;
@@ -330,12 +330,12 @@ static void shrink(search *s)
 }
 
 comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed,
-                          bool is_quick)
+                          compare_effort effort)
 {
     search s = {
         .best = {.driver = d, .kernel = kernel, .number = number, .most_seconds = MOST_SECONDS},
         .source = {seed},
-        .is_quick = is_quick};
+        .effort = effort};
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
     try_large_sizes(&s);
