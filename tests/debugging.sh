@@ -6,7 +6,7 @@
 
 export LC_ALL=C.UTF-8
 strictly='-g -Wall -Wextra -Werror -pedantic'
-cp "$SRCDIR"/tests/debugging/* "$SRCDIR/tests/golden/sobel.h" .
+cp "$SRCDIR"/tests/debugging/* "$SRCDIR/packs/image/tests/sobel.h" .
 script=$("$DSLGEN" --gdb-script)
 
 # generate FEATURES: both files.
