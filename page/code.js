@@ -2,12 +2,13 @@
 // spec to the C that it became.
 'use strict';
 
+const C_KEYWORDS = 'break case const continue do else enum for if inline return static struct ' +
+    'switch typedef void while';
+
+// Comments, strings, and directives and keywords.
 const C_TOKENS = new RegExp(
-    [
-      /(\/\*[^]*?\*\/|\/\/.*)/, /("(?:[^"\\\n]|\\.)*")/,
-      /(^[ \t]*#\s*\w+|\b(?:break|case|const|continue|do|else|enum|for|if|inline|return|static|struct|switch|typedef|void|while)\b)/
-    ].map(pattern => pattern.source)
-        .join('|'),
+    /(\/\*[^]*?\*\/|\/\/.*)|("(?:[^"\\\n]|\\.)*")|(^[ \t]*#\s*\w+|\b(?:KEYWORDS)\b)/.source.replace(
+        'KEYWORDS', C_KEYWORDS.replaceAll(' ', '|')),
     'm');
 
 // Each line as a list of pieces. A comment may go over several.
@@ -24,47 +25,46 @@ function colouredLines() {
   return lines;
 }
 
-// The functions that the file defines. The generator puts each one's brace on a line of its own.
+// The functions that the file defines, in order, as {name, line}. The generator puts each one's
+// brace on a line of its own. In OpenCL's kernels each line is inside a string.
 function cFunctions() {
-  return design.functions ??= design.lines.filter(line => line.text === '{').flatMap(brace => {
-    let at = brace.number - 1;
-    while (at > 0 && /^\s/.test(design.lines[at].text)) at--;
-    const heading = design.lines[at].text.replace(/\b__\w+__\(.*?\)+ /g, '');
-    const name = heading.match(/(\w+)\(/)?.[1];
+  const text = number => design.lines[number].text.replace(/^"(.*)\\n",$/, '$1');
+  return design.functions ??= design.lines.flatMap(({number}) => {
+    if (text(number) !== '{') return [];
+    let at = number - 1;
+    while (at > 0 && /^\s/.test(text(at))) at--;
+    const name = text(at).replace(/\b__\w+__\(.*?\)+ /g, '').match(/(\w+)\(/)?.[1];
     return name ? [{name, line: design.lines[at]}] : [];
   });
 }
 
-function ruleGroup(rule, firings) {
+// It is filled in when it is first opened.
+function ruleGroup([rule, firings]) {
   const MOST_LISTED = 30;
-  const group = html(
-      'details.rule',
-      html(
-          'summary', html('b', rule.name),
-          html('span.note', firings.length > 1 && ` × ${firings.length}`),
-          html(
-              'span.note.path',
-              rule.declaration && `${rule.declaration.path}:${rule.declaration.line}`)));
-  const row = firing =>
-      html('div.brief', firingLink(firing, String(firing.number + 1)), changeText(firing));
-  const more = firings.length > MOST_LISTED &&
-      link({view: 'history', rule: rule.name, phase: firings[0].phase.name},
-           'All of its firings in this phase →');
-  group.addEventListener(
-      'toggle',
-      () =>
-          group.append(html('div', ruleBlock(rule), firings.slice(0, MOST_LISTED).map(row), more)),
-      {once: true});
+  const count = firings.length > 1 && ` × ${firings.length}`;
+  const path = rule.declaration && `${rule.declaration.path}:${rule.declaration.line}`;
+  const summary =
+      html('summary', html('b', rule.name), html('span.note', count), html('span.note.path', path));
+  const group = html('details.rule', summary);
+  const row = firing => {
+    const number = firing.number + 1;
+    return html('div.brief', link({view: 'history', firing: number}, number), changeText(firing));
+  };
+  const open = () => {
+    const all = {view: 'history', rule: rule.name, phase: firings[0].phase.name};
+    const more = firings.length > MOST_LISTED && link(all, 'All of its firings in this phase →');
+    group.append(html('div', ruleBlock(rule), firings.slice(0, MOST_LISTED).map(row), more));
+  };
+  group.addEventListener('toggle', open, {once: true});
   return group;
 }
 
-function firingsByPhase(name, heading, firings) {
-  const phases = [...groupBy(firings, firing => firing.phase.name)].map(
-      ([
-        phase, own
-      ]) => [phase, [...groupBy(own, firing => firing.rule)].map(([rule,
-                                                                   its]) => ruleGroup(rule, its))]);
-  return firings.length > 0 && html(`div.${name}`, html('h3', heading), factList(phases));
+function firingsByPhase(style, heading, firings) {
+  const phases = [];
+  for (const [phase, own] of groupBy(firings, firing => firing.phase)) {
+    phases.push([phase.name, [...groupBy(own, firing => firing.rule)].map(ruleGroup)]);
+  }
+  return firings.length > 0 && html(`div.${style}`, html('h3', heading), factList(phases));
 }
 
 function functionAt(line) {
@@ -76,7 +76,7 @@ function designLinks(line) {
   const name = line.where && functionAt(line)?.name;
   const isMadeFor = owner => owner.routines.some(routine => routine.name === name);
   return (design.parts[line.part]?.kernels ?? []).flatMap((kernel, at) => {
-    const whereIs = fields => ({...fields, part: line.part + 1, kernel: at + 1});
+    const whereIs = fields => ({...fields, part: partField(line), kernel: at + 1});
     const partitionLink = partition => link(
         whereIs(partitionFields('constraints', partition)),
         `${partition.loop.name}: ${partition.name}`);
@@ -106,110 +106,88 @@ function lineDetails(line) {
 
 function specLineDetails(file, number, lines) {
   const MOST_LINKS = 60;
-  const fields = line =>
-      ({file: file.number + 1, at: number + 1, line: line.number + 1, part: line.part + 1});
-  const links = own => joined(
-      own.slice(0, MOST_LINKS).map(line => link(fields(line), String(line.number + 1))), ' ');
-  const groups = [...groupBy(lines, functionAt)].map(
-      ([f, own]) => html(
-          'p', html('code', f?.name), html('br'), links(own), own.length > MOST_LINKS && ' …'));
-  return [
-    html('h2', `${placeText({file, line: number})} became ${counted(lines.length, 'line')} of C`),
-    groups
-  ];
+  const inFunction = ([inside, own]) => {
+    const links = own.slice(0, MOST_LINKS).map(line => [' ', lineLink(line)]);
+    return html('div.became', html('code', inside?.name), links, own.length > MOST_LINKS && ' …');
+  };
+  const heading = `${placeText({file, line: number})} became ${counted(lines.length, 'line')} of C`;
+  return [html('h2', heading), [...groupBy(lines, functionAt)].map(inFunction)];
+}
+
+const CODE_HELP = 'Click a line of the C to see the text and the rules behind it, or a line of ' +
+    'the spec to see what it became. The second number beside a line of C is its line in the spec.';
+
+function numberedLine(number, note, content) {
+  return html('div.line', {'data-number': number + 1, 'data-note': note}, content);
+}
+
+// A pane of numbered lines, which clicks and arrow keys choose among.
+function linePane(style, label, position, count, choose) {
+  const onclick = event => {
+    const row = event.target.closest('.line');
+    if (row && getSelection().isCollapsed) choose(row.dataset.number - 1);
+  };
+  const onkeydown = arrowKeys(position, count, at => choose(at, {isSmallStep: true}));
+  return html(`div.scrolls.text.${style}`, {tabindex: 0, 'aria-label': label, onclick, onkeydown});
+}
+
+// What the address chooses: a line of the C, a file, and a line of that or -1.
+function chosenInCode() {
+  const line = chosen('line', design.lines);
+  const file = line?.where?.file ?? chosen('file', design.files) ?? design.spec;
+  if (line) return {line, file, at: line.where?.line ?? -1};
+  return {file, at: chosen('at', file.lines) === undefined ? -1 : address.at - 1};
 }
 
 function codeView() {
-  const fromSpec = groupBy(
-      design.lines.filter(line => line.where),
-      line => `${line.where.file.number} ${line.where.line}`);
-  const linesFrom = (file, number) => fromSpec.get(`${file.number} ${number}`) ?? [];
-  const chooseLine = (line, options) =>
-      go({line: line.number + 1, part: design.parts.length > 1 && line.part + 1}, options);
-  const rows = colouredLines().map((pieces, number) => {
-    const line = design.lines[number];
-    return html(
-        'div.line', {'data-number': number + 1, 'data-note': line.where && line.where.line + 1},
-        pieces);
-  });
-  const clicked = action => event => {
-    const row = event.target.closest('.line');
-    if (row && getSelection().isCollapsed) action(row.dataset.number - 1);
-  };
-  const code = html(
-      'div.scrolls.text.code', {
-        tabindex: 0,
-        'aria-label': 'The C',
-        onclick: clicked(at => chooseLine(design.lines[at])),
-        onkeydown: arrowKeys(
-            () => (chosen('line', design.lines) ?? first).number, () => rows.length,
-            at => chooseLine(design.lines[at], {isSmallStep: true}))
-      },
-      inBlocks(rows));
-  let file = design.spec, specLine = -1, isNew = true;
-  const chooseSpecLine = (at, options) =>
-      go({file: file !== design.spec && file.number + 1, at: at + 1}, options);
-  const spec = html('div.scrolls.text.spec', {
-    tabindex: 0,
-    'aria-label': 'The spec',
-    onclick: clicked(chooseSpecLine),
-    onkeydown: arrowKeys(
-        () => specLine, () => file.lines.length, at => chooseSpecLine(at, {isSmallStep: true}))
-  });
   const first = design.lines.find(line => line.where) ?? design.lines[0];
-  const functionMenu = menu(
-      'Function',
-      [['', 'Go to a function'], ...cFunctions().map(({name, line}) => [line.number, name])],
-      number => {
-        if (number) chooseLine(design.lines[number]);
-        functionMenu.value = '';
-      });
+  const fromSpec = groupBy(design.lines, ({where}) => `${where?.file.number} ${where?.line}`);
+  const linesFrom = (file, at) => fromSpec.get(`${file.number} ${at}`) ?? [];
+  const chooseLine = (at, options) =>
+      go({line: at + 1, part: partField(design.lines[at])}, options);
+  const chooseSpecLine = (at, options) => go({file: now.file.number + 1, at: at + 1}, options);
+  const rows = colouredLines().map((pieces, at) => {
+    const where = design.lines[at].where;
+    return numberedLine(at, where && where.line + 1, pieces);
+  });
+  let now;
+  const code =
+      linePane('code', 'The C', () => (now.line ?? first).number, () => rows.length, chooseLine);
+  const spec =
+      linePane('spec', 'The spec', () => now.at, () => now.file.lines.length, chooseSpecLine);
+  const details = html('div.scrolls.about');
+  const functions = cFunctions().map(({name, line}) => [line.number, name]);
+  const functionMenu = menu('Function', [['', 'Go to a function'], ...functions], at => {
+    if (at) chooseLine(Number(at));
+    functionMenu.value = '';
+  });
   const fileMenu =
       menu('File', design.files.map(({number, path}) => [number + 1, path]), file => go({file}));
-  const details = html('div.scrolls.about');
 
-  function showSpec(where) {
+  function showSpec({line, file, at}) {
     const top = spec.scrollTop;
+    const row = (text, number) => numberedLine(
+        number, linesFrom(file, number).length > 0 && '●', sourceText(text, number, line?.where));
     fileMenu.value = file.number + 1;
-    fill(
-        spec,
-        file.lines.map(
-            (text, at) => html(
-                at === specLine ? 'div.line.chosen' : 'div.line',
-                {'data-number': at + 1, 'data-note': linesFrom(file, at).length > 0 && '●'},
-                sourceText(text, at, where))));
-    spec.scrollTop = top;
-    reveal(spec.children[specLine]);
+    fill(spec, file.lines.map(row)).scrollTop = top;
+    markOnly(spec, 'chosen', [spec.children[at]]);
+    reveal(spec.children[at]);
   }
 
   function update() {
-    const line = chosen('line', design.lines);
-    file = line?.where?.file ?? chosen('file', design.files) ?? design.spec;
-    specLine = line                              ? line.where?.line ?? -1 :
-        file.lines[address.at - 1] === undefined ? -1 :
-                                                   address.at - 1;
-    const related = linesFrom(file, specLine);
+    const start = now ? undefined : first;
+    const {line, file, at} = now = chosenInCode();
+    const related = linesFrom(file, at);
     markOnly(code, 'related', related.map(other => rows[other.number]));
     markOnly(code, 'chosen', [rows[line?.number]]);
-    showSpec(line?.where);
-    reveal(rows[(line ?? related[0] ?? (isNew && first)).number]);
-    isNew = false;
-    const help = html(
-        'p',
-        'Click a line of the C to see the text and the rules behind it, or a line of the spec to see what it became. The second number beside a line of C is its line in the spec.');
-    fill(
-        details,
-        line              ? lineDetails(line) :
-            specLine >= 0 ? specLineDetails(file, specLine, related) :
-                            help)
-        .scrollTop = 0;
+    reveal(rows[(line ?? related[0] ?? start)?.number]);
+    showSpec(now);
+    const otherwise = () => at >= 0 ? specLineDetails(file, at, related) : html('p', CODE_HELP);
+    fill(details, line ? lineDetails(line) : otherwise()).scrollTop = 0;
   }
 
-  const side = html(
-      'section.side', html('div.tools', design.files.length > 1 ? fileMenu : html('b', file.path)),
-      spec, details);
-  return {
-    root: html('div.split.even.c', html('section', html('div.tools', functionMenu), code), side),
-    update
-  };
+  const fileName = design.files.length > 1 ? fileMenu : html('b', design.spec.path);
+  const main = html('section', html('div.tools', functionMenu), fill(code, inBlocks(rows)));
+  const side = html('section.side', html('div.tools', fileName), spec, details);
+  return {root: html('div.split.even.c', main, side), update};
 }

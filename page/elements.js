@@ -2,7 +2,8 @@
 // policy refuses any attempt to parse one as HTML.
 'use strict';
 
-// Children may be nested in arrays; null, undefined and false are left out.
+// Children are elements, strings or numbers, and may be nested in arrays; null,
+// undefined and false are left out.
 function fill(element, ...children) {
   const fragment = document.createDocumentFragment();
   for (const child of children.flat(Infinity)) {
@@ -41,6 +42,10 @@ function menu(label, choices, onChoice) {
   return html(
       'select', {'aria-label': label, onchange: event => onChoice(event.target.value)},
       choices.map(([value, text]) => html('option', {value}, text)));
+}
+
+function button(text, onclick, label) {
+  return html('button', {onclick, 'aria-label': label}, text);
 }
 
 function checkbox(label, checked, onChange) {
@@ -107,6 +112,12 @@ function wrapped(text, most) {
     longer.length <= most || !lines.at(-1) ? lines[lines.length - 1] = longer : lines.push(word);
   }
   return lines.map(line => shortened(line, most));
+}
+
+// The first item with the highest score.
+function best(items, scoreOf) {
+  const scores = items.map(scoreOf);
+  return items[scores.indexOf(Math.max(...scores))];
 }
 
 function groupBy(items, keyOf) {

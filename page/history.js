@@ -3,10 +3,6 @@
 
 const FIRING_HEIGHT = 24;
 
-function firingLink(firing, ...children) {
-  return link({view: 'history', firing: firing.number + 1}, children);
-}
-
 function changeText({before, after}) {
   const side = term => html('code', flatText(term, 100));
   return html('span.change', side(before), html('span.arrow', '⇒'), side(after));
@@ -23,27 +19,35 @@ function firingDetails(firing, width) {
   const MOST_LINKS = 12;
   const {rule, phase} = firing;
   const lines = design.lines.filter(line => line.firings.includes(firing));
-  const links = lines.slice(0, MOST_LINKS)
-                    .map(({number}) => link({view: 'c', line: number + 1}, String(number + 1)));
+  const links = lines.slice(0, MOST_LINKS).map(line => lineLink(line));
+  if (lines.length > MOST_LINKS) links.push(`and ${lines.length - MOST_LINKS} more`);
+  const toPhase = link({view: 'phases', phase: phase.name}, phase.name);
   return [
     html('h2', rule.name, html('span.note', ` ${rule.flavour}, firing ${firing.number + 1}`)),
-    factList([
-      ['Phase', link({view: 'phases', phase: phase.name}, phase.name)],
-      [
-        'Lines of C',
-        joined(
-            lines.length > MOST_LINKS ? [...links, `and ${lines.length - MOST_LINKS} more`] : links)
-      ]
-    ]),
-    ruleBlock(rule), placeBlock(firing.where), termChange(firing.before, firing.after, width)
+    factList([['Phase', toPhase], ['Lines of C', joined(links)]]), ruleBlock(rule),
+    placeBlock(firing.where), termChange(firing.before, firing.after, width)
   ];
 }
 
-const SEARCH_HELP = [
-  ['add-zero', 'a word in the name of a rule or a phase, or anywhere in a term'],
-  ['(%mul _ 2)', 'a part of a term, where _ is anything'],
-  ['(%get a ...)', 'the same, with any further items'], ['select vload', 'all of several']
-];
+function historyHelp() {
+  const examples = factList([
+    [html('code', 'add-zero'), 'a word in the name of a rule or a phase, or anywhere in a term'],
+    [html('code', '(%mul _ 2)'), 'a part of a term, where _ is anything'],
+    [html('code', '(%get a ...)'), 'the same, with any further items'],
+    [html('code', 'select vload'), 'all of several']
+  ]);
+  const advice = html('p', 'Choose a firing to see its rule, and the term before and after.');
+  return [advice, html('h3', 'Searching'), examples];
+}
+
+function firingRow(firing, at, isChosen, onclick) {
+  const style = `top: ${at * FIRING_HEIGHT}px`;
+  const attributes = {role: 'option', 'aria-selected': String(isChosen), style, onclick};
+  return html(
+      isChosen ? 'div.firing.chosen' : 'div.firing', attributes,
+      html('span.number', firing.number + 1), html('span.note', firing.phase.name),
+      html('b', firing.rule.name), changeText(firing));
+}
 
 function historyView(part) {
   const revise = changes => go({...address, firing: '', ...changes}, {isSmallStep: true});
@@ -76,19 +80,8 @@ function historyView(part) {
   function showRows() {
     const first = Math.floor(list.scrollTop / FIRING_HEIGHT);
     const inSight = matches.slice(first, first + Math.ceil(innerHeight / FIRING_HEIGHT) + 1);
-    fill(
-        rows,
-        inSight.map(
-            (firing, at) => html(
-                first + at === position ? 'div.firing.chosen' : 'div.firing', {
-                  role: 'option',
-                  'aria-selected': String(first + at === position),
-                  style: `top: ${(first + at) * FIRING_HEIGHT}px`,
-                  onclick: () => choose(first + at)
-                },
-                html('span.number', String(firing.number + 1)),
-                html('span.note', firing.phase.name), html('b', firing.rule.name),
-                changeText(firing))));
+    const row = (firing, at) => firingRow(firing, at, at === position, () => choose(at));
+    fill(rows, inSight.map((firing, at) => row(firing, first + at)));
   }
 
   function search() {
@@ -114,12 +107,7 @@ function historyView(part) {
       list.scrollTop += top - list.clientHeight / 2;
     }
     showRows();
-    const help = [
-      html('p', 'Choose a firing to see its rule, and the term before and after.'),
-      html('h3', 'Searching'),
-      factList(SEARCH_HELP.map(([example, meaning]) => [html('code', example), meaning]))
-    ];
-    fill(details, firing ? firingDetails(firing, columnsIn(details)) : help).scrollTop = 0;
+    fill(details, firing ? firingDetails(firing, columnsIn(details)) : historyHelp()).scrollTop = 0;
   }
 
   const tools = html('div.tools', query, phaseMenu, ruleMenu, count);

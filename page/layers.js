@@ -73,8 +73,8 @@ function orderLayers(layers) {
   const SWEEPS = 12;
   const number = layer => layer.forEach((node, at) => node.x = at - layer.length / 2);
   layers.forEach(number);
-  let best = {crossings: Infinity};
-  for (let sweep = 0; sweep < SWEEPS && best.crossings; sweep++) {
+  let fewest = {crossings: Infinity};
+  for (let sweep = 0; sweep < SWEEPS && fewest.crossings; sweep++) {
     const side = sweep % 2 ? 'below' : 'above';
     for (const layer of sweep % 2 ? [...layers].reverse() : layers) {
       layer.forEach(
@@ -82,10 +82,10 @@ function orderLayers(layers) {
       number(layer.sort((a, b) => a.x - b.x));
     }
     const crossings = countCrossings(layers);
-    if (crossings < best.crossings) best = {crossings, layers: layers.map(layer => [...layer])};
+    if (crossings < fewest.crossings) fewest = {crossings, layers: layers.map(layer => [...layer])};
   }
-  best.layers.forEach(number);
-  return best.layers;
+  fewest.layers.forEach(number);
+  return fewest.layers;
 }
 
 // Puts each node as near to where it wants to be as order and spacing allow: neighbours that would

@@ -14,7 +14,8 @@ const VIEWS = [
 const madeViews = new Map();
 const tabs = VIEWS.map((view, at) => html('a', {title: `Key ${at + 1}`}, view.title));
 const partMenu = menu(
-    'Architecture', design.parts.map((part, at) => [at + 1, part.condition]), part => go({part}));
+    'Architecture', design.parts.map((part, at) => [at + 1, part.condition || 'any other machine']),
+    part => go({part}));
 const kernelMenu = menu(
     'Kernel', design.parts[0].kernels.map((kernel, at) => [at + 1, kernel.name]),
     kernel => go({kernel}));
@@ -22,6 +23,15 @@ const platformNote = html('span.note.platform');
 
 function viewKey(view) {
   return view.isForWholeFile ? view.name : [view.name, partMenu.value, kernelMenu.value].join();
+}
+
+// An element that leaves the document forgets how far it was scrolled.
+function swapIn(root) {
+  const main = document.querySelector('main');
+  main.querySelectorAll('.scrolls').forEach(pane => pane.dataset.top = pane.scrollTop);
+  fill(main, root)
+      .querySelectorAll('[data-top]')
+      .forEach(pane => pane.scrollTop = pane.dataset.top);
 }
 
 function show() {
@@ -36,7 +46,7 @@ function show() {
 
   if (!madeViews.has(viewKey(view))) madeViews.set(viewKey(view), view.make(part, kernel));
   const made = madeViews.get(viewKey(view));
-  if (!made.root.isConnected) fill(document.querySelector('main'), made.root);
+  if (!made.root.isConnected) swapIn(made.root);
   made.update?.();
 
   // Each tab leads back to what was chosen there.

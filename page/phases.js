@@ -3,14 +3,12 @@
 
 function phasesView(part) {
   const firings = groupBy(part.firings, firing => firing.phase);
-  const firingCount = phase => firings.get(phase)?.length ?? 0;
-  const rows = part.phases.map(
-      phase => html(
-          'a.row', {href: hashOf({phase: phase.name})}, html('b', phase.name),
-          html(
-              'span.note',
-              `${counted(countUses([phase.result]).size, 'term')}, ${
-                  counted(firingCount(phase), 'firing')}`)));
+  const firingCount = phase => counted(firings.get(phase)?.length ?? 0, 'firing');
+  const rows = part.phases.map(phase => {
+    const size = counted(countUses([phase.result]).size, 'term');
+    const note = html('span.note', `${size}, ${firingCount(phase)}`);
+    return html('a.row', {href: hashOf({phase: phase.name})}, html('b', phase.name), note);
+  });
   const current = () => Math.max(0, part.phases.findIndex(phase => phase.name === address.phase));
   const onkeydown = arrowKeys(current, () => rows.length, at => {
     go({phase: part.phases[at].name}, {isSmallStep: true});
@@ -25,12 +23,8 @@ function phasesView(part) {
     const [previous, phase] = [part.phases[current() - 1], part.phases[current()]];
     const faded = previous && fadeBox.control.checked ? countUses([previous.result]) : new Set();
     markOnly(list, 'chosen', [rows[current()]]);
-    fill(
-        summary,
-        firingCount(phase) > 0 &&
-            link(
-                {view: 'history', phase: phase.name},
-                `Its ${counted(firingCount(phase), 'firing')} →`));
+    const toHistory = link({view: 'history', phase: phase.name}, `Its ${firingCount(phase)} →`);
+    fill(summary, firings.has(phase) && toHistory);
     fill(
         program, excerptBlock(phase.declaration),
         factList([['Steps', phase.steps.join(', ')], ['Gives', phase.grammar]]),

@@ -20,7 +20,7 @@ function sourceText(text, number, where) {
     const between = (first, end) => characters.slice(first, end).join('');
     return [between(0, first), html('mark', between(first, end)), between(end)];
   }
-  const code = text.match(/^(?:[^";]|"(?:[^"\\]|\\.)*"?)*/s)[0];
+  const code = text.match(/^(?:[^";]+|"(?:[^"\\]|\\.)*"?)*/s)[0];
   return [code, code !== text && html('span.comment', text.slice(code.length))];
 }
 
@@ -68,6 +68,15 @@ function stageLinks(stages) {
   return joined(stages.map(stage => link({view: 'stages', stage: stage.number + 1}, stage.name)));
 }
 
+function lineLink(line, text = line.number + 1) {
+  return link({view: 'c', line: line.number + 1, part: partField(line)}, text);
+}
+
+// Choosing a line of the C chooses its architecture too.
+function partField(line) {
+  return design.parts.length > 1 && line.part + 1;
+}
+
 function partitionFields(view, partition) {
   return {view, loop: partition.loop.number + 1, partition: partition.number + 1};
 }
@@ -92,8 +101,7 @@ function routineText(routine) {
     routine.lanes && `lanes of ${routine.lanes}`
   ];
   return [
-    line ? link({view: 'c', line: line.number + 1}, name) : name,
-    html('span.note', ` ${notes.filter(Boolean).join(', ')}`)
+    line ? lineLink(line, name) : name, html('span.note', ` ${notes.filter(Boolean).join(', ')}`)
   ];
 }
 

@@ -51,31 +51,37 @@ function hasTriangles(loop) {
   return loop.partitions.some(p => unknownsOfAxes(p.axes).some(term => indices.includes(term)));
 }
 
-// `extent` for each size that gives an axis its length, and a small number for anything else, such
-// as a radius.
-function valuesWith(loop, extent) {
-  const OTHER = 3;
-  const values = new Map();
+// `extents` are for the sizes that give the axes their lengths, with the last for any further axes.
+// Anything else, such as a radius, is `other`.
+function valuesWith(loop, extents, other) {
   const axes = [...loop.axes, ...loop.partitions.flatMap(partition => partition.axes)];
-  unknownsOfAxes(axes).sort((a, b) => a - b).forEach(term => values.set(term, OTHER));
-  loop.axes.flatMap(axis => unknownsOf(axis.end).slice(0, 1))
-      .forEach(term => values.set(term, extent));
+  const unknowns = unknownsOfAxes(axes).sort((a, b) => a - b);
+  const values = new Map(unknowns.map(term => [term, other]));
+  loop.axes.forEach((axis, at) => {
+    const [size] = unknownsOf(axis.end);
+    if (size !== undefined) values.set(size, extents[at] ?? extents.at(-1));
+  });
   loop.axes.forEach(axis => values.delete(axis.index));
   return values;
 }
 
 // The sizes to draw a loop for at first: those on the command line, or else large ones. Triangles
-// are drawn row by row, so they get the smallest that shows the most.
+// are drawn row by row, so they get small ones at which no partition is a sliver.
 function exampleValues(loop) {
+  const elements = (axes, values) => elementsIn(boxesOf(axes, values));
   if (hasTriangles(loop)) {
-    const shown = values => loop.partitions.filter(p => boxesOf(p.axes, values).length).length;
-    return [12, 24, 48, 96]
-        .map(extent => valuesWith(loop, extent))
-        .reduce((a, b) => shown(b) > shown(a) ? b : a);
+    const choices = [[12, 12], [12, 48], [12, 96], [48, 12], [48, 48], [96, 96]];
+    const leastShare = values => Math.min(...loop.partitions.map(p => elements(p.axes, values))) /
+        Math.max(1, elements(loop.axes, values));
+    return best(choices.map(extents => valuesWith(loop, extents, 3)), leastShare);
   }
-  const given = new Map(Object.entries(design.sizes));
-  return new Map([...valuesWith(loop, 1024)].map(
-      ([term, value]) => [term, given.get(terms[term].variable) ?? value]));
+  const choices =
+      [valuesWith(loop, [1024], 3), valuesWith(loop, [1e6], 3), valuesWith(loop, [1024], 1024)];
+  const values = best(choices, values => Number(elements(loop.axes, values) > 0));
+  for (const [name, value] of Object.entries(design.sizes)) {
+    values.forEach((_, term) => terms[term].variable === name && values.set(term, value));
+  }
+  return values;
 }
 
 function spanOf(axis, values) {
@@ -84,21 +90,22 @@ function spanOf(axis, values) {
 
 const MOST_ROWS = 256;
 
+// A span as single rows, or as MOST_ROWS runs if it has more.
+function rowsOf({first, end}) {
+  const step = Math.ceil((end - first) / MOST_ROWS);
+  const rows = [];
+  for (let at = first; at < end; at += step) rows.push({first: at, end: Math.min(end, at + step)});
+  return rows;
+}
+
 // The boxes that make up a partition, each a span on every axis. There is one, or none if it is
-// empty, except that an index which a later bound names is taken one value at a time, or in
-// MOST_ROWS runs if it has more.
+// empty, except that an index which a later bound names is taken row by row.
 function boxesOf(axes, values) {
   if (!axes.length) return [[]];
   const [axis, ...later] = axes;
-  const {first, end} = spanOf(axis, values);
-  if (!(first < end)) return [];
-  const step = Math.ceil((end - first) / MOST_ROWS);
-  const spans = unknownsOfAxes(later).includes(axis.index) ?
-      Array.from(
-          {length: Math.ceil((end - first) / step)},
-          (_, at) => ({first: first + at * step, end: Math.min(end, first + (at + 1) * step)})) :
-      [{first, end}];
-  return spans.flatMap(span => {
+  const whole = spanOf(axis, values);
+  if (whole.first >= whole.end) return [];
+  return (unknownsOfAxes(later).includes(axis.index) ? rowsOf(whole) : [whole]).flatMap(span => {
     const inside = new Map(values).set(axis.index, span.first);
     return boxesOf(later, inside).map(box => [span, ...box]);
   });
@@ -106,10 +113,11 @@ function boxesOf(axes, values) {
 
 // What is left of a box without a hole that lies inside it.
 function boxesAround(box, hole) {
-  return box.flatMap(
-      (span, at) => [{first: span.first, end: hole[at].first}, {first: hole[at].end, end: span.end}]
-                        .filter(side => side.first < side.end)
-                        .map(side => [...hole.slice(0, at), side, ...box.slice(at + 1)]));
+  return box.flatMap((span, at) => {
+    const sides = [{first: span.first, end: hole[at].first}, {first: hole[at].end, end: span.end}];
+    const boxOf = side => [...hole.slice(0, at), side, ...box.slice(at + 1)];
+    return sides.filter(side => side.first < side.end).map(boxOf);
+  });
 }
 
 function regionOf(partition, values) {
@@ -134,10 +142,10 @@ function cutsOf(loop, regions, number, values) {
     if (!cuts.get(at) || (text && text.length < cuts.get(at).length)) cuts.set(at, text);
   };
   for (const {axes, boxes} of [{axes: loop.axes, boxes: boxesOf(loop.axes, values)}, ...regions]) {
-    const own = boxes.length === 1;
+    const isNamed = axes === loop.axes || (boxes.length === 1 && !hasTriangles(loop));
     for (const box of boxes) {
-      offer(box[number].first, own ? axes[number].firstText : '');
-      offer(box[number].end, own ? axes[number].endText : '');
+      offer(box[number].first, isNamed ? axes[number].firstText : '');
+      offer(box[number].end, isNamed ? axes[number].endText : '');
     }
   }
   return [...cuts].map(([at, text]) => ({at, text})).sort((a, b) => a.at - b.at);

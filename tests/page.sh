@@ -1,5 +1,5 @@
 #!/bin/sh
-# The page of `dslgen explain`, as a user meets it in a browser. tests/page/checks.js has the checks.
+# The page of `dslgen explain`, as a user meets it in a browser; see tests/page/checks.js.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
@@ -22,7 +22,7 @@ cmp sobel.html again.html || fail 'the same inputs gave another page'
 echo '((PL C) (SIMD SSE2) (SIMD NEON))' > both.exps
 page shapes shapes.ins both.exps
 page label "$image/label.ins" threads
-page gpu "$image/harris.ins" cuda
+page gpu "$image/harris.ins" opencl
 page long long-history.ins c
 
 # Markup in a spec, a pack, a platform and the names of files, with bytes that are not UTF-8.
