@@ -15,14 +15,19 @@ design.places = design.places.map(([file, line, column, lastLine, endColumn]) =>
   return {file: design.files[file], line, column, lastLine, endColumn};
 });
 
+// Rows and columns, where one row goes without saying.
+function sizeText([rows, columns]) {
+  return rows === 1 ? `${columns}` : `${rows} × ${columns}`;
+}
+
 // A loop that a GPU does by tiles has two partitions: its centre, and the border around that.
 function tiledPartitions(loop) {
   const {axes, condition, body, bodyText, tile, patch} = loop.tiling;
   const routines = name => loop.pass.routines.filter(
       routine => routine.comment.startsWith(`${loop.stages[0].name}: `) &&
           routine.name.includes(`_${name}`));
-  const tiles = {kind: 'tiles', text: `a block takes ${tile.join(' × ')} elements`};
-  const patches = {kind: 'patches', text: `a thread takes ${patch.join(' × ')} at a time`};
+  const tiles = {kind: 'tiles', text: `a block takes ${sizeText(tile)} elements`};
+  const patches = {kind: 'patches', text: `a thread takes ${sizeText(patch)} at a time`};
   const common = {hasClone: true, components: []};
   const centre = {
     ...common,

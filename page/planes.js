@@ -66,14 +66,14 @@ function tileGrid({tile, behind, region}, height, isBar) {
   return svg(
       'g.tiles', svg('path.slices', {d: lines.join('')}), hasHalo && svg('rect.halo', halo),
       svg('rect.tile', {x, y, width: wide, height: high}),
-      svg('text.name', {x: x + wide / 2, y: y + high / 2 - 2}, `tile of ${tile.join(' × ')}`),
+      svg('text.name', {x: x + wide / 2, y: y + high / 2 - 2}, `tile of ${sizeText(tile)}`),
       svg('text.note', {x: x + wide / 2, y: y + high / 2 + 13},
-          hasHalo ? `${region.join(' × ')} with halo` : 'for one block'));
+          hasHalo ? `${sizeText(region)} with halo` : 'for one block'));
 }
 
 function threadsAndVectors(partition) {
   const {tiling, pass} = partition.loop;
-  if (tiling) return `${partition.hole ? '1' : tiling.patch.join(' × ')} for a thread`;
+  if (tiling) return `${partition.hole ? '1' : sizeText(tiling.patch)} for a thread`;
   if (pass.routines.some(routine => routine.target === 'gpu')) return 'on the GPU';
   const widest = partition.routines.reduce((a, b) => b.width > a.width ? b : a, {width: 0});
   const words = [

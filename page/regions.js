@@ -123,11 +123,7 @@ function boxesAround(box, hole) {
 function regionOf(partition, values) {
   const boxes = boxesOf(partition.axes, values);
   const [hole] = partition.hole ? boxesOf(partition.hole, values) : [];
-  return {
-    partition,
-    axes: partition.axes,
-    boxes: hole ? boxes.flatMap(box => boxesAround(box, hole)) : boxes
-  };
+  return {partition, boxes: hole ? boxes.flatMap(box => boxesAround(box, hole)) : boxes};
 }
 
 function elementsIn(boxes) {
@@ -141,12 +137,13 @@ function cutsOf(loop, regions, number, values) {
   const offer = (at, text) => {
     if (!cuts.get(at) || (text && text.length < cuts.get(at).length)) cuts.set(at, text);
   };
-  for (const {axes, boxes} of [{axes: loop.axes, boxes: boxesOf(loop.axes, values)}, ...regions]) {
-    const isNamed = axes === loop.axes || (boxes.length === 1 && !hasTriangles(loop));
-    for (const box of boxes) {
-      offer(box[number].first, isNamed ? axes[number].firstText : '');
-      offer(box[number].end, isNamed ? axes[number].endText : '');
-    }
+  const add = (axes, boxes, isNamed) => boxes.forEach(box => {
+    offer(box[number].first, isNamed ? axes[number].firstText : '');
+    offer(box[number].end, isNamed ? axes[number].endText : '');
+  });
+  add(loop.axes, boxesOf(loop.axes, values), true);
+  for (const {partition, boxes} of regions) {
+    add(partition.axes, boxes, !partition.hole && !hasTriangles(loop));
   }
   return [...cuts].map(([at, text]) => ({at, text})).sort((a, b) => a.at - b.at);
 }

@@ -36,4 +36,4 @@ page markup "$spec" './<!--.exps'
 iconv -f UTF-8 -t UTF-8 markup.html > /dev/null || fail 'the page is not UTF-8'
 
 need_tool node nodejs && need_tool chromium chromium || exit 77
-node "$SRCDIR/tests/page/checks.js"
+XDG_CONFIG_HOME=$tmp XDG_CACHE_HOME=$tmp node "$SRCDIR/tests/page/checks.js"

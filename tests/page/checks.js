@@ -106,6 +106,7 @@ const checks = {
     await browser.open('gpu.html', '#view=partitions');
     await expectMatch('.tiles', /tile of \d+ × \d+.* with halo/);
     await expectTexts('tbody td:nth-child(4)', ['1,044,484', '4,092']);
+    await expectTexts('.cut.side title', ['0', '1', 'm - 1', 'm']);
     await browser.click('tbody a', 'border');
     await browser.click('aside a', '_border');
     await expectMatch('.code .chosen', /_border\(/);
