@@ -30,6 +30,18 @@ for tests in "$SRCDIR"/packs/*/tests "$SRCDIR"/examples/*/tests; do
     ! grep 'was not tried' out | grep -v 'needs a GPU' || fail 'a shipped rule was not tried'
 done
 
+# The manual's two packs
+
+manual=$SRCDIR/docs/testing-packs.md
+for name in zeros halves; do
+    sed -n "/^; $name.pack/,/^\`\`\`/p" "$manual" | sed '$d' > $name.pack
+done
+passes halves.pack
+expect_text "$manual" "$(head -n 1 out)"
+fails 1 zeros.pack
+grep -hv '^  ' out stderr > headings
+sed -n '/^[$] dslgen test zeros.pack/,/^```/p' "$manual" | sed '1d;$d;/^  /d' | diff - headings
+
 # Wrong rules, each beside a right one
 
 cat > rules.pack << 'END'

@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-enum { MOST_TRIES = 3000, FRESH_TRIES = 400, TRIES_FOR_A_MATCH = 20 };
+enum { MOST_TRIES = 3000, FRESH_TRIES = 400, TRIES_FOR_A_MATCH = 20, TRIES_FOR_A_TYPE = 200 };
 enum { ENOUGH_INSTANCES = 120, ENOUGH_FAULTS = 20, ENOUGH_IN_C = 8, ROUNDS = 40 };
 enum { REAL_CASES_A_SPEC = 4, ENOUGH_REAL_CASES = 40 };
 
@@ -183,6 +183,7 @@ typedef struct {
     term_table seen;
     claim claim;     /* the latest */
     bool is_matched; /* some instance was made, if only an ill-typed one */
+    bool is_typed;
     int tries, held, faults;
     const char *fault;
     size_t fault_cost;
@@ -203,6 +204,7 @@ static void make_instance(void *context)
     subject = meaning_check(c->engine, &(term_table){0}, subject);
     type_of(subject);
     c->claim.before = subject;
+    c->is_typed = true;
 }
 
 static term *as_selected(engine *e, term *t)
@@ -279,9 +281,11 @@ static void credit(standing *s, const setting *where, int count)
 static bool is_over(const campaign *c)
 {
     int share = c->standing->held_in ? 4 : 1;
-    return c->tries >= (c->is_matched ? MOST_TRIES / share : TRIES_FOR_A_MATCH) ||
-           c->held >= ENOUGH_INSTANCES / share || c->faults >= ENOUGH_FAULTS ||
-           c->in_c_count >= ENOUGH_IN_C;
+    int most_tries = !c->is_matched ? TRIES_FOR_A_MATCH
+                     : !c->is_typed ? TRIES_FOR_A_TYPE
+                                    : MOST_TRIES / share;
+    return c->tries >= most_tries || c->held >= ENOUGH_INSTANCES / share ||
+           c->faults >= ENOUGH_FAULTS || c->in_c_count >= ENOUGH_IN_C;
 }
 
 static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, compiled_cases *in_c)

@@ -6,6 +6,7 @@
 #include "examine/settings.h"
 #include "run/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 100, FEW_RULES = 50 };
@@ -109,18 +110,24 @@ static void summarise_idle(text_buffer *out, const ledger *l, bool is_verbose)
                         minor);
 }
 
+/* So that the pack's specs and platforms can name it as its users' would. -I would also let any
+   file there take the place of a shipped one. */
+static void put_on_path(const char *folder)
+{
+    const char *others = getenv("DSLGEN_PATH");
+    setenv("DSLGEN_PATH", text_format("%s:%s", ledger_short_path(folder), others ? others : ""), 1);
+}
+
 int examine_pack(const examination *x)
 {
     ledger *l = ledger_new(&x->request, x->pack);
-    /* The pack's specs name it as its users' would. */
-    generate_request request = x->request;
-    if (!settings_shipped_name(&request, l->files.items[0]))
-        PUSH(request.directories, l->folder);
-    settings_add(l, &request, golden_platforms(l), x->platforms);
+    if (!settings_shipped_name(&x->request, l->files.items[0]))
+        put_on_path(l->folder);
+    settings_add(l, &x->request, golden_platforms(l), x->platforms);
 
     int examples = examples_run(l, x->seed);
     algebra_try_instances(l, x->seed);
-    golden_job job = {l, request, x->seed, x->updates, {0}};
+    golden_job job = {l, x->request, x->seed, x->updates, {0}};
     golden_run_folder(&job);
     for (int i = 0; i < x->specs.count; i++)
         for (int k = 0; k == 0 || k < x->platforms.count; k++)

@@ -430,9 +430,10 @@ static tape varied_tape(instances *m)
     tape varied = {0};
     for (int i = 0; i < model->count; i++)
         PUSH(varied, model->items[i]);
-    for (int changes = 0; changes < 2; changes++)
-        varied.items[values_below(m->source, varied.count)] =
-            (uint64_t)values_below(m->source, INT64_MAX);
+    for (int changes = 0; changes < 2; changes++) {
+        int64_t at = values_below(m->source, varied.count);
+        varied.items[at] = (uint64_t)values_below(m->source, INT64_MAX);
+    }
     return varied;
 }
 

@@ -109,6 +109,21 @@ static void keep_pair(ledger *l, setting *s)
     keep(l, s);
 }
 
+/* A platform that adds nothing to try needs no second setting. */
+static void keep_for_its_files(ledger *l, setting *s)
+{
+    bool adds_rules = false;
+    for (int i = 0; i < s->engine->rules.count; i++) {
+        const standing *found = ledger_standing(l, s->engine->rules.items[i]);
+        adds_rules |= found && !found->copies.count &&
+                      (found->rule->phases.count || found->rule->examples.count);
+    }
+    if (adds_rules)
+        keep_pair(l, s);
+    else
+        keep(l, s);
+}
+
 /* Those whose code can be run come first. */
 static void add_shipped_platforms(ledger *l, const generate_request *request)
 {
@@ -119,11 +134,11 @@ static void add_shipped_platforms(ledger *l, const generate_request *request)
         if (settings_why_not_run(s->engine))
             PUSH(later, s);
         else if (count_missing(l, s->engine))
-            keep_pair(l, s);
+            keep_for_its_files(l, s);
     }
     for (int i = 0; i < later.count; i++)
         if (count_missing(l, later.items[i]->engine))
-            keep_pair(l, later.items[i]);
+            keep_for_its_files(l, later.items[i]);
 }
 
 void settings_add(ledger *l, const generate_request *request, text_vector own, text_vector named)
