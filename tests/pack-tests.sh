@@ -26,8 +26,10 @@ expect_no_text() {
 for tests in "$SRCDIR"/packs/*/tests "$SRCDIR"/examples/*/tests; do
     passes "${tests%/tests}"
     grep -q '^Specs: [1-9].* [1-9][0-9]* golden file' out || fail "$tests has no golden file"
-    # tests/slow-cuda.sh and tests/slow-opencl.sh run the C that is for a GPU.
-    ! grep 'was not tried' out | grep -v 'needs a GPU' || fail 'a shipped rule was not tried'
+    # tests/slow-cuda.sh and tests/slow-opencl.sh run the C that is for a GPU, and what
+    # get-from-fields takes has no meaning but the one that it gives.
+    ! grep 'was not tried' out | grep -v -e 'needs a GPU' -e get-from-fields ||
+        fail 'a shipped rule was not tried'
 done
 
 # The manual's two packs
@@ -100,6 +102,24 @@ done
 echo '((PL C) (Rows 7))' > rows.exps
 passes two.pack rows.exps --disable times-zero -v
 expect_text out 'shy holds on'
+
+# Instances have a pack's own borders and words.
+
+cat > own.pack << 'END'
+(border first)
+(component (source (%border first) _ _) => 0)
+(rule past-the-end :in simplify
+  (shift ?a 1 :border ?b)
+  :when {and {member? ?b ((%border clamp) (%border first))} {same? {shape ?a} (4)}}
+  => (at ?a [1 2 3 3]))
+(operator (weighted ?a :by (?how word once)) => (* ?a {weight ?how}))
+(function (weight once) => 1)
+(function (weight twice) => 2)
+(rule unweighted :in simplify (weighted ?a :by ?how) => ?a)
+END
+fails 2 own.pack
+expect_text out '(%border first)'
+expect_text out ':by twice'
 
 # A rule that is wrong only on a term that no instance is like
 

@@ -9,6 +9,7 @@
 #include "pe/partial.h"
 #include "sexpr/printer.h"
 #include "spec/meaning.h"
+#include "spec/operator.h"
 #include "transform/phase.h"
 #include "transform/rewrite.h"
 
@@ -25,6 +26,14 @@ static bool may_be_algebraic(const engine *e, const rule *r)
                           term_is_symbol(r->written_right->items[1], "error");
     return r->flavour == RULE_GENERAL && r->phases.count && !only_complains &&
            instances_level(e, r) != LEVEL_TEXT;
+}
+
+static bool is_about_a_value(const engine *e, const rule *r)
+{
+    term *head = pattern_head(r->left);
+    const term *call = head ? LIST(head) : NULL;
+    return call && (waist_is_primitive(call) || waist_is_loop(call) || operator_of(e, call) ||
+                    (call->head >= W_GET && call->head <= W_FIELD));
 }
 
 /* One case */
@@ -111,6 +120,8 @@ void algebra_try_case(ledger *l, const rule *r, claim c, values_source *source)
     verdict v = judge(r, c, source);
     if (v.kind == CLAIM_FAILS)
         report(l, s, fault_text(&c, v.text));
+    if (v.kind == CLAIM_UNDECIDED && !s->why_not_tried)
+        s->why_not_tried = v.text;
     s->instances += v.kind == CLAIM_HOLDS;
     s->is_algebraic |= v.kind == CLAIM_HOLDS;
 }
@@ -294,7 +305,7 @@ static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, comp
     c.maker = instances_new(c.engine, c.rule, &c.source);
     for (; !is_over(&c); c.tries++)
         try_instance(&c);
-    s->is_algebraic |= c.is_matched;
+    s->is_algebraic |= c.is_matched || is_about_a_value(c.engine, c.rule);
     credit(s, copy.setting, c.held);
     s->why_not_tried = s->why_not_tried ? s->why_not_tried : c.why_not;
     if (c.fault)

@@ -201,7 +201,8 @@ verdict claim_try(const claim *c, values_source *source, int rounds)
                          text_format("the evaluator does not know %s", obstacle->items[0]->text)};
     outcome before = attempt_change(c->known, opened, c->before);
     if (before.error)
-        return (verdict){CLAIM_UNDECIDED, attempt_message(before.error)};
+        return (verdict){CLAIM_UNDECIDED, text_format("the first term has no value: %s",
+                                                      attempt_message(before.error))};
     /* A literal will take the type of the floats beside it. */
     word type = type_number(before.result);
     bool adapts = c->after->is_literal && element_is_float(type);

@@ -209,9 +209,46 @@ static const term *lists_of(instances *m, term *form)
 
 /* Calls of operators */
 
+/* An operator tells its words apart by the cases of functions and components in its file. */
+static term *any_word(instances *m, const operand *o)
+{
+    term_vector words = {0};
+    terms_add(&words, o->fallback ? o->fallback : term_symbol("name"));
+    for (int i = 0; i < m->engine->rules.count && o->name->origin; i++) {
+        const rule *r = m->engine->rules.items[i];
+        bool is_case = r->flavour == RULE_METHOD || r->flavour == RULE_FUNCTION;
+        if (!is_case || !r->form || !r->form->origin ||
+            r->form->origin->file != o->name->origin->file)
+            continue;
+        FOR_OPERANDS (item, r->form->items[1])
+            if (item->kind == TERM_SYMBOL && !strchr("?_", item->text[0]))
+                terms_add_new(&words, item->folded);
+    }
+    return any_of(m, terms_list(&words));
+}
+
+static term *any_border(const engine *e)
+{
+    term_vector items = {0};
+    terms_add(&items, term_symbol("one-of"));
+    FOR_ITEMS (name, engine_names(e, "border")) {
+        const term *mode = engine_find(e, "border", name);
+        term_vector parts = {0};
+        terms_add(&parts, name->folded);
+        while (parts.count < mode->count)
+            terms_add(&parts, FORM(W_BRACKETS, term_symbol("small")));
+        terms_add(&items, terms_form(W_BORDER, &parts));
+    }
+    return terms_form(W_BRACKETS, &items);
+}
+
 static term *operand_sort(instances *m, const operand *o)
 {
-    if (o->fallback && (o->kind == OPERAND_WORD || one_in(m, 2)))
+    if (o->kind == OPERAND_WORD)
+        return any_word(m, o);
+    if (o->kind == OPERAND_BORDER)
+        return any_border(m->engine);
+    if (o->fallback && one_in(m, 2))
         return o->fallback;
     if (!m->theme)
         m->theme = fill(m, FORM(W_BRACKETS, term_symbol("theme")));
