@@ -111,7 +111,7 @@ cat > own.pack << 'END'
 (rule past-the-end :in simplify
   (shift ?a 1 :border ?b)
   :when {and {member? ?b ((%border clamp) (%border first))} {same? {shape ?a} (4)}}
-  => (at ?a [1 2 3 3]))
+  => (at ?a [1 2 3 3] :border clamp))
 (operator (weighted ?a :by (?how word once)) => (* ?a {weight ?how}))
 (function (weight once) => 1)
 (function (weight twice) => 2)

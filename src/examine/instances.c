@@ -467,7 +467,7 @@ static tape varied_tape(instances *m)
     tape varied = {0};
     for (int i = 0; i < model->count; i++)
         PUSH(varied, model->items[i]);
-    for (int changes = 0; changes < 2; changes++) {
+    for (int changes = 0; changes < 2 && varied.count; changes++) {
         int64_t at = values_below(m->source, varied.count);
         varied.items[at] = (uint64_t)values_below(m->source, INT64_MAX);
     }
