@@ -82,6 +82,15 @@ static char **read_option(const option_vector *all, char **words)
     return words;
 }
 
+_Noreturn static void list_options(const option_vector *all)
+{
+    text_buffer text = {0};
+    for (int i = 0; i < all->count; i++)
+        text_add_format(&text, "%s%s\n", all->items[i].name, all->items[i].flag ? "" : " VALUE");
+    files_write(NULL, files_text(text_of(&text)));
+    exit(EXIT_SUCCESS);
+}
+
 text_vector options_read_own(char **words, const command_option *own, const command_option *more)
 {
     option_vector all = {0};
@@ -89,6 +98,8 @@ text_vector options_read_own(char **words, const command_option *own, const comm
     add_options(&all, more ? more : &(command_option){0});
     text_vector operands = {0};
     while (*words && !text_equal(*words, "--")) {
+        if (text_equal(*words, "--list-options"))
+            list_options(&all);
         if (**words == '-')
             words = read_option(&all, words);
         else

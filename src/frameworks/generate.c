@@ -37,6 +37,7 @@ struct generator {
     engine *engine;
     term *statements, *platform, *checked, *function_names;
     const char *spec_name;
+    const source_file *platform_file;
     generate_request request;
     engine *runner; /* see generator_runner */
     engine_vector designs;
@@ -148,7 +149,8 @@ static generator *new_generator(const generate_request *request, provenance *not
     for (int i = 0; i < request->kept.count; i++)
         terms_add(&e->kept_names, term_symbol(request->kept.items[i]));
     g->statements = spec_read(e, request->spec);
-    g->platform = platform_read(e, platform_file(request));
+    g->platform_file = platform_file(request);
+    g->platform = platform_read(e, g->platform_file);
     pack_check_calls(e);
     audit_rules(e, false);
     g->notes = !notes && (request->keep_history || has_directives(e)) ? provenance_new() : notes;
@@ -173,6 +175,11 @@ generator *generator_new(const generate_request *request)
 term *generator_platform(const generator *g)
 {
     return g->platform;
+}
+
+engine *generator_loaded(const generator *g)
+{
+    return g->engine;
 }
 
 int generator_kernel_count(const generator *g)
@@ -299,6 +306,22 @@ text_vector generator_link_flags(generator *g)
     FOR_ITEMS (flag, files_of(g)->link_flags)
         PUSH(flags, flag->text);
     return flags;
+}
+
+text_vector generator_inputs(const generator *g)
+{
+    term_vector paths = {0};
+    terms_add(&paths, term_string(g->request.spec->path));
+    terms_add_new(&paths, term_string(g->platform_file->path));
+    FOR_ITEMS (path, locate_inputs(g->engine))
+        terms_add_new(&paths, path);
+    for (int i = 0; i < g->designs.count; i++)
+        FOR_ITEMS (path, locate_inputs(g->designs.items[i]))
+            terms_add_new(&paths, path);
+    text_vector inputs = {0};
+    FOR_ITEMS (path, terms_list(&paths))
+        PUSH(inputs, path->text);
+    return inputs;
 }
 
 const char *generator_history(const generator *g)

@@ -35,6 +35,9 @@ generator *generator_new(const generate_request *request);
 /* The platform's features, with those that they imply. */
 term *generator_platform(const generator *g);
 
+/* The engine that holds the packs of the spec and the platform. */
+engine *generator_loaded(const generator *g);
+
 /* The spec's kernels, ready for the evaluator. */
 int generator_kernel_count(const generator *g);
 const signature *generator_signature(generator *g, int kernel);
@@ -66,6 +69,9 @@ term *generator_parts(generator *g);
 
 /* The program as it stands after the named phase. */
 term *generator_phase_result(generator *g, const char *phase);
+
+/* The files read so far: the spec, the platform, and then packs and included files. */
+text_vector generator_inputs(const generator *g);
 
 /* One line for each rule that has fired, if the request asked to keep them. */
 const char *generator_history(const generator *g);

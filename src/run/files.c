@@ -235,6 +235,36 @@ void files_write_all(const file_outputs *outputs)
     process_protect(write_and_rename, remove_temporaries, &(writing){.outputs = outputs});
 }
 
+static bool is_up_to_date(const file_output *output)
+{
+    struct stat status;
+    if (is_direct(output) || stat(output->path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (size_t)status.st_size != output->content.length || access(output->path, R_OK) != 0)
+        return false;
+    file_content present = files_read(output->path);
+    return present.length == output->content.length &&
+           memcmp(present.bytes, output->content.bytes, present.length) == 0;
+}
+
+/* Such an output is left in, to be reported. */
+static bool shares_its_file(const file_outputs *outputs, const file_output *output)
+{
+    for (const file_output *other = outputs->items; other < outputs->items + outputs->count;
+         other++)
+        if (other != output && other->path && files_are_same(other->path, output->path))
+            return true;
+    return false;
+}
+
+void files_update_all(const file_outputs *outputs)
+{
+    file_outputs changed = {0};
+    for (int i = 0; i < outputs->count; i++)
+        if (!is_up_to_date(&outputs->items[i]) || shares_its_file(outputs, &outputs->items[i]))
+            PUSH(changed, outputs->items[i]);
+    files_write_all(&changed);
+}
+
 void files_write(const char *path, file_content content)
 {
     file_outputs outputs = {0};

@@ -29,6 +29,9 @@ void files_add(file_outputs *outputs, const char *path, file_content content);
    just before the renaming. Symbolic links are followed and permissions are kept. */
 void files_write_all(const file_outputs *outputs);
 
+/* The same, but a file that already has its content is left alone, and so keeps its timestamp. */
+void files_update_all(const file_outputs *outputs);
+
 void files_write(const char *path, file_content content);
 
 /* Whether `path` is a device, a pipe or a name for an open descriptor, such as /dev/stdout. */

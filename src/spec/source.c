@@ -42,7 +42,9 @@ static term *include(engine *e, const term *form, const inclusion *open)
             diag_fail(form->origin, "%s includes itself", path);
     term *key = term_string(inner.path);
     if (!engine_find(e, "included file", key)) {
-        term *statements = read_statements(e, read_file(source_read(path, form->origin)), &inner);
+        const source_file *file = source_read(path, form->origin);
+        locate_note_input(e, file);
+        term *statements = read_statements(e, read_file(file), &inner);
         engine_register(e, "included file", key, term_cons(term_word(W_INCLUDED), statements));
     }
     return engine_find(e, "included file", key);

@@ -26,6 +26,18 @@ const char *locate_real_path(const char *path)
     return copy;
 }
 
+void locate_note_input(engine *e, const source_file *file)
+{
+    term *path = term_string(file->path);
+    if (!engine_find(e, "input", path))
+        engine_register(e, "input", path, path);
+}
+
+term *locate_inputs(const engine *e)
+{
+    return engine_names(e, "input");
+}
+
 bool locate_is_shipped(const engine *e, const source_file *file)
 {
     return e->shipped && (text_starts_with(file->path, text_format("%s/", e->shipped)) ||

@@ -14,6 +14,10 @@ const char *locate_pack(const engine *e, const term *name);
    word. */
 term *locate_all_packs(const engine *e);
 
+/* Records that a file has been read; and gives the paths of those, as strings, in that order. */
+void locate_note_input(engine *e, const source_file *file);
+term *locate_inputs(const engine *e);
+
 bool locate_is_shipped(const engine *e, const source_file *file);
 
 /* The path of `name` as seen from the file that `where` is in. */

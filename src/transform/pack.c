@@ -63,6 +63,7 @@ void pack_declare(engine *e, term *form)
 
 void pack_load(engine *e, const source_file *file)
 {
+    locate_note_input(e, file);
     if (locate_is_file(file->path))
         terms_add_new(&e->loaded, term_string(locate_real_path(file->path)));
     FOR_ITEMS (form, read_all(file))
