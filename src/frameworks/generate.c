@@ -139,8 +139,10 @@ static generator *new_generator(const generate_request *request, provenance *not
 {
     generator *g = NEW(generator);
     watch_lap(request->watch, NULL, NULL);
-    engine *e = g->engine = generator_engine(request->home, request->directories);
+    engine *e = g->engine =
+        request->core ? request->core : generator_engine(request->home, request->directories);
     g->request = *request;
+    g->request.core = NULL;
     g->spec_name = base_name(request->spec->path);
     e->kernel_name = without_extension(g->spec_name);
     e->chosen_name = request->name;

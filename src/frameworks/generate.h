@@ -20,6 +20,7 @@ typedef struct {
     text_vector disabled;      /* rules or mechanisms to turn off */
     const char *platform_text; /* if not NULL, what the platform's file is taken to hold */
     watch *watch;              /* see transform/watch.h; or NULL */
+    engine *core;              /* an unused result of generator_engine, to save loading; or NULL */
     bool warn_overflow;
     bool keep_history;
 } generate_request;

@@ -10,8 +10,32 @@
 
 /* AddressSanitizer cannot see overruns of collected objects, so that build uses calloc. */
 #ifdef DSLGEN_PLAIN_MALLOC
-#define SCANNED(size) calloc(1, size)
-#define UNSCANNED(size) calloc(1, size)
+#define SCANNED(size) listed(size)
+#define UNSCANNED(size) listed(size)
+
+static struct {
+    void **objects;
+    size_t count, capacity;
+} made;
+
+static void *listed(size_t size)
+{
+    if (made.count == made.capacity) {
+        size_t capacity = 2 * made.capacity + 1024;
+        void **larger = realloc(made.objects, capacity * sizeof *larger);
+        if (!larger)
+            return NULL;
+        made.objects = larger;
+        made.capacity = capacity;
+    }
+    return made.objects[made.count++] = calloc(1, size);
+}
+
+void memory_release_all(void)
+{
+    while (made.count)
+        free(made.objects[--made.count]);
+}
 #else
 #define SCANNED(size) scanned(size)
 #define UNSCANNED(size) GC_MALLOC_ATOMIC(size)

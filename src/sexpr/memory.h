@@ -16,6 +16,10 @@ void *memory_allocate_bytes(size_t size);
 /* Returns `items`, or a larger copy, with room for an element at index `count`. */
 void *memory_grow(void *items, int count, int *capacity, size_t size);
 
+/* Frees everything, for a fuzzer between its inputs. Only the build without the collector has it.
+ */
+void memory_release_all(void);
+
 #define NEW(type) ((type *)memory_allocate(1, sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)memory_allocate((size_t)(count), sizeof(type)))
 

@@ -18,6 +18,11 @@ static struct {
     replacement_log *replacements; /* or NULL */
 } heap;
 
+void term_forget_all(void)
+{
+    memset(&heap, 0, sizeof heap);
+}
+
 static uint32_t mix(uint32_t hash, uint64_t value)
 {
     return (uint32_t)(((hash ^ value ^ (value >> 32)) * 0x9E3779B97F4A7C15U) >> 32);

@@ -85,6 +85,9 @@ struct term {
     term *free_variables;          /* see infer/waist.h */
 };
 
+/* Empties the table of plain terms. No term made before may be used again. */
+void term_forget_all(void);
+
 term *term_word(word which);
 term *term_symbol(const char *text);
 term *term_string(const char *text);
