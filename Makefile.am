@@ -347,8 +347,9 @@ tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
-EXTRA_PROGRAMS = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases
-check_DATA = $(EXTRA_PROGRAMS)
+test_tools = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases
+EXTRA_PROGRAMS = $(test_tools) $(fuzzers)
+check_DATA = $(test_tools)
 CLEANFILES += $(EXTRA_PROGRAMS)
 tests_fuzz_specs_LDADD = $(libraries)
 tests_instructions_examine_LDADD = $(libraries)
@@ -367,6 +368,18 @@ tests_instructions_examine_SOURCES = \
 	tests/instructions/samples.c \
 	tests/instructions/trial.c \
 	tests/instructions/verdicts.c
+
+# Only tests/libfuzzer/run builds these, since they need clang.
+fuzzers = tests/libfuzzer/generator tests/libfuzzer/reader
+tests_libfuzzer_generator_SOURCES = \
+	tests/libfuzzer/generator.c \
+	tests/libfuzzer/harness.c \
+	tests/libfuzzer/mutate.c
+tests_libfuzzer_generator_LDADD = $(libraries)
+tests_libfuzzer_generator_LDFLAGS = -fsanitize=fuzzer
+tests_libfuzzer_reader_SOURCES = tests/libfuzzer/harness.c tests/libfuzzer/reader.c
+tests_libfuzzer_reader_LDADD = $(libraries)
+tests_libfuzzer_reader_LDFLAGS = -fsanitize=fuzzer
 
 # The longest starts first, so that the others run beside it.
 TESTS = tests/slow-sweep-specs.sh $(check_PROGRAMS) $(shell_tests)
