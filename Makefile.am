@@ -157,11 +157,14 @@ libdslgen_a_SOURCES = \
 	src/pe/partial.c \
 	src/pe/sums.c \
 	src/run/bind.c \
+	src/run/cache.c \
 	src/run/choices.c \
 	src/run/compare.c \
+	src/run/digest.c \
 	src/run/driver.c \
 	src/run/driver_text.c \
 	src/run/files.c \
+	src/run/fingerprint.c \
 	src/run/fit.c \
 	src/run/formats.c \
 	src/run/invent.c \
@@ -176,9 +179,11 @@ libdslgen_a_SOURCES = \
 	src/run/tune.c \
 	src/run/values.c \
 	src/sexpr/diag.c \
+	src/sexpr/interruption.c \
 	src/sexpr/json.c \
 	src/sexpr/memory.c \
 	src/sexpr/printer.c \
+	src/sexpr/progress.c \
 	src/sexpr/reader.c \
 	src/sexpr/table.c \
 	src/sexpr/term.c \
@@ -301,7 +306,7 @@ shell_tests = \
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DDSLGEN_DATA_DIRECTORY='"$(pkgdatadir)"' \
 	-DDSLGEN_SOURCE_DIRECTORY='"$(abs_srcdir)"' \
-	$(GC_CFLAGS) $(GMP_CFLAGS) $(PCRE2_CFLAGS) $(PNG_CFLAGS) $(CHECK_CFLAGS)
+	$(GC_CFLAGS) $(GMP_CFLAGS) $(NETTLE_CFLAGS) $(PCRE2_CFLAGS) $(PNG_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off
 
 if WERROR
@@ -315,7 +320,7 @@ AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 sanitizer_environment = export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1;
 endif
 
-libraries = libdslgen.a $(GC_LIBS) $(GMP_LIBS) $(PCRE2_LIBS) $(PNG_LIBS)
+libraries = libdslgen.a $(GC_LIBS) $(GMP_LIBS) $(NETTLE_LIBS) $(PCRE2_LIBS) $(PNG_LIBS)
 dslgen_LDADD = $(libraries)
 
 # These hold the version and the prefix, which dependency tracking does not see.

@@ -22,6 +22,7 @@ AC_DEFUN([DSLGEN_NEED],
 
 DSLGEN_NEED([GC], [bdw-gc], [the Boehm garbage collector], [libgc-dev])
 DSLGEN_NEED([GMP], [gmp], [GMP], [libgmp-dev])
+DSLGEN_NEED([NETTLE], [nettle], [Nettle], [nettle-dev])
 DSLGEN_NEED([PCRE2], [libpcre2-8], [PCRE2], [libpcre2-dev])
 DSLGEN_NEED([PNG], [libpng >= 1.6], [libpng 1.6], [libpng-dev])
 DSLGEN_NEED([CHECK], [check], [the Check test framework], [check])

@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # Platforms and their tools, for any script that has set DSLGEN and SRCDIR.
 
+# The user's own cache is left alone, and a compiler that a test supplies is always called.
+export DSLGEN_CACHE=off
+
 # Making a prefix takes wine several seconds, so the tests keep one.
 : "${WINEPREFIX:=$(cd "$(dirname "$DSLGEN")" && pwd)/wine}"
 export WINEPREFIX

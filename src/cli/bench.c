@@ -3,6 +3,7 @@
 #include "cli/measure.h"
 #include "infer/backchain.h"
 #include "run/driver.h"
+#include "sexpr/progress.h"
 
 /* The rows take turns, so that a slow spell falls on both. */
 enum { ROUNDS = 4 };
@@ -22,6 +23,7 @@ typedef struct {
 static void time_kernel(const driver *d, void *context)
 {
     job *j = context;
+    progress_task("timing %s", j->call->kernel->name);
     driver_try_out(d);
     for (int round = 0; round < ROUNDS; round++)
         for (row *r = j->rows; r < j->rows + 2 && r->name; r++)

@@ -16,11 +16,31 @@ const char *call_value_given(const call *c, const char *name)
     return NULL;
 }
 
+/* The shell makes two or three words of `a = x.png`. */
+static void refuse_spaced_equals(const text_vector *words)
+{
+    for (int i = 1; i < words->count; i++) {
+        const char *text = words->items[i];
+        const char *equals = strchr(text, '=');
+        bool lacks_name = equals == text && i > 1;
+        bool lacks_value =
+            equals && !equals[1] && i + 1 < words->count && !strchr(words->items[i + 1], '=');
+        if (lacks_name || lacks_value)
+            options_fail("there must be no spaces around =; write %s%s%s",
+                         lacks_name ? words->items[i - 1] : "", text,
+                         lacks_value ? words->items[i + 1] : "");
+    }
+}
+
 static void add_assignment(call *c, const char *text)
 {
     const char *equals = strchr(text, '=');
-    if (!equals || equals == text || !equals[1])
-        options_fail("expected NAME=VALUE, but found %s", text);
+    if (!equals)
+        options_fail("expected NAME=VALUE, but found %s; put its name in the spec before it, as in "
+                     "NAME=%s%s",
+                     text, text, c->assignments.count ? ", or quote a value that has spaces" : "");
+    if (equals == text || !equals[1])
+        options_fail("expected NAME=VALUE, but %s has no %s", text, equals[1] ? "name" : "value");
     assignment given = {text_copy(text, (size_t)(equals - text)), equals + 1};
     if (call_value_given(c, given.name))
         options_fail("%s is given twice", given.name);
@@ -31,7 +51,9 @@ void call_read_command_line(call *c, const char *program, char **words, const co
 {
     text_vector operands = options_read(words, own, &c->request);
     int next = 1;
-    if (next < operands.count && !strchr(operands.items[next], '='))
+    refuse_spaced_equals(&operands);
+    if (next < operands.count && !strchr(operands.items[next], '=') &&
+        !format_names_file(operands.items[next]))
         c->request.platform = operands.items[next++];
     while (next < operands.count)
         add_assignment(c, operands.items[next++]);

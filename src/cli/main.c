@@ -2,10 +2,13 @@
 #include "cli/home.h"
 #include "cli/options.h"
 #include "run/files.h"
+#include "sexpr/progress.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static const command *const commands[] = {
     &generate_command, &run_command,   &check_command,
@@ -32,6 +35,8 @@ static const char for_all[] =
     "\n"
     "Environment:\n"
     "  CC, CFLAGS       the C compiler and its flags; by default cc -O2\n"
+    "  DSLGEN_CACHE     where compiled code is kept, or off; by default\n"
+    "                   ~/.cache/dslgen\n"
     "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64\n"
     "  DSLGEN_PATH      more directories to look for packs in, with : between\n"
     "  DSLGEN_HOME      the directory that holds packs/ and platforms/\n"
@@ -73,11 +78,33 @@ static const command *command_named(const char *name)
     return &generate_command;
 }
 
+/* A first word that is no command is taken for the spec. */
+static void refuse_misspelt_command(const char *word)
+{
+    if (!word || *word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0)
+        return;
+    text_speller speller = {.wanted = word};
+    text_buffer names = {0};
+    for (const command *const *c = commands; *c; c++) {
+        if (!(*c)->name)
+            continue;
+        text_offer(&speller, (*c)->name);
+        text_add_format(&names, "%s%s", names.length ? ", " : "", (*c)->name);
+    }
+    const char *spec = text_format("%s.ins", word);
+    if (access(spec, F_OK) == 0)
+        speller.best = spec;
+    options_fail("%s is neither a file nor a command (%s)%s", word, text_of(&names),
+                 text_hint(&speller));
+}
+
 static void dispatch(void *context)
 {
     char **arguments = context;
     char **words = arguments + 1;
     const command *chosen = command_named(*words);
+    if (chosen == &generate_command && !has_option(words, "--help") && !has_option(words, "-h"))
+        refuse_misspelt_command(*words);
     bool asks_for_manual =
         chosen == &help_command &&
         (!words[1] || (!words[2] && command_named(words[1]) != &generate_command));
@@ -96,7 +123,9 @@ int main(int count, char **arguments)
     memory_start();
     /* A file that passes the size limit is then a write error, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    progress_allow();
     const char *error = diag_catch(dispatch, count ? arguments : (char *[]){"dslgen", NULL});
+    progress_end();
     fputs(options_report(), stderr);
     if (error)
         fputs(error, stderr);

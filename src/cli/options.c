@@ -51,6 +51,8 @@ static const command_option *find_option(const option_vector *all, const char *t
             return &all->items[i];
         text_offer(&speller, all->items[i].name);
     }
+    if (access(text, F_OK) == 0)
+        options_fail("this command has no option %s; if it is the file, write ./%s", text, text);
     options_fail("this command has no option %s%s", speller.wanted, text_hint(&speller));
 }
 

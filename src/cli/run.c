@@ -28,9 +28,10 @@ static void keep_intermediate(call *c, const assignment *given)
 
 /* Outputs */
 
-/* Done before the run, which may be long. A run must leave something: a file or a printed line. */
-static void check_outputs(const call *c)
+/* A run must leave something: a file or a printed line. */
+static void check_output_paths(void *context)
 {
+    const call *c = context;
     const char *first_unsaved = NULL;
     bool has_result = false;
     for (int i = 0; i < c->kernel->parameters.count; i++) {
@@ -40,9 +41,8 @@ static void check_outputs(const call *c)
             continue;
         has_result |= value || p->rank == 0;
         if (value) {
-            array_file file = format_file(value);
-            options_check_output(&c->request, file.path);
-            fit_check_output(c->arguments[i], file, p);
+            options_check_output(&c->request, format_file(value).path);
+            files_check_writable(format_file(value).path);
         } else if (!first_unsaved) {
             first_unsaved = p->name;
         }
@@ -50,6 +50,28 @@ static void check_outputs(const call *c)
     if (first_unsaved && !has_result)
         diag_fail(NULL, "the output %s has no file; give it as %s=FILE", first_unsaved,
                   first_unsaved);
+}
+
+static void bind_inputs(void *context)
+{
+    call *c = context;
+    call_read_inputs(c);
+    bind_arguments(c->kernel, c->arguments);
+}
+
+/* Done before the run, which may be long. A mistake in the inputs hides none in the outputs. */
+static void prepare_arguments(call *c)
+{
+    const char *in_inputs = diag_catch(bind_inputs, c);
+    const char *in_outputs = diag_catch(check_output_paths, c);
+    if (in_inputs || in_outputs)
+        diag_rethrow(text_format("%s%s", in_inputs ? in_inputs : "", in_outputs ? in_outputs : ""));
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        const char *value = call_value_given(c, p->name);
+        if (p->role == PARAMETER_OUTPUT && value)
+            fit_check_output(c->arguments[i], format_file(value), p);
+    }
 }
 
 static void add_file(file_outputs *files, const parameter *p, array *result, array_file file)
@@ -89,9 +111,7 @@ static void command_run(const char *program, char **words)
         if (bind_find(c.kernel, c.assignments.items[i].name) < 0)
             keep_intermediate(&c, &c.assignments.items[i]);
 
-    call_read_inputs(&c);
-    bind_arguments(c.kernel, c.arguments);
-    check_outputs(&c);
+    prepare_arguments(&c);
     if (use_reference) {
         evaluate_kernel(c.kernel, c.arguments);
     } else {

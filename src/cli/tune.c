@@ -4,10 +4,6 @@
 #include "run/choices.h"
 #include "run/tune.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 /* Done before the search, which may be long. */
 static void check_output(const call *c, const char *path)
 {
@@ -19,8 +15,7 @@ static void check_output(const call *c, const char *path)
             diag_fail(NULL, "%s is the input %s; write the output somewhere else", path,
                       given->name);
     }
-    if (!files_is_stream(path) && access(files_directory_of(path), W_OK) != 0)
-        diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
+    files_check_writable(path);
 }
 
 static const char *outcome(tune_result result)

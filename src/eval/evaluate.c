@@ -3,6 +3,7 @@
 #include "eval/machine.h"
 #include "infer/backchain.h"
 #include "infer/waist.h"
+#include "sexpr/progress.h"
 
 static machine *given_arguments(machine *m, const signature *kernel, array *const *arguments)
 {
@@ -49,6 +50,7 @@ static void run_statements(void *context)
     machine *m = e->machine;
     const signature *kernel = e->kernel;
     array *const *arguments = e->arguments;
+    progress_step("running the evaluator");
     FOR_OPERANDS (statement, kernel->kernel->items[KERNEL_BODY]) {
         term *target = statement->items[DEFINE_TARGET];
         value result = machine_evaluate(m, statement->items[DEFINE_VALUE]);
@@ -58,6 +60,7 @@ static void run_statements(void *context)
                  kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
                 value_store(arguments[i], at, value_at(result.array, at));
     }
+    progress_step(NULL);
 }
 
 void evaluate_kernel(const signature *kernel, array *const *arguments)

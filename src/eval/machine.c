@@ -5,6 +5,7 @@
 #include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "sexpr/interruption.h"
 #include "sexpr/printer.h"
 
 #include <math.h>
@@ -67,6 +68,7 @@ bool machine_is_spent(const machine *m)
 
 static void spend(machine *m, double steps)
 {
+    interruption_obey();
     m->steps += steps;
     if (machine_is_spent(m))
         diag_fail(NULL, "the evaluation takes too long");

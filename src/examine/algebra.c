@@ -8,6 +8,7 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "sexpr/printer.h"
+#include "sexpr/progress.h"
 #include "spec/meaning.h"
 #include "spec/operator.h"
 #include "transform/phase.h"
@@ -302,6 +303,7 @@ static bool is_over(const campaign *c)
 static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, compiled_cases *in_c)
 {
     campaign c = {s, copy.rule, copy.setting, copy.setting->engine, {seed}, .in_c = in_c};
+    progress_task("trying the rule %s", c.rule->name->text);
     c.maker = instances_new(c.engine, c.rule, &c.source);
     for (; !is_over(&c); c.tries++)
         try_instance(&c);
@@ -314,6 +316,7 @@ static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, comp
 
 static void try_in_c(ledger *l, const setting *where, compiled_cases *cases, uint64_t seed)
 {
+    progress_task("trying the rules that give C");
     const char *error = compiled_try(where, cases, seed);
     const char *lack =
         error && settings_why_not_run(where->engine) ? compiled_why_not_here(where) : NULL;

@@ -6,6 +6,7 @@
 #include "examine/written.h"
 #include "infer/types.h"
 #include "sexpr/printer.h"
+#include "sexpr/progress.h"
 #include "spec/meaning.h"
 #include "transform/form.h"
 
@@ -150,6 +151,7 @@ int examples_run(ledger *l, uint64_t seed)
     for (int i = 0; i < l->standings.count; i++) {
         const standing *s = l->standings.items[i];
         for (int k = 0; k < s->rule->examples.count && s->copies.count; k++) {
+            progress_task("running the examples of %s", s->rule->name->text);
             const char *complaint = complaint_about(l, s, k, seed);
             const source_position *where = s->rule->examples.items[k]->origin;
             count += !complaint;

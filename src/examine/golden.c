@@ -6,6 +6,7 @@
 #include "run/compare.h"
 #include "run/files.h"
 #include "run/process.h"
+#include "sexpr/progress.h"
 #include "transform/locate.h"
 
 #include <string.h>
@@ -189,6 +190,7 @@ static void run_spec(void *context)
 
 static void run_or_report(spec_run r)
 {
+    progress_task("testing %s", r.spec);
     const char *error = diag_catch(run_spec, &r);
     if (error)
         ledger_fail(r.job->ledger, "%s fails on %s:\n%s", r.spec, r.platform, error);

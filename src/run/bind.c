@@ -168,9 +168,6 @@ static void gather_demands(binder *b, int input)
 {
     const parameter *declared = parameter_at(b, input);
     const array *given = b->arguments[input];
-    if (!given)
-        diag_fail(NULL, "the input %s has no value; give it as %s=%s", declared->name,
-                  declared->name, declared->rank ? "FILE" : "NUMBER");
     if (given->type != declared->type || given->rank != declared->rank)
         diag_bug("the input %s does not have its declared type and rank", declared->name);
     for (int axis = 0; axis < declared->rank; axis++)
@@ -202,12 +199,25 @@ static bool bind_size_in_expression(binder *b)
     return false;
 }
 
-static void require_sizes(const binder *b)
+/* Names every input, or every size, that has no value. */
+static void require_all(const binder *b, parameter_role role)
 {
-    for (int i = 0; i < b->kernel->parameters.count; i++)
-        if (parameter_at(b, i)->role == PARAMETER_SIZE && !b->arguments[i])
-            diag_fail(NULL, "the inputs do not settle the size %s; give it as %s=NUMBER",
-                      parameter_at(b, i)->name, parameter_at(b, i)->name);
+    text_buffer names = {0}, forms = {0};
+    int count = 0;
+    for (int i = 0; i < b->kernel->parameters.count; i++) {
+        const parameter *p = parameter_at(b, i);
+        if (p->role != role || b->arguments[i])
+            continue;
+        text_add_format(&names, "%s%s", count++ ? ", " : "", p->name);
+        text_add_format(&forms, " %s=%s", p->name, p->rank ? "FILE" : "NUMBER");
+    }
+    const char *plural = count > 1 ? "s" : "", *them = count > 1 ? "them" : "it";
+    if (count && role == PARAMETER_SIZE)
+        diag_fail(NULL, "the inputs do not settle the size%s %s; give %s as%s", plural,
+                  text_of(&names), them, text_of(&forms));
+    if (count)
+        diag_fail(NULL, "the input%s %s %s no value; give %s as%s", plural, text_of(&names),
+                  count > 1 ? "have" : "has", them, text_of(&forms));
 }
 
 static void check_demand(const binder *b, const demand *d)
@@ -237,10 +247,10 @@ static binder binder_of(const signature *kernel, array **arguments)
                     .sources = NEW_ARRAY(const char *, kernel->parameters.count)};
 }
 
-static void find_sizes(binder *b, bool needs_every_input)
+static void find_sizes(binder *b)
 {
     for (int i = 0; i < b->kernel->parameters.count; i++)
-        if (parameter_at(b, i)->role == PARAMETER_INPUT && (needs_every_input || b->arguments[i]))
+        if (parameter_at(b, i)->role == PARAMETER_INPUT && b->arguments[i])
             gather_demands(b, i);
     bind_plain_sizes(b);
     while (bind_size_in_expression(b))
@@ -250,7 +260,7 @@ static void find_sizes(binder *b, bool needs_every_input)
 void bind_sizes(const signature *kernel, array **arguments)
 {
     binder b = binder_of(kernel, arguments);
-    find_sizes(&b, false);
+    find_sizes(&b);
 }
 
 void bind_check_facts(const signature *kernel, array **arguments)
@@ -270,8 +280,9 @@ array *bind_new_array(const signature *kernel, array **arguments, int index)
 void bind_arguments(const signature *kernel, array **arguments)
 {
     binder b = binder_of(kernel, arguments);
-    find_sizes(&b, true);
-    require_sizes(&b);
+    require_all(&b, PARAMETER_INPUT);
+    find_sizes(&b);
+    require_all(&b, PARAMETER_SIZE);
     for (int i = 0; i < b.demands.count; i++)
         check_demand(&b, &b.demands.items[i]);
     bind_check_facts(kernel, arguments);

@@ -4,6 +4,7 @@
 #include "infer/backchain.h"
 #include "run/trial.h"
 #include "run/values.h"
+#include "sexpr/progress.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     comparison result;
     compare_effort effort;
     extent_plan plan;
+    int plans_tried;
     double most_steps_an_element; /* that have proved too few; or 0 */
     int shrinking_calls;
     int64_t shrinking_steps;
@@ -160,6 +162,7 @@ static void try_plan(search *s, extent_plan plan)
 {
     if (s->result.difference)
         return;
+    progress_task("checking %s, case %d", s->best.kernel->name, ++s->plans_tried);
     s->plan = plan;
     s->plan.most_steps /= (int)s->effort;
     s->best.layout = (s->best.layout + 1) % TRIAL_LAYOUT_COUNT;
@@ -340,6 +343,7 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
     try_sizes(&s);
     try_large_sizes(&s);
     if (s.result.difference) {
+        progress_task("looking for a smaller input on which %s differs", kernel->name);
         shrink(&s);
         s.result.difference =
             text_format("%s\n%s\n%s", s.result.difference, trial_describe_layout(&s.best),
@@ -350,6 +354,7 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
 
 comparison compare_given(const driver *d, const signature *kernel, array **arguments)
 {
+    progress_task("checking %s", kernel->name);
     evaluate_to_judge(kernel, arguments, INT64_MAX);
     comparison result = {.tally = judge_count(kernel, arguments)};
     trial t = {.driver = d, .kernel = kernel, .arguments = arguments};

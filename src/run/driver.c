@@ -2,14 +2,18 @@
 
 #include "apc/instructions.h"
 #include "infer/backchain.h"
+#include "run/cache.h"
 #include "run/driver_text.h"
 #include "run/files.h"
+#include "run/fingerprint.h"
 #include "run/toolchain.h"
+#include "sexpr/progress.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_SAMPLES = 200 };
@@ -23,23 +27,57 @@ struct driver {
     void *context;
 };
 
-/* Commands */
+/* Files and commands */
 
 static const char *path_of(const driver *d, const char *name)
 {
     return text_format("%s/%s", d->directory, name);
 }
 
+static _Noreturn void fail_to_write(const char *path)
+{
+    const char *cause = strerror(errno);
+    diag_fail(NULL, "cannot write %s: %s%s", path, cause, toolchain_advice(cause));
+}
+
+static FILE *open_to_write(const char *path)
+{
+    FILE *stream = fopen(path, "wb");
+    if (!stream)
+        fail_to_write(path);
+    return stream;
+}
+
+static void close_written(FILE *stream, const char *path)
+{
+    bool failed = ferror(stream);
+    if (fclose(stream) != 0 || failed)
+        fail_to_write(path);
+}
+
+static void write_file(const char *path, file_content content)
+{
+    FILE *stream = open_to_write(path);
+    fwrite(content.bytes, 1, content.length, stream);
+    close_written(stream, path);
+}
+
 static void add_source(const driver *d, text_vector *command, const char *name, const char *text)
 {
-    files_write(path_of(d, name), files_text(text));
+    write_file(path_of(d, name), files_text(text));
     PUSH(*command, path_of(d, name));
 }
 
-static void compile(driver *d)
+/* A launcher may not tell a program its name, so that program must hold its directory's. */
+static bool is_movable(const driver *d)
+{
+    return !d->tools.launcher.words.count;
+}
+
+static text_vector write_sources(const driver *d)
 {
     text_vector arguments = {0};
-    files_write(path_of(d, "kernel.h"), files_text(d->code->header));
+    write_file(path_of(d, "kernel.h"), files_text(d->code->header));
     const term *name = backchain_which(d->code->engine, LIST(term_symbol("source-name")));
     add_source(d, &arguments, name && name->kind == TERM_STRING ? name->text : "kernel.c",
                d->code->source);
@@ -47,19 +85,55 @@ static void compile(driver *d)
         add_source(d, &arguments, "device.c", driver_text_of_device(d->code));
     add_source(d, &arguments, "call.c", driver_text_of_call(d->code));
     add_source(d, &arguments, "main.c",
-               driver_text_of_main(d->code, path_of(d, "inputs"), path_of(d, "outputs")));
-    for (int i = 0; i < d->code->link_flags.count; i++)
-        PUSH(arguments, d->code->link_flags.items[i]);
+               driver_text_of_main(d->code, is_movable(d) ? NULL : d->directory));
+    return arguments;
+}
+
+static bool take_from_cache(const driver *d, const char *cache, const char *key)
+{
+    file_content program = cache_fetch(cache, key);
+    if (!program.bytes)
+        return false;
+    write_file(path_of(d, d->program), program);
+    return chmod(path_of(d, d->program), S_IRWXU) == 0;
+}
+
+/* A program that drew warnings is not kept, so that they are seen every time. */
+static void put_in_cache(const driver *d, const char *cache, const char *key)
+{
+    const char *program = path_of(d, d->program);
+    if (!files_read(path_of(d, "log")).length && access(program, R_OK | X_OK) == 0)
+        cache_store(cache, key, files_read(program));
+}
+
+static void compile(driver *d)
+{
+    progress_step("compiling");
     d->tools = toolchain_of(d->code->engine);
-    toolchain_compile(&d->tools, arguments, path_of(d, d->program), path_of(d, "log"));
+    text_vector arguments = write_sources(d);
+    const char *cache = is_movable(d) ? cache_folder() : NULL;
+    const char *key =
+        cache ? fingerprint_of(&d->tools, arguments, d->code->link_flags, d->directory) : NULL;
+    if (!key || !take_from_cache(d, cache, key)) {
+        for (int i = 0; i < d->code->link_flags.count; i++)
+            PUSH(arguments, d->code->link_flags.items[i]);
+        toolchain_compile(&d->tools, arguments, path_of(d, d->program), path_of(d, "log"));
+        if (key)
+            put_in_cache(d, cache, key);
+    }
+    progress_step(NULL);
 }
 
 static void start_driver(const driver *d, const signature *kernel)
 {
     const char *log = path_of(d, "log");
+    progress_step("running the compiled code");
     process_result result = toolchain_launch(&d->tools, path_of(d, d->program), log);
-    if (result.status == DRIVER_KERNEL_REFUSED)
-        diag_fail(NULL, "%s failed: %s", kernel->name, (const char *)files_read(log).bytes);
+    progress_step(NULL);
+    if (result.status == DRIVER_KERNEL_REFUSED) {
+        const char *cause = files_read(log).bytes;
+        diag_fail(NULL, "%s failed: %s%s", kernel->name, cause, toolchain_advice(cause));
+    }
     if (result.signal == SIGALRM)
         diag_fail(NULL, DRIVER_HANG);
     toolchain_report("the compiled code", result, log);
@@ -100,9 +174,7 @@ static driver_record record_of(const exchange *x, int index)
 static void send_inputs(const driver *d, const exchange *x)
 {
     const char *path = path_of(d, "inputs");
-    FILE *stream = fopen(path, "wb");
-    if (!stream)
-        diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
+    FILE *stream = open_to_write(path);
     driver_heading h = {.count = block_count(x),
                         .kernel = x->settings.kernel,
                         .threads = x->settings.threads,
@@ -120,9 +192,7 @@ static void send_inputs(const driver *d, const exchange *x)
         if (r.is_sent)
             fwrite(x->blocks[i].bytes, 1, x->blocks[i].size, stream);
     }
-    bool failed = ferror(stream);
-    if (fclose(stream) != 0 || failed)
-        diag_fail(NULL, "cannot write %s: %s", path, strerror(errno));
+    close_written(stream, path);
 }
 
 static void receive_outputs(const driver *d, const exchange *x)
@@ -202,7 +272,7 @@ void driver_call_on_blocks(const driver *d, driver_settings settings, const driv
 void driver_try_out(const driver *d)
 {
     const driver_heading no_call = {.kernel = -1};
-    files_write(path_of(d, "inputs"), (file_content){(const char *)&no_call, sizeof no_call});
+    write_file(path_of(d, "inputs"), (file_content){(const char *)&no_call, sizeof no_call});
     start_driver(d, d->code->kernel);
     const file_content answer = files_read(path_of(d, "outputs"));
     unlink(path_of(d, "outputs"));

@@ -27,8 +27,8 @@ bool driver_has_device(const driver_code *code);
 
 typedef struct driver driver;
 
-/* Compiles `code` and runs `body`, which may call it any number of times, on any sizes. The
-   driver's files are then removed, even after an error. */
+/* Compiles `code`, or finds it in the cache, and runs `body`, which may call it any number of
+   times, on any sizes. The driver's files are then removed, even after an error. */
 void driver_with(const driver_code *code, void (*body)(const driver *d, void *context),
                  void *context);
 

@@ -165,8 +165,9 @@ static const char *c_string(const char *path)
     return text_format("\"%s\"", text_of(&text));
 }
 
-const char *driver_text_of_main(const driver_code *code, const char *inputs, const char *outputs)
+const char *driver_text_of_main(const driver_code *code, const char *directory)
 {
-    return text_format("#define DSLGEN_INPUTS %s\n#define DSLGEN_OUTPUTS %s\n\n%s",
-                       c_string(inputs), c_string(outputs), with_support(code, "driver_main"));
+    const char *place =
+        directory ? text_format("#define DSLGEN_DIRECTORY %s\n\n", c_string(directory)) : "";
+    return text_format("%s%s", place, with_support(code, "driver_main"));
 }

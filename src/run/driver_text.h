@@ -33,6 +33,8 @@ const char *driver_text_of_call(const driver_code *code);
 /* For a platform with a GPU, the file that mirrors the arguments there. */
 const char *driver_text_of_device(const driver_code *code);
 
-const char *driver_text_of_main(const driver_code *code, const char *inputs, const char *outputs);
+/* The driver's files, `inputs` and `outputs`, are in `directory`; or if that is NULL, wherever the
+   program is when it runs. */
+const char *driver_text_of_main(const driver_code *code, const char *directory);
 
 #endif

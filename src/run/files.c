@@ -1,7 +1,9 @@
 #include "run/files.h"
 
 #include "run/process.h"
+#include "sexpr/progress.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -10,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { LONGEST_CHAIN_OF_LINKS = 40, OPEN_DIRECTORIES = 16 };
@@ -69,6 +72,61 @@ bool files_is_stream(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+bool files_is_disk_full(const char *path)
+{
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_blocks && disk.f_bavail < 2;
+}
+
+/* Messages */
+
+static const char *nearest_name_hint(const char *path)
+{
+    text_speller speller = {.wanted = last_part(path)};
+    struct dirent **files;
+    int count = scandir(files_directory_of(path), &files, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (files[i]->d_name[0] != '.')
+            text_offer(&speller, text_format("%s", files[i]->d_name));
+        free(files[i]);
+    }
+    if (count >= 0)
+        free(files);
+    return text_hint(&speller);
+}
+
+/* What to do about an error with a file, if the system's own words leave that open. */
+static const char *advice_on(const char *path, int error, bool is_writing)
+{
+    const char *folder = files_directory_of(path);
+    switch (error) {
+    case ENOENT:
+        if (text_starts_with(path, "~/"))
+            return "; the shell has not expanded the ~, so write $HOME";
+        if (access(folder, F_OK) != 0)
+            return text_format("; there is no folder %s%s", folder,
+                               is_writing ? ", so make it first" : "");
+        return is_writing ? "" : nearest_name_hint(path);
+    case EISDIR: return "; name a file in it";
+    case EACCES:
+    case EROFS:
+        if (!is_writing)
+            return "; check its permissions";
+        return access(folder, W_OK) == 0
+                   ? "; the file is read-only, so change that or name another"
+                   : text_format("; the folder %s is read-only, so choose another", folder);
+    case EDQUOT:
+    case ENOSPC: return "; free some space, or write to another disk";
+    case EFBIG: return "; raise the limit on the size of files (ulimit -f)";
+    default: return "";
+    }
+}
+
+void files_fail_to_read(const char *path, int error)
+{
+    diag_fail(NULL, "cannot read %s: %s%s", path, strerror(error), advice_on(path, error, false));
+}
+
 /* Reading */
 
 file_content files_text(const char *text)
@@ -94,7 +152,7 @@ static void read_to_end(void *context)
     while (!feof(r->stream)) {
         size_t length = fread(block, 1, sizeof block, r->stream);
         if (ferror(r->stream))
-            diag_fail(NULL, "cannot read %s: %s", r->path, strerror(errno));
+            files_fail_to_read(r->path, errno);
         text_add_bytes(&r->content, block, length);
     }
 }
@@ -103,7 +161,7 @@ file_content files_read(const char *path)
 {
     reading r = {.path = path, .stream = fopen(path, "rb")};
     if (!r.stream)
-        diag_fail(NULL, "cannot read %s: %s", path, strerror(errno));
+        files_fail_to_read(path, errno);
     const char *error = diag_catch(read_to_end, &r);
     fclose(r.stream);
     if (error)
@@ -115,14 +173,15 @@ file_content files_read(const char *path)
 
 static _Noreturn void fail_to_write(const char *path, int error)
 {
-    diag_fail(NULL, "cannot write %s: %s", path ? path : "standard output", strerror(error));
+    diag_fail(NULL, "cannot write %s: %s%s", path ? path : "standard output", strerror(error),
+              advice_on(path ? path : ".", error, true));
 }
 
 /* Returns 0 or an errno. */
 static int write_fully(int descriptor, file_content content)
 {
     for (size_t done = 0; done < content.length;) {
-        process_stop_if_interrupted();
+        interruption_obey();
         ssize_t count =
             write(descriptor, (const char *)content.bytes + done, content.length - done);
         if (count < 0)
@@ -146,6 +205,7 @@ static void write_and_close(int descriptor, const file_output *output)
 
 static void write_stream(const file_output *output)
 {
+    progress_erase();
     bool is_standard = !output->path || text_equal(output->path, "/dev/stdout");
     write_and_close(is_standard ? dup(STDOUT_FILENO) : open(output->path, O_WRONLY | O_APPEND),
                     output);
@@ -167,6 +227,15 @@ static mode_t permissions_for(const char *path)
     if (access(path, W_OK) != 0)
         fail_to_write(path, errno);
     return status.st_mode & 0777;
+}
+
+void files_check_writable(const char *path)
+{
+    if (files_is_stream(path))
+        return;
+    permissions_for(path);
+    if (access(files_directory_of(follow_links(path)), W_OK) != 0)
+        fail_to_write(path, errno);
 }
 
 typedef struct {
@@ -210,7 +279,7 @@ static void write_and_rename(void *context)
     for (int i = 0; i < w->outputs->count; i++)
         if (is_direct(&w->outputs->items[i]))
             write_stream(&w->outputs->items[i]);
-    process_stop_if_interrupted();
+    interruption_obey();
     for (; w->renamed < w->staged.count; w->renamed++) {
         const staged_file *file = &w->staged.items[w->renamed];
         if (rename(file->temporary, file->target) != 0)

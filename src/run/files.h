@@ -12,6 +12,9 @@ typedef struct {
 
 file_content files_text(const char *text);
 
+/* With what to do about that errno, such as the name that was probably meant. */
+_Noreturn void files_fail_to_read(const char *path, int error);
+
 /* A zero byte follows the content, so text can be used as it is. */
 file_content files_read(const char *path);
 
@@ -33,6 +36,12 @@ void files_write_all(const file_outputs *outputs);
 void files_update_all(const file_outputs *outputs);
 
 void files_write(const char *path, file_content content);
+
+/* Fails as writing to `path` would, as far as that can be told beforehand. */
+void files_check_writable(const char *path);
+
+/* Whether the disk that holds `path` has next to no room. */
+bool files_is_disk_full(const char *path);
 
 /* Whether `path` is a device, a pipe or a name for an open descriptor, such as /dev/stdout. */
 bool files_is_stream(const char *path);

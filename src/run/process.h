@@ -3,6 +3,7 @@
 #define DSLGEN_RUN_PROCESS_H
 
 #include "frameworks/generate.h"
+#include "sexpr/interruption.h"
 
 /* Adds the words of an environment variable, or of `fallback` if it has none. Words are split at
    white space; quotes mean nothing. */
@@ -18,11 +19,14 @@ typedef struct {
    `defaults` that it lacks. All that it prints goes to the file `log`. */
 process_result process_run(const text_vector *command, text_vector defaults, const char *log);
 
-/* Runs `body` and then `clean_up`, even after an error. A signal that would end the program, such
-   as Ctrl-C, is passed to a running command and takes effect after `clean_up`. */
-void process_protect(void (*body)(void *), void (*clean_up)(void *), void *context);
+/* The same for a command that starts others, as a compiler does. Within process_protect a
+   signal reaches them all, and their temporary files go beside `log`. */
+process_result process_run_family(const text_vector *command, text_vector defaults,
+                                  const char *log);
 
-/* Fails if process_protect is holding back a signal. */
-void process_stop_if_interrupted(void);
+/* Runs `body` and then `clean_up`, even after an error. A signal that would end the program, such
+   as Ctrl-C, is passed to a running command and takes effect after `clean_up`. Long work in
+   `body` must call interruption_obey. */
+void process_protect(void (*body)(void *), void (*clean_up)(void *), void *context);
 
 #endif

@@ -3,8 +3,10 @@
 #include "infer/backchain.h"
 #include "run/files.h"
 #include "sexpr/printer.h"
+#include "sexpr/progress.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,6 +70,8 @@ static void add_words(text_vector *command, text_vector words)
         PUSH(*command, words.items[i]);
 }
 
+/* Messages */
+
 _Noreturn static void fail_to_start(const tool *t, const char *role, const char *variable,
                                     int error)
 {
@@ -76,36 +80,84 @@ _Noreturn static void fail_to_start(const tool *t, const char *role, const char 
               t->package ? t->package : "", variable);
 }
 
-void toolchain_report(const char *who, process_result result, const char *log)
+const char *toolchain_advice(const char *text)
+{
+    if (strstr(text, strerror(ENOSPC)) || strstr(text, strerror(EDQUOT)))
+        return "; free some space for temporary files, or set TMPDIR to another disk";
+    if (strstr(text, strerror(EFBIG)) || strstr(text, strsignal(SIGXFSZ)))
+        return "; raise the limit on the size of files (ulimit -f)";
+    if (strstr(text, strerror(ENOMEM)) || strstr(text, "out of memory") ||
+        strstr(text, strsignal(SIGKILL)))
+        return "; memory may have run out, so try smaller inputs or free some";
+    return "";
+}
+
+static void report(const char *who, process_result result, const char *log, const char *otherwise)
 {
     const char *text = files_read(log).bytes;
     if (!result.status && !result.signal) {
+        if (*text)
+            progress_erase();
         fputs(text, stderr);
         return;
     }
     const char *ending = result.signal ? text_format("was ended by signal %d (%s)", result.signal,
                                                      strsignal(result.signal))
                                        : text_format("failed with status %d", result.status);
+    /* On a full disk, even the complaint is lost. */
+    bool is_full = files_is_disk_full(log);
+    const char *advice =
+        toolchain_advice(is_full ? strerror(ENOSPC) : text_format("%s %s", ending, text));
+    advice = *advice ? advice : otherwise;
     int shown = (int)strlen(text) - text_ends_with(text, "\n");
-    diag_fail(NULL, "%s %s%s%.*s", who, ending, shown ? ":\n" : "", shown, text);
+    if (shown && *advice)
+        advice = text_format("\ndslgen: note: %s", advice + strlen("; "));
+    diag_fail(NULL, "%s %s%s%.*s%s", who, ending, shown ? ":\n" : "", shown, text, advice);
+}
+
+void toolchain_report(const char *who, process_result result, const char *log)
+{
+    report(who, result, log, "");
+}
+
+/* Compiling */
+
+text_vector toolchain_command(const toolchain *tools)
+{
+    text_vector command = {0};
+    add_words(&command, tools->compiler.words);
+    process_add_words(&command, "CFLAGS", "-O2");
+    return command;
+}
+
+const char *toolchain_ask(const toolchain *tools, text_vector arguments, const char *log)
+{
+    text_vector command = toolchain_command(tools);
+    add_words(&command, arguments);
+    process_result result = process_run_family(&command, tools->compiler.defaults, log);
+    bool has_failed = result.start_error || result.status || result.signal;
+    const char *answer = has_failed ? NULL : files_read(log).bytes;
+    remove(log);
+    return answer;
 }
 
 void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
                        const char *log)
 {
     const tool *compiler = &tools->compiler;
-    text_vector command = {0};
-    add_words(&command, compiler->words);
-    process_add_words(&command, "CFLAGS", "-O2");
+    text_vector command = toolchain_command(tools);
     PUSH(command, "-o");
     PUSH(command, program);
     add_words(&command, arguments);
-    process_result result = process_run(&command, compiler->defaults, log);
+    process_result result = process_run_family(&command, compiler->defaults, log);
     if (result.start_error)
         fail_to_start(compiler, "C compiler", "CC", result.start_error);
     const char *needs = compiler->package ? text_format(" (from %s)", compiler->package) : "";
-    toolchain_report(text_format("the C compiler %s%s", command.items[0], needs), result, log);
+    report(text_format("the C compiler %s%s", command.items[0], needs), result, log,
+           "; check CC and CFLAGS, or try the platform c, which needs only C99");
 }
+
+/* Launching */
 
 static bool is_false_start(const toolchain *tools, process_result result, const char *log)
 {
@@ -126,8 +178,14 @@ process_result toolchain_launch(const toolchain *tools, const char *program, con
         result = process_run(&command, launcher->defaults, log);
     if (result.start_error && launcher->words.count)
         fail_to_start(launcher, "launcher", "DSLGEN_LAUNCHER", result.start_error);
+    if (result.start_error == ENOENT)
+        diag_fail(NULL,
+                  "the C compiler %s made no program that can start here; check CC and "
+                  "CFLAGS, or name an emulator in DSLGEN_LAUNCHER",
+                  tools->compiler.words.items[0]);
     if (result.start_error)
-        diag_fail(NULL, "cannot start the compiled code: %s; %s", strerror(result.start_error),
+        diag_fail(NULL, "cannot start the compiled code in %s: %s; %s",
+                  files_directory_of(files_directory_of(program)), strerror(result.start_error),
                   result.start_error == EACCES
                       ? "set TMPDIR to a place where programs may run"
                       : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");

@@ -25,6 +25,12 @@ typedef struct {
 
 toolchain toolchain_of(engine *e);
 
+/* The compiler's words and then its flags. */
+text_vector toolchain_command(const toolchain *tools);
+
+/* What the compiler prints for these arguments, by way of the file `log`; NULL if it fails. */
+const char *toolchain_ask(const toolchain *tools, text_vector arguments, const char *log);
+
 /* Compiles and links `arguments`, which are files and options, into `program`. What the compiler
    prints passes through the file `log` into the error, or else to standard error. */
 void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
@@ -33,6 +39,9 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
 /* Runs the program, with no arguments, and again after a false start. It fails only if the program
    cannot be started. */
 process_result toolchain_launch(const toolchain *tools, const char *program, const char *log);
+
+/* "; WHAT TO DO" if this text tells of a lack of room for temporary files, or of memory; or "". */
+const char *toolchain_advice(const char *text);
 
 /* Passes on what a command printed: as warnings, or in an error about `who` if it failed. */
 void toolchain_report(const char *who, process_result result, const char *log);

@@ -197,7 +197,7 @@ static const char *call_and_judge(const trial *t, array **found)
     const char *error = diag_catch(call_code, &placed);
     if (is_in_place)
         placed.blocks[output].bytes = placed.blocks[input].bytes;
-    process_stop_if_interrupted();
+    interruption_obey();
     const char *difference = error ? message_of(error) : NULL;
     for (int i = 0; i < count && !difference; i++)
         if (!is_in_place || i != input)

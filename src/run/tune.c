@@ -5,8 +5,8 @@
 #include "run/judge.h"
 #include "run/process.h"
 #include "sexpr/printer.h"
+#include "sexpr/progress.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { PASSES = 2, FIRST_ROUNDS = 3, FINAL_ROUNDS = 9, FINALISTS = 3, MOST_STEPS = 1000000000 };
@@ -74,7 +74,7 @@ static void check_outputs(tuner *t, const driver *d)
     if (!difference)
         return;
     if (!t->bounds) {
-        fputs("Outputs differ, so the evaluator will judge them.\n", stderr);
+        progress_print("Outputs differ, so the evaluator will judge them.\n");
         t->bounds = with_new_outputs(kernel, start);
         t->has_bounds = evaluate_to_judge(kernel, t->bounds, MOST_STEPS);
     }
@@ -107,8 +107,8 @@ static void race(const tuner *t, const candidate_vector *field, int rounds)
 
 static void report_time(const candidate *c)
 {
-    fprintf(stderr, "%s: %s, %.0f%% of the start's time\n", c->name,
-            timing_text(timing_quantile(&c->rounds, 0.5)), 100 * c->ratio);
+    progress_print("%s: %s, %.0f%% of the start's time\n", c->name,
+                   timing_text(timing_quantile(&c->rounds, 0.5)), 100 * c->ratio);
 }
 
 /* Candidates */
@@ -131,7 +131,7 @@ static void try_latest(void *context)
 
     for (int k = 0; k < t->built.count; k++) {
         if (text_equal(body_of(c), body_of(t->built.items[k]))) {
-            fprintf(stderr, "%s: the same C as %s\n", c->name, t->built.items[k]->name);
+            progress_print("%s: the same C as %s\n", c->name, t->built.items[k]->name);
             return;
         }
     }
@@ -163,13 +163,14 @@ static void consider(tuner *t, term *platform)
     const char *name = name_of(platform, start_of(t)->platform);
     if (!name || !table_visit(&t->considered, term_string(name)))
         return;
+    progress_task("trying %s", name);
     t->latest = NEW(candidate);
     *t->latest = (candidate){.platform = platform, .name = name};
     const char *error = diag_catch(try_latest, t);
-    process_stop_if_interrupted();
+    interruption_obey();
     if (error) {
         t->latest->driver = NULL;
-        fprintf(stderr, "%s is left out:\n%s", name, error);
+        progress_print("%s is left out:\n%s", name, error);
     }
 }
 
@@ -220,7 +221,8 @@ static const candidate *winner(const tuner *t)
     candidate_vector field = finalists(t);
     const candidate *best = start_of(t);
     if (field.count > 1)
-        fprintf(stderr, "Timing the start and the best %d again, in turns.\n", field.count - 1);
+        progress_print("Timing the start and the best %d again, in turns.\n", field.count - 1);
+    progress_task("timing the finalists");
     race(t, &field, field.count > 1 ? FINAL_ROUNDS : 1);
     for (int k = 1; k < field.count; k++) {
         const candidate *c = field.items[k];
@@ -254,7 +256,7 @@ tune_result tune_kernel(const tune_job *job)
 
     tuner t = {.job = job, .leader = &start};
     PUSH(t.built, &start);
-    fprintf(stderr, "The start is %s", choices_text(start.platform));
+    progress_print("The start is %s", choices_text(start.platform));
     driver_with(&start.code, search, &t);
     return t.result;
 }

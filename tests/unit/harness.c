@@ -38,6 +38,7 @@ static void enter_new_directory(void)
 int main(int count, char **arguments)
 {
     memory_start();
+    setenv("DSLGEN_CACHE", "off", 1);
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, LONGEST_TEST_SECONDS);
     tcase_add_checked_fixture(tests, enter_new_directory, NULL);

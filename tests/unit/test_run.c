@@ -471,7 +471,7 @@ static void make_mark_and_stop(void *unused)
     (void)unused;
     files_write("mark", files_text(""));
     raise(SIGTERM);
-    process_stop_if_interrupted();
+    interruption_obey();
     files_write("too-far", files_text(""));
 }
 

@@ -1,0 +1,3 @@
+#include "sexpr/interruption.h"
+
+volatile sig_atomic_t interruption;
