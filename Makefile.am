@@ -185,6 +185,7 @@ libdslgen_a_SOURCES = \
 	src/sexpr/printer.c \
 	src/sexpr/progress.c \
 	src/sexpr/reader.c \
+	src/sexpr/source_file.c \
 	src/sexpr/table.c \
 	src/sexpr/term.c \
 	src/sexpr/text.c \
@@ -195,6 +196,7 @@ libdslgen_a_SOURCES = \
 	src/spec/locals.c \
 	src/spec/manual.c \
 	src/spec/meaning.c \
+	src/spec/mistakes.c \
 	src/spec/operator.c \
 	src/spec/pack_types.c \
 	src/spec/platform.c \
@@ -282,6 +284,7 @@ shell_tests = \
 	tests/photograph.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
+	tests/saved-text.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-gpu-vast.sh \

@@ -30,10 +30,11 @@ expect_error() {
 # spec_error STATEMENT COLUMN TEXT
 spec_error() {
     printf '%s\n' '(input a u8 (m n))' '(output b u8 (m n))' "$1" > bad.ins
+    grep -q '(= b' bad.ins || echo '(= b a)' >> bad.ins
     expect_error bad.ins 3 "$2" "$3" bad.ins c
 }
 
-spec_error '(= b (+ a 1)' 1 'never closed'
+spec_error '(= b (+ a 1)' 13 'the ( at bad.ins:3:1 is never closed; a ) is missing here'
 spec_error '(= b (+ a gain))' 11 'gain is not defined'
 spec_error '(= b (sqare a))' 7 'did you mean square?'
 spec_error '(= b (forall ((i m) (j n)) (sum (histogram a j))))' 6 'cannot depend on those binders'
@@ -48,6 +49,52 @@ spec_error '(facts (< n 0)) (= b a)' 8 'can never hold'
 # A column counts characters, and ⊕ is three bytes.
 spec_error '(= b (⊕ a [1 1] :border clmp))' 25 'clmp is not a border'
 spec_error '(= b (⊕ a [1 1] :axis 0))' 17 'has no option :axis'
+
+# Habits from other languages
+spec_error '(= b a + 1)' 8 'an operator comes first in its list: (+ a 1)'
+spec_error '(= b (a * 2))' 9 'an operator comes first in its list: (* a 2)'
+spec_error '(= b a+1)' 6 'an operator comes first in a list: (+ a 1)'
+spec_error '(= b -a)' 6 'an operator comes first in a list: (- a)'
+spec_error '(= b edge-map)' 6 'edge-map is not defined before this point; declare it'
+spec_error '(c = a)' 4 'an operator comes first in its list: (= c a)'
+spec_error 'c = a + 1' 1 'expected a statement in parentheses'
+spec_error '(= b sqrt(a))' 6 'its operator inside the parentheses: (sqrt ...)'
+spec_error '(= b (sqrt (a)))' 12 'a is no operator; leave them out'
+spec_error '(= b a[0 1])' 6 'an element is read with (at a INDEX...)'
+spec_error '(= b (a 0 1))' 7 'an element of it is (at a ...)'
+spec_error '// Edges (thin ones)' 1 'a comment starts with ; and not with //'
+spec_error '(= b (lett ((x a)) x))' 7 'did you mean let?'
+spec_error '(= b (+ a (input c u8)))' 12 'is a ) missing before it?'
+spec_error '(= b (+ a 1)))' 14 'this ) closes nothing'
+
+# expect_places 'LINE:COLUMN...' STATEMENT...: there are errors at just those places.
+expect_places() {
+    places=$1
+    shift
+    printf '%s\n' '(input a u8 (m n))' '(output b u8 (m n))' "$@" > bad.ins
+    expect_failure 1 error: "$DSLGEN" bad.ins c
+    [ "$(sed -n 's/^bad.ins:\([0-9:]*\): error.*/\1/p' stderr | tr '\n' ' ')" = "$places " ] ||
+        fail "expected errors at $places: $(cat stderr)"
+}
+
+# A bracket is missed where the indentation shows that it belonged.
+expect_places '3:18 4:13' '(= c (+ a (abs a)' '(= d (abs c)' '(= b d)'
+expect_places 3:25 '(iterate ((u a) :times 3' '  (= (next u) u))' '(= b u)'
+expect_places 3:24 '(= b (+ (square (abs a)' '        (square a)))'
+expect_places 4:14 '(= c (forall ((i m) (j n))' '  (at a i j)) ; a comment' '' '(= b c)'
+
+# Independent errors are all reported, in order, and what follows from one is not.
+expect_places '3:7 4:13 5:11 6:14' '(= x (sqare a))' '(= y (isqrt (/ a 2)))' '(= z (+ y gain gain))' \
+    '(= b (+ x z (erod a [1 1])))'
+expect_places '3:2 4:22' '(inptu c u8 (m k))' '(= b (+ c (size a k) q))'
+expect_places '3:10 4:6' '(input c u9 (m n))' '(= d (abs 1 2))' '(= b c)'
+expect_places '3:20 4:9' '(define (f x) (+ x y))' '(border clmp)' '(= b (f (f a)))'
+expect_places '3:6 4:6' '(= c (+ a [1 2]))' '(= d (+ a (transpose a)))' '(= b (+ c d))'
+expect_places '3:1 5:7' '(define f 1)' '(= c (f a))' '(= b (sqare c))'
+expect_places '3:14 4:33' '(= b (+ a 1 (sqare a)))' '(kernel k (output c u8) (= c (+ x 1))) (kernel l)'
+seq 30 | sed 's/.*/(= x& (f& 1))/' > many.ins
+expect_failure 1 'stopping after 20 errors' "$DSLGEN" many.ins
+[ "$(grep -c error: stderr)" -eq 20 ] || fail 'not 20 errors'
 
 printf '%s\n' '(input a u8 (m n))' '(output b u8 (m n))' > unfinished.ins
 expect_error unfinished.ins 2 9 'b is never defined' unfinished.ins c
@@ -68,7 +115,19 @@ platform_error '((Threads OpenMP) Freestanding)' 19 'Freestanding contradicts (T
 platform_error '((Mcore 0))' 9 'Mcore needs a positive whole number'
 platform_error '((LoadLevel (SliceSize -1)))' 24 'SliceSize needs a positive whole number'
 platform_error '((PL C) (Use absent))' 14 'cannot find the pack absent'
-platform_error '((PL C)' 1 'never closed'
+platform_error '((PL C)' 8 'never closed'
+platform_error '((PL C) Mcor)' 9 'did you mean Mcore?'
+platform_error '((PL C) AVX2)' 9 'write one of: (SIMD AVX2)'
+platform_error '((PL C) (Thread POSIX))' 9 'did you mean (Threads POSIX)?'
+
+echo '(Mcor (SIMD AVX3))' > bad.exps
+expect_failure 1 'b is never defined' "$DSLGEN" unfinished.ins bad.exps
+[ "$(grep -c '^bad.exps.*error:' stderr)" -eq 2 ] || fail "not both features: $(cat stderr)"
+
+swapped='the spec comes first: dslgen SPEC PLATFORM'
+expect_failure 1 "$swapped" "$DSLGEN" "$SRCDIR/platforms/c.exps" "$SRCDIR/specs/image/sobel.ins"
+expect_failure 1 "$swapped" "$DSLGEN" run avx2 "$SRCDIR/specs/image/sobel.ins"
+expect_failure 1 'this is a platform, not a spec' "$DSLGEN" "$SRCDIR/platforms/c.exps"
 expect_failure 1 'avx3 is neither a file nor' "$DSLGEN" "$SRCDIR/specs/image/sobel.ins" avx3
 
 # Warnings

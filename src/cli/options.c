@@ -147,6 +147,9 @@ const char *options_report(void)
 
 void options_complete(generate_request *request, const char *program, const char *spec)
 {
+    if (request->platform && text_ends_with(request->platform, ".ins") && access(spec, F_OK) != 0)
+        diag_fail(NULL, "%s looks like the spec; the spec comes first: dslgen SPEC PLATFORM",
+                  request->platform);
     request->spec = source_read(spec, NULL);
     request->home = home_find(program);
 }

@@ -152,7 +152,7 @@ static generator *new_generator(const generate_request *request, provenance *not
         terms_add(&e->kept_names, term_symbol(request->kept.items[i]));
     g->statements = spec_read(e, request->spec);
     g->platform_file = platform_file(request);
-    g->platform = platform_read(e, g->platform_file);
+    g->platform = platform_attempt(e, g->platform_file);
     pack_check_calls(e);
     audit_rules(e, false);
     g->notes = !notes && (request->keep_history || has_directives(e)) ? provenance_new() : notes;

@@ -2,41 +2,12 @@
 
 #include "sexpr/memory.h"
 
-#include <errno.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SOURCE = 16 << 20, SHOWN_AROUND_CARET = 120 };
-
-const source_file *source_from_text(const char *path, const char *text)
-{
-    source_file *file = NEW(source_file);
-    *file = (source_file){path, text, strlen(text)};
-    return file;
-}
-
-const source_file *source_read(const char *path, const source_position *from)
-{
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        diag_fail(from, "cannot read %s: %s", path, strerror(errno));
-    text_buffer buffer = {0};
-    char block[16384];
-    size_t length;
-    while (buffer.length <= LARGEST_SOURCE && (length = fread(block, 1, sizeof block, stream)))
-        text_add_bytes(&buffer, block, length);
-    int failure = ferror(stream) ? errno : 0;
-    fclose(stream);
-    if (failure)
-        diag_fail(from, "cannot read %s: %s", path, strerror(failure));
-    if (buffer.length > LARGEST_SOURCE)
-        diag_fail(from, "%s is larger than the limit of %d MB", path, LARGEST_SOURCE >> 20);
-    source_file *file = NEW(source_file);
-    *file = (source_file){path, text_of(&buffer), buffer.length};
-    return file;
-}
+enum { SHOWN_AROUND_CARET = 120 };
 
 static size_t line_start(const source_position *where)
 {
@@ -54,6 +25,12 @@ int source_line(const source_position *where)
     for (size_t i = 0; i < where->offset; i++)
         line += where->file->text[i] == '\n';
     return line;
+}
+
+bool source_share_line(const source_position *earlier, const source_position *later)
+{
+    return earlier->file == later->file && earlier->offset <= later->offset &&
+           !memchr(earlier->file->text + earlier->offset, '\n', later->offset - earlier->offset);
 }
 
 const char *source_describe(const source_position *where)
@@ -96,6 +73,7 @@ static const char *lay_out(const source_position *where, const char *severity, c
 
 static jmp_buf *boundary;
 static const char *thrown;
+static const source_position *thrown_at;
 
 void diag_rethrow(const char *message)
 {
@@ -127,6 +105,7 @@ void diag_fail(const source_position *where, const char *format, ...)
     va_start(arguments, format);
     const char *message = text_vformat(format, arguments);
     va_end(arguments);
+    thrown_at = where;
     diag_rethrow(lay_out(where, "error", message));
 }
 
@@ -163,4 +142,57 @@ void diag_rethrow_in(const char *message, const char *place)
     if (!cause || text_starts_with(cause, "in the ") || strstr(cause, text_format("%s ", place)))
         diag_rethrow(message);
     diag_rethrow(text_format("%.*sin %s: %s", (int)(cause - message), message, place, cause));
+}
+
+/* Several errors */
+
+enum { MOST_ERRORS = 20 };
+
+static bool comes_after(const source_position *a, const source_position *b)
+{
+    return a && b && a->file == b->file && a->offset > b->offset;
+}
+
+bool diag_attempt(diag_list *errors, void (*body)(void *), void *context)
+{
+    errors->attempts++;
+    const char *message = diag_catch(body, context);
+    errors->attempts--;
+    if (!message)
+        return true;
+    if (errors->is_closed) {
+        errors->is_closed = errors->attempts > 0;
+        diag_rethrow(message);
+    }
+    bool is_new = *message;
+    for (int i = 0; i < errors->found.count; i++)
+        is_new &= !text_equal(errors->found.items[i].message, message);
+    if (is_new) {
+        PUSH(errors->found, ((diag_error){message, thrown_at}));
+        int at = errors->found.count - 1;
+        for (; at > 0 && comes_after(errors->found.items[at - 1].where, thrown_at); at--)
+            errors->found.items[at] = errors->found.items[at - 1];
+        errors->found.items[at] = (diag_error){message, thrown_at};
+    }
+    if (errors->found.count == MOST_ERRORS)
+        diag_report(errors);
+    return false;
+}
+
+void diag_report(diag_list *errors)
+{
+    if (!errors->found.count)
+        return;
+    text_buffer all = {0};
+    for (int i = 0; i < errors->found.count; i++)
+        text_add(&all, errors->found.items[i].message);
+    if (errors->found.count == MOST_ERRORS)
+        text_add(&all, diag_note(NULL, "stopping after %d errors", MOST_ERRORS));
+    *errors = (diag_list){.is_closed = errors->attempts > 0, .attempts = errors->attempts};
+    diag_rethrow(text_of(&all));
+}
+
+void diag_fail_again(void)
+{
+    diag_rethrow("");
 }

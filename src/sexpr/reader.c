@@ -15,6 +15,9 @@ typedef struct {
     const source_file *file;
     size_t at;
     int depth;
+
+    /* The first list in the form in hand that, by the indentation after it, should have ended. */
+    size_t suspect_start, suspect_end;
 } reader;
 
 static const source_position *position(const reader *r, size_t offset)
@@ -49,7 +52,11 @@ static size_t space_length(const char *text)
 {
     if ((unsigned char)*text < 0x80)
         return isspace((unsigned char)*text) || *text == ',';
-    static const char *const wide[] = {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x87", "\xEF\xBB\xBF"};
+    static const char *const wide[] = {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x81\xA0", "\xE3\x80\x80",
+                                       "\xEF\xBB\xBF"};
+    if (text_starts_with(text, "\xE2\x80") && (unsigned char)text[2] >= 0x80 &&
+        (unsigned char)text[2] <= 0x8B)
+        return 3; /* U+2000 to U+200B */
     for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
         if (text_starts_with(text, wide[i]))
             return strlen(wide[i]);
@@ -158,11 +165,17 @@ static size_t character_length(const reader *r)
     return length;
 }
 
+/* A word processor turns " into “ ” or „. */
+static size_t curly_quote_length(const char *text)
+{
+    return text_starts_with(text, "\xE2\x80") && text[2] && strchr("\x9C\x9D\x9E", text[2]) ? 3 : 0;
+}
+
 static bool ends_token(const reader *r)
 {
     const char *text = rest(r);
     return at_end(r) || (*text && strchr("()[]{}\";", *text)) || space_length(text) ||
-           (text[0] == '#' && text[1] == '|');
+           (text[0] == '#' && text[1] == '|') || (*text == '\xE2' && curly_quote_length(text));
 }
 
 static term *read_token(reader *r, const source_position *where)
@@ -174,7 +187,7 @@ static term *read_token(reader *r, const source_position *where)
     text_add_bytes(&token, rest(r), plain);
     r->at += plain;
     while (!ends_token(r)) {
-        if (take(r, "\xE2\x88\x92")) { /* the minus sign */
+        if (take(r, "\xE2\x88\x92") || take(r, "\xE2\x80\x93")) { /* a minus sign, an en dash */
             text_add_char(&token, '-');
             continue;
         }
@@ -186,12 +199,19 @@ static term *read_token(reader *r, const source_position *where)
     return number ? number : term_symbol(text_of(&token));
 }
 
-static term *read_string(reader *r, const source_position *where)
+static bool take_curly_quote(reader *r)
+{
+    size_t length = curly_quote_length(rest(r));
+    r->at += length;
+    return length;
+}
+
+static term *read_string(reader *r, const source_position *where, bool is_curly)
 {
     text_buffer text = {0};
-    while (!take(r, "\"")) {
+    while (!take(r, "\"") && !(is_curly && take_curly_quote(r))) {
         if (!*rest(r))
-            diag_fail(where, "this string is never closed");
+            diag_fail(where, "this string is never closed with \"");
         if (take(r, "\\n"))
             text_add_char(&text, '\n');
         else if (take(r, "\\\""))
@@ -212,14 +232,14 @@ static term *read_long_string(reader *r, const source_position *where)
     if (!end)
         diag_fail(where, "this string is never closed");
     size_t margin = 0;
-    while (*(end - margin - 1) == ' ')
+    while (*(end - margin - 1) == ' ' || *(end - margin - 1) == '\t')
         margin++;
     take(r, "\r");
     if (!take(r, "\n") || *(end - margin - 1) != '\n')
         diag_fail(where, "the text between \"\"\" and \"\"\" needs lines of its own");
     text_buffer text = {0};
     for (const char *line = rest(r); line < end - margin; line = strchr(line, '\n') + 1) {
-        size_t indentation = strspn(line, " ");
+        size_t indentation = strspn(line, " \t");
         const char *kept = line + (indentation < margin ? indentation : margin);
         if (line != rest(r))
             text_add_char(&text, '\n');
@@ -233,17 +253,59 @@ static term *read_long_string(reader *r, const source_position *where)
 
 static term *read_form(reader *r);
 
+/* A bracket that is left out shows only much later, so the indentation says where it belonged. */
+
+static size_t start_of_line(const reader *r, size_t offset)
+{
+    enum { FURTHEST = 1000 };
+    size_t start = offset;
+    while (start > 0 && offset - start < FURTHEST && r->file->text[start - 1] != '\n')
+        start--;
+    return start;
+}
+
+/* Whether the item at the reader starts a line too far left to belong to the list at `opener`. The
+   operands of a call may hang anywhere right of its line's start, but not straight under it. */
+static bool is_outdented(const reader *r, size_t opener, size_t previous_end, bool is_call)
+{
+    const char *text = r->file->text;
+    if (!memchr(text + previous_end, '\n', r->at - previous_end))
+        return false;
+    size_t line = start_of_line(r, opener);
+    size_t own_line = start_of_line(r, r->at);
+    int column = text_width(text + own_line, r->at - own_line);
+    int opener_column = text_width(text + line, opener - line);
+    return column <= (int)strspn(text + line, " \t") || column == opener_column ||
+           (!is_call && column < opener_column);
+}
+
+_Noreturn static void never_closed(const reader *r, size_t opener, size_t end)
+{
+    char bracket = r->file->text[opener];
+    char closer = strchr("()[]{}", bracket)[1];
+    diag_fail(position(r, end), "the %c at %s is never closed; a %c is missing here, or earlier",
+              bracket, source_describe(position(r, opener)), closer);
+}
+
 static term *read_list(reader *r, word head, char closer, const source_position *where)
 {
-    char opener = r->file->text[where->offset];
     term_vector items = {0};
+    size_t end = r->at;
     for (skip_space(r); *rest(r) != closer; skip_space(r)) {
+        if (at_end(r) && r->suspect_end)
+            never_closed(r, r->suspect_start, r->suspect_end);
         if (at_end(r))
-            diag_fail(where, "this %c is never closed with %c", opener, closer);
+            never_closed(r, where->offset, end);
         if (*rest(r) && strchr(")]}", *rest(r)))
             diag_fail(position(r, r->at), "expected %c to close the %c at %s, but found %c", closer,
-                      opener, source_describe(where), *rest(r));
+                      r->file->text[where->offset], source_describe(where), *rest(r));
+        if (items.count && !r->suspect_end &&
+            is_outdented(r, where->offset, end, head != W_BRACKETS && !items.items[0]->count)) {
+            r->suspect_start = where->offset;
+            r->suspect_end = end;
+        }
         terms_add(&items, read_form(r));
+        end = r->at;
     }
     r->at++;
     return head ? terms_form(head, &items) : terms_list(&items);
@@ -254,7 +316,7 @@ static term *read_unplaced(reader *r, const source_position *where)
     if (at_end(r))
         diag_fail(where, "the text ends where something should follow");
     if (*rest(r) && strchr(")]}", *rest(r)))
-        diag_fail(where, "this %c closes nothing", *rest(r));
+        diag_fail(where, "this %c closes nothing; remove it, or one before it", *rest(r));
     if (take(r, "("))
         return read_list(r, W_NONE, ')', where);
     if (take(r, "["))
@@ -264,7 +326,9 @@ static term *read_unplaced(reader *r, const source_position *where)
     if (take(r, triple_quote))
         return read_long_string(r, where);
     if (take(r, "\""))
-        return read_string(r, where);
+        return read_string(r, where, false);
+    if (*rest(r) == '\xE2' && take_curly_quote(r))
+        return read_string(r, where, true);
     if (take(r, "#.")) {
         term *name = read_form(r);
         return FORM(W_SHARED_PATTERN, name);
@@ -284,13 +348,38 @@ static term *read_form(reader *r)
     return term_at(form, where);
 }
 
+typedef struct {
+    reader reader;
+    term_vector forms;
+    size_t start; /* of the form in hand */
+} file_reader;
+
+static void read_rest(void *context)
+{
+    file_reader *f = context;
+    reader *r = &f->reader;
+    for (f->start = r->at, skip_space(r); !at_end(r); f->start = r->at, skip_space(r)) {
+        f->start = r->at;
+        r->suspect_end = 0;
+        terms_add(&f->forms, read_form(r));
+    }
+}
+
+/* After an error, reading goes on at the next bracket in the first column. That may read the rest
+   again, so a large file gets only its first error. */
 term *read_all(const source_file *file)
 {
-    reader r = {.file = file};
-    term_vector forms = {0};
-    for (skip_space(&r); !at_end(&r); skip_space(&r))
-        terms_add(&forms, read_form(&r));
-    return term_at(terms_list(&forms), position(&r, 0));
+    enum { LARGEST_REREAD = 1 << 18 };
+    file_reader f = {.reader = {.file = file}};
+    diag_list errors = {0};
+    while (!diag_attempt(&errors, read_rest, &f) && file->length <= LARGEST_REREAD) {
+        const char *next = strstr(file->text + f.start, "\n(");
+        if (!next || file->text[f.start] != '(')
+            break;
+        f.reader = (reader){.file = file, .at = (size_t)(next - file->text) + 1};
+    }
+    diag_report(&errors);
+    return term_at(terms_list(&f.forms), position(&f.reader, 0));
 }
 
 term *read_one(const char *name, const char *text)

@@ -45,6 +45,7 @@ typedef enum {
 typedef struct {
     variable_role role;
     bool is_input, is_output;
+    bool is_broken; /* stands for text that has had an error */
     bool pinned;    /* an output or a loop's state: stored, and in its declared type */
     bool is_shared; /* an array in the memory that the threads of a GPU's block share */
     term *bounds;   /* (LOW HIGH), proved of its value or elements; or NULL */

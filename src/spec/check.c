@@ -7,6 +7,7 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "spec/meaning.h"
+#include "spec/mistakes.h"
 #include "spec/shapes.h"
 #include "spec/shown.h"
 #include "spec/statements.h"
@@ -15,13 +16,16 @@
 typedef struct {
     engine *engine;
     term_table checked;
-    term_vector parameters, sizes;
+    term_vector parameters, sizes, body;
+    term *kernel, *statement; /* the one in hand */
 } kernel_checker;
 
 static void need_known_on_entry(const term *syntax, const char *what)
 {
     FOR_ITEMS (variable, waist_free_variables(syntax->plain))
-        if (variable->notes->pinned || !variable->type || type_is_array(variable->type))
+        if (mistakes_is_broken(variable))
+            diag_fail_again();
+        else if (variable->notes->pinned || !variable->type || type_is_array(variable->type))
             diag_fail(syntax->origin, "%s may depend only on sizes and scalar inputs, not on %s",
                       what, variable->text);
 }
@@ -120,33 +124,49 @@ static term *keep(kernel_checker *k, const term *name, term *value)
                 meaning_check(e, &k->checked, LIST(term_symbol("="), output, value)));
 }
 
+static void check_declarations(void *context)
+{
+    kernel_checker *k = context;
+    engine *e = k->engine;
+    e->facts = facts_new(e);
+    FOR_OPERANDS (parameter, k->kernel->items[KERNEL_PARAMETERS])
+        check_parameter(k, parameter);
+    k->kernel =
+        term_with(k->kernel, KERNEL_FACTS, term_map(k->kernel->items[KERNEL_FACTS], check_fact, k));
+    e->facts = facts_of_kernel(e, k->kernel->plain);
+}
+
+static void check_statement(void *context)
+{
+    kernel_checker *k = context;
+    term *checked = meaning_check(k->engine, &k->checked, k->statement);
+    if (k->statement->head != W_NAMED)
+        terms_add(&k->body, checked);
+    else if (terms_have(&k->engine->kept_names, k->statement->items[1]))
+        terms_add(&k->body, keep(k, k->statement->items[1], checked));
+}
+
+/* A statement that uses a faulty one meets the same error, which is listed once. */
 static term *check_kernel(void *context, term *kernel)
 {
     engine *e = context;
-    if (!kernel->count)
+    kernel_checker k = {.engine = e, .kernel = kernel};
+    if (!kernel->count || !engine_attempt(e, check_declarations, &k))
         return kernel;
-    kernel_checker k = {.engine = e};
-    e->facts = facts_new(e);
-    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
-        check_parameter(&k, parameter);
-    kernel = term_with(kernel, KERNEL_FACTS, term_map(kernel->items[KERNEL_FACTS], check_fact, &k));
-    e->facts = facts_of_kernel(e, kernel->plain);
-    term_vector body = {0};
     FOR_OPERANDS (statement, kernel->items[KERNEL_BODY]) {
-        term *checked = meaning_check(e, &k.checked, statement);
-        if (statement->head != W_NAMED)
-            terms_add(&body, checked);
-        else if (terms_have(&e->kept_names, statement->items[1]))
-            terms_add(&body, keep(&k, statement->items[1], checked));
+        k.statement = statement;
+        engine_attempt(e, check_statement, &k);
     }
     terms_add_all(&k.parameters, terms_list(&k.sizes), 0);
-    kernel = term_with(kernel, KERNEL_PARAMETERS, terms_form(W_LIST, &k.parameters));
-    return term_with(kernel, KERNEL_BODY, terms_form(W_DO, &body))->plain;
+    kernel = term_with(k.kernel, KERNEL_PARAMETERS, terms_form(W_LIST, &k.parameters));
+    return term_with(kernel, KERNEL_BODY, terms_form(W_DO, &k.body))->plain;
 }
 
 static term *check_types(engine *e, term *program)
 {
-    return term_map(program, check_kernel, e)->plain;
+    program = term_map(program, check_kernel, e)->plain;
+    diag_report(&e->errors);
+    return program;
 }
 
 static term *lower_body(facts *known, term *body)

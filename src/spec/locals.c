@@ -1,6 +1,7 @@
 #include "spec/locals.h"
 
 #include "spec/iteration.h"
+#include "spec/mistakes.h"
 #include "spec/shown.h"
 #include "transform/form.h"
 
@@ -14,7 +15,8 @@ static void give_name(spec_scope *scope, const term *statement, term *name, term
 
 static void name_value(spec_scope *scope, const term *form, term_vector *named)
 {
-    form_need(form->count == 3, form, "(= NAME VALUE)");
+    if (form->count != 3)
+        mistakes_malformed_definition(scope->engine, form);
     give_name(scope, form, form->items[1], resolve_expression(scope, form->items[2]), named);
 }
 

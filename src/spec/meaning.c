@@ -6,6 +6,7 @@
 #include "pe/partial.h"
 #include "sexpr/printer.h"
 #include "spec/literals.h"
+#include "spec/mistakes.h"
 #include "spec/operator.h"
 #include "spec/resolve.h"
 #include "spec/shapes.h"
@@ -162,6 +163,8 @@ static term *check(void *context, term *t)
         const term *precision = inherited(e, ":precision");
         return term_literal(t->real, precision ? precision->word : W_F32);
     }
+    if (mistakes_is_broken(t))
+        diag_fail_again();
     if (!t->count || (t->plain == t && t->type))
         return t->plain;
     term *result = table_get(c->checked, t->plain);

@@ -79,20 +79,35 @@ static term *actions_of(engine *e, term *feature)
     return actions;
 }
 
-_Noreturn static void unknown_feature(const engine *e, const term *feature)
+_Noreturn static void unknown_feature(const engine *e, term *feature)
 {
-    if (term_is_form(feature, "input") || term_is_form(feature, "output"))
-        diag_fail(feature->origin, "this is a spec, not a platform; the spec comes first");
-    text_buffer known = {0};
-    FOR_ITEMS (spelling, engine_names(e, "feature"))
-        text_add_format(&known, " %s", spelling->text);
-    diag_fail(feature->origin, "the feature %s is not known; these are:%s (Use PACK)",
-              print_term(feature), text_of(&known));
+    const char *topic = print_term(topic_of(feature));
+    text_speller whole = {.wanted = print_term(feature)};
+    text_speller first_word = {.wanted = topic};
+    text_buffer all = {0};
+    text_buffer on_topic = {0};
+    FOR_ITEMS (spelling, engine_names(e, "feature")) {
+        const char *words = spelling->text + (*spelling->text == '(');
+        const char *own_topic = text_copy(words, strcspn(words, " )"));
+        text_offer(&whole, spelling->text);
+        text_offer(&first_word, own_topic);
+        text_add_format(&all, " %s", spelling->text);
+        if (text_equal(text_lower(own_topic), topic) ||
+            strstr(text_lower(words), text_format(" %s)", topic)))
+            text_add_format(&on_topic, " %s", spelling->text);
+    }
+    const char *advice = on_topic.length ? text_format("; write one of:%s", text_of(&on_topic))
+                         : whole.best    ? text_hint(&whole)
+                         : first_word.best
+                             ? text_hint(&first_word)
+                             : text_format("; these are:%s (Use PACK)", text_of(&all));
+    diag_fail(feature->origin, "the feature %s is not known%s", print_term(feature), advice);
 }
 
 typedef struct {
     engine *engine;
     term_vector features;
+    term *feature; /* the one in hand */
 } platform;
 
 static bool has_topic(const platform *p, term *feature)
@@ -135,6 +150,12 @@ static void add_feature(platform *p, term *feature)
     FOR_ITEMS (action, actions)
         if (term_is_form(action, "use"))
             pack_use(e, term_at(term_last(action), actions->origin));
+}
+
+static void attempt_feature(void *context)
+{
+    platform *p = context;
+    add_feature(p, p->feature);
 }
 
 /* The packs say (default FEATURE) of what applies unless the platform settles that topic. */
@@ -192,21 +213,38 @@ static void describe_machine(engine *e)
     backchain_assert(e, QUESTION("processor", processor_flags()));
 }
 
-term *platform_read(engine *e, const source_file *file)
+term *platform_attempt(engine *e, const source_file *file)
 {
     describe_machine(e);
     term *features = without_outer_parentheses(e, read_all(file));
     if (!features->count)
         diag_fail(features->origin, "this platform has no features; portable C is ((PL C))");
     FOR_ITEMS (feature, features)
+        if (term_is_form(feature, "input") || term_is_form(feature, "output") ||
+            term_is_form(feature, "kernel") || term_is_form(feature, "dsdeclare"))
+            diag_fail(feature->origin,
+                      "this is a spec, not a platform; the spec comes first: dslgen "
+                      "SPEC PLATFORM");
+    FOR_ITEMS (feature, features)
         for (int at = 1; term_is_form(feature, "use") && at < feature->count; at++)
             pack_use(e, feature->items[at]);
     platform p = {.engine = e};
-    FOR_ITEMS (feature, features)
-        add_feature(&p, feature);
+    bool all_hold = true;
+    FOR_ITEMS (feature, features) {
+        p.feature = feature;
+        all_hold &= engine_attempt(e, attempt_feature, &p);
+    }
     add_defaults(&p);
-    check_needs(e, file);
+    if (all_hold)
+        check_needs(e, file);
     return terms_list(&p.features);
+}
+
+term *platform_read(engine *e, const source_file *file)
+{
+    term *features = platform_attempt(e, file);
+    diag_report(&e->errors);
+    return features;
 }
 
 static term *condition_of(engine *e, term *feature)

@@ -10,6 +10,9 @@ extern const declarer platform_declarers[];
 /* Gives the features as written, with any that stands for others replaced by them. */
 term *platform_read(engine *e, const source_file *file);
 
+/* The same, but errors in features wait in the engine's list, to be reported with the spec's. */
+term *platform_attempt(engine *e, const source_file *file);
+
 /* Where the packs say (architecture FEATURE "CONDITION") of features with different conditions, a
    list of (CONDITION FEATURES) for each, and last one with neither's features and no condition, "".
    Otherwise the empty list. */

@@ -4,6 +4,7 @@
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 #include "spec/iteration.h"
+#include "spec/mistakes.h"
 #include "spec/operator.h"
 #include "transform/form.h"
 #include "transform/phase.h"
@@ -30,8 +31,9 @@ spec_name *scope_bind(spec_scope *scope, term *name, term *value)
 spec_name *scope_bind_once(spec_scope *scope, term *name, term *value)
 {
     const spec_name *earlier = scope_lookup(scope, name);
-    if (earlier)
-        diag_fail(name->origin, "%s is already defined, at %s", name->text,
+    if (earlier && !earlier->is_excused)
+        diag_fail(name->origin,
+                  "%s is already defined, at %s; a name has one value, so pick another", name->text,
                   source_describe(earlier->name->origin));
     return scope_bind(scope, name, value);
 }
@@ -111,14 +113,7 @@ static term *resolve_name(const spec_scope *scope, term *name)
         value = scope->declare(scope->context, name);
     if (value)
         return term_at(value, name->origin);
-    if (engine_find(scope->engine, "operator", name->folded))
-        diag_fail(name->origin, "%s is an operator, so it comes first in a list: (%s ...)",
-                  name->text, name->text);
-    text_speller speller = {.wanted = name->text};
-    for (const spec_name *known = scope->names; known; known = known->earlier)
-        text_offer(&speller, known->name->text);
-    diag_fail(name->origin, "%s is not defined before this point%s", name->text,
-              text_hint(&speller));
+    mistakes_unknown_name(scope, name);
 }
 
 static term *resolve_let(const spec_scope *outer, const term *form)
@@ -225,27 +220,6 @@ static term *resolve_operator_call(const spec_scope *outer, const operator_decla
     return terms_list(&items);
 }
 
-_Noreturn static void unknown_operator(const spec_scope *scope, const term *call)
-{
-    const term *head = call->count ? call->items[0] : call;
-    bool starts_with_value = head->kind != TERM_SYMBOL || scope_lookup(scope, head);
-    if (call->count > 2 && starts_with_value && operator_of(scope->engine, term_rest(call, 1)))
-        diag_fail(call->items[1]->origin, "an operator comes first in its list: (%s %s ...)",
-                  call->items[1]->text, print_term(head));
-    if (head->kind != TERM_SYMBOL)
-        diag_fail(head->origin, "expected an operator; an array is written with [ and ]");
-    if (scope_lookup(scope, head))
-        diag_fail(head->origin, "%s is a value, not an operator", head->text);
-    text_speller speller = {.wanted = head->text};
-    for (const spec_name *known = scope->names; known; known = known->earlier)
-        if (known->parameters)
-            text_offer(&speller, known->name->text);
-    FOR_ITEMS (name, engine_names(scope->engine, "operator"))
-        if (name->text[0] != '%')
-            text_offer(&speller, name->text);
-    diag_fail(head->origin, "there is no operator called %s%s", head->text, text_hint(&speller));
-}
-
 static const spec_name *function_called(const spec_scope *scope, const term *call)
 {
     const spec_name *found = call->count ? scope->names : NULL;
@@ -291,11 +265,11 @@ static term *resolve_call(const spec_scope *scope, term *call)
         return resolve_expansion(scope, rewritten);
     const operator_declaration *op = operator_of(scope->engine, call);
     if (!op)
-        unknown_operator(scope, call);
+        mistakes_unknown_operator(scope, call);
     return resolve_operator_call(scope, op, call);
 }
 
-term *resolve_expression(const spec_scope *scope, term *syntax)
+static term *resolve_text(const spec_scope *scope, term *syntax)
 {
     engine *e = scope->engine;
     const term *outer = e->subject;
@@ -313,4 +287,25 @@ term *resolve_expression(const spec_scope *scope, term *syntax)
     resolved = term_at(resolved, engine_origin(e, syntax));
     e->subject = outer;
     return resolved;
+}
+
+typedef struct {
+    const spec_scope *scope;
+    term *text;
+} resolution;
+
+static void attempt_resolution(void *context)
+{
+    resolution *r = context;
+    r->text = resolve_text(r->scope, r->text);
+}
+
+term *resolve_expression(const spec_scope *scope, term *syntax)
+{
+    if (!scope->goes_on)
+        return resolve_text(scope, syntax);
+    resolution r = {scope, syntax};
+    return engine_attempt(scope->engine, attempt_resolution, &r)
+               ? r.text
+               : term_at(mistakes_broken(), syntax->origin);
 }

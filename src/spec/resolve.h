@@ -12,6 +12,7 @@ typedef struct spec_name {
     term *parameters;    /* of a function, whose body is `value`; otherwise NULL */
     term *output;        /* the variable that an output is stored in; otherwise NULL */
     term *next, *stored; /* of a loop's state: its next value, once defined, and its type, if any */
+    bool is_excused;     /* a statement that failed might have defined it */
     bool is_recurrence;  /* inside its own body */
     struct spec_name *earlier;
 } spec_name;
@@ -21,6 +22,7 @@ typedef struct {
     engine *engine;
     spec_name *names;
     term *border, *precision;
+    bool goes_on;   /* after an error in an expression, which goes to the engine's list */
     int expansions; /* of sugar, around the text in hand */
 
     /* Where a name that nothing has declared may declare itself: a size in a shape, or a ?name

@@ -5,6 +5,7 @@
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 #include "spec/locals.h"
+#include "spec/mistakes.h"
 #include "spec/pack_types.h"
 #include "spec/shown.h"
 #include "transform/form.h"
@@ -15,6 +16,7 @@ typedef struct {
     term_vector parameters, sizes, facts, body;
     term_vector late_facts; /* syntax: a fact may name a size before any shape does */
     term_table types;       /* a parameter -> its parameter_type */
+    term *statement;        /* the one in hand */
 } kernel_builder;
 
 /* Declarations */
@@ -168,25 +170,10 @@ static void define_component(kernel_builder *k, const term *form)
 
 /* Kernels */
 
-_Noreturn static void unknown_statement(const term *form)
+static void resolve_statement(void *context)
 {
-    static const char *const statements[] = {"input",  "output",    "=",       "facts",
-                                             "border", "precision", "define",  "kernel",
-                                             "use",    "include",   "iterate", "recurrence"};
-    if (term_is_form(form, "kernel"))
-        diag_fail(form->origin, "a kernel cannot stand inside another");
-    if (!form->count || form->items[0]->kind != TERM_SYMBOL)
-        diag_fail(form->origin, "expected a statement, such as (input ...) or (= NAME VALUE)");
-    text_speller speller = {.wanted = form->items[0]->text};
-    for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
-        text_offer(&speller, statements[i]);
-    diag_fail(form->items[0]->origin, "there is no statement called %s%s", speller.wanted,
-              text_hint(&speller));
-}
-
-static void resolve_statement(kernel_builder *k, term *form)
-{
-    form = locals_as_definition(form);
+    kernel_builder *k = context;
+    term *form = locals_as_definition(resolve_sugar(k->scope.engine, k->statement));
     spec_name *target = form->count == 3 ? scope_lookup(&k->scope, form->items[1]) : NULL;
     if (term_is_form(form, "=") && target && target->output && !target->value)
         define_output(k, target, form);
@@ -201,7 +188,42 @@ static void resolve_statement(kernel_builder *k, term *form)
     else if (form->head == W_COMPONENT)
         define_component(k, form);
     else if (!locals_resolve(&k->scope, form, &k->body))
-        unknown_statement(form);
+        mistakes_unknown_statement(form);
+}
+
+/* Gives false if a statement failed. Text outside parentheses gets one error for its line. */
+static bool resolve_statements(kernel_builder *k, const term *statements)
+{
+    bool all_hold = true;
+    const term *stray = NULL;
+    FOR_OPERANDS (form, statements) {
+        spec_name *before = k->scope.names;
+        k->statement = form;
+        bool follows_stray =
+            stray && form->origin && source_share_line(stray->origin, form->origin);
+        if (!follows_stray && engine_attempt(k->scope.engine, resolve_statement, k))
+            continue;
+        all_hold = false;
+        stray = follows_stray || (form->kind != TERM_LIST && form->origin) ? form : NULL;
+        k->scope.names = before;
+        mistakes_excuse_names(&k->scope, form);
+    }
+    return all_hold;
+}
+
+static void check_outputs(void *context)
+{
+    const kernel_builder *k = context;
+    bool has_output = false;
+    for (const spec_name *known = k->scope.names; known; known = known->earlier) {
+        has_output |= known->output != NULL;
+        if (known->output && !known->value)
+            diag_fail(known->name->origin, "the output %s is never defined; add (= %s ...)",
+                      known->name->text, known->name->text);
+    }
+    if (!has_output)
+        diag_fail(k->statement->origin,
+                  "there is no (output ...) here, so there is nothing to compute");
 }
 
 static term *first_precision(const engine *e, const term *statements)
@@ -219,28 +241,22 @@ static term *resolve_kernel(engine *e, const char *name, const term_vector *form
     term *statements = resolve_sugar(e, term_at(terms_form(W_STATEMENTS, forms), where));
     kernel_builder k = {.scope = {.engine = e,
                                   .border = locals_first_border(),
-                                  .precision = first_precision(e, statements)}};
-    FOR_OPERANDS (form, statements)
-        resolve_statement(&k, resolve_sugar(e, form));
+                                  .precision = first_precision(e, statements),
+                                  .goes_on = true}};
+    bool all_hold = resolve_statements(&k, statements);
     FOR_ITEMS (fact, terms_list(&k.late_facts))
         terms_add(&k.facts,
                   FORM(W_FACT, resolve_expression(&k.scope, fact), term_string(print_term(fact))));
-    bool has_output = false;
-    for (const spec_name *known = k.scope.names; known; known = known->earlier) {
-        has_output |= known->output != NULL;
-        if (known->output && !known->value)
-            diag_fail(known->name->origin, "the output %s is never defined; add (= %s ...)",
-                      known->name->text, known->name->text);
-    }
-    if (!has_output)
-        diag_fail(where, "there is no (output ...) here, so there is nothing to compute");
+    k.statement = term_at(statements, where);
+    if (all_hold)
+        engine_attempt(e, check_outputs, &k);
     terms_add_all(&k.parameters, terms_list(&k.sizes), 0);
     return FORM(W_KERNEL, term_string(e->chosen_name ? e->chosen_name : name),
                 terms_form(W_LIST, &k.parameters), terms_form(W_LIST, &k.facts),
                 terms_form(W_DO, &k.body));
 }
 
-term *statements_resolve(engine *e, term *statements)
+static term *resolve_kernels(engine *e, const term *statements)
 {
     term_vector outside = {0};
     term_vector kernels = {0};
@@ -268,4 +284,23 @@ term *statements_resolve(engine *e, term *statements)
     if (!kernels.count)
         terms_add(&kernels, resolve_kernel(e, e->kernel_name, &outside, statements->origin));
     return terms_form(W_PROGRAM, &kernels);
+}
+
+typedef struct {
+    engine *engine;
+    term *program;
+} attempt;
+
+static void attempt_kernels(void *context)
+{
+    attempt *a = context;
+    a->program = resolve_kernels(a->engine, a->program);
+}
+
+term *statements_resolve(engine *e, term *statements)
+{
+    attempt a = {e, statements};
+    if (!engine_attempt(e, attempt_kernels, &a))
+        diag_report(&e->errors);
+    return a.program;
 }

@@ -129,3 +129,17 @@ const source_position *engine_origin(const engine *e, const term *t)
         return t->origin;
     return e->subject ? e->subject->origin : NULL;
 }
+
+bool engine_attempt(engine *e, void (*body)(void *), void *context)
+{
+    const term *subject = e->subject;
+    const term *caller = e->caller;
+    int call_depth = e->call_depth;
+    int expansion_depth = e->expansion_depth;
+    bool succeeded = diag_attempt(&e->errors, body, context);
+    e->subject = subject;
+    e->caller = caller;
+    e->call_depth = call_depth;
+    e->expansion_depth = expansion_depth;
+    return succeeded;
+}

@@ -69,6 +69,7 @@ struct engine {
     facts *facts;        /* what holds there, for the helpers */
     const term *caller;  /* the call whose meaning is being worked out */
     int call_depth, expansion_depth;
+    diag_list errors; /* in the platform and the spec, until the spec has been checked */
     bool warns_of_overflow;
     term_vector kept_names;  /* of intermediate values that become outputs too */
     const char *kernel_name; /* for a spec with no (kernel ...) */
@@ -99,6 +100,9 @@ term *engine_names(const engine *e, const char *kind); /* in order of declaratio
 
 /* Turns off the mechanism or the rules with this name. */
 void engine_disable(engine *e, const char *name);
+
+/* diag_attempt with the engine's list. After a failure the engine can go on. */
+bool engine_attempt(engine *e, void (*body)(void *), void *context);
 
 /* The place that an error about `t` should point to. */
 const source_position *engine_origin(const engine *e, const term *t);
