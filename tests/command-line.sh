@@ -42,7 +42,7 @@ echo first > log
 "$DSLGEN" copy.ins c --name twin -o /dev/stdout >> log
 { echo first && cat twin.c; } | cmp - log
 
-expect_failure 1 'broken.ins:1:1: error:' "$DSLGEN" broken.ins c -o twin.c
+expect_failure 1 'broken.ins:1:12: error:' "$DSLGEN" broken.ins c -o twin.c
 rm twin.h && mkdir twin.h
 expect_failure 1 'cannot write twin.h' "$DSLGEN" copy.ins c --name other -o twin.c
 cmp printed.c twin.c

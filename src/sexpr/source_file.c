@@ -49,9 +49,11 @@ static char *as_utf8(const char *path, const char *encoding, const char *bytes, 
 const source_file *source_from_bytes(const char *path, const char *bytes, size_t length)
 {
     if (length >= 5 && (!memcmp(bytes, "{\\rtf", 5) || !memcmp(bytes, "PK\3\4", 4)))
-        diag_fail(NULL, "%s is a word processor's document or an archive; save it as plain text", path);
+        diag_fail(NULL, "%s is a word processor's document or an archive; save it as plain text",
+                  path);
     if (length >= 2 && !bytes[0] != !bytes[1] && !marked_encoding(bytes, length))
-        diag_fail(NULL, "%s is not text, or is UTF-16 with no byte-order mark; save it as UTF-8", path);
+        diag_fail(NULL, "%s is not text, or is UTF-16 with no byte-order mark; save it as UTF-8",
+                  path);
     const char *encoding = marked_encoding(bytes, length);
     char *text =
         encoding ? as_utf8(path, encoding, bytes, &length) : (char *)text_copy(bytes, length);

@@ -80,7 +80,7 @@ static const struct {
 } misreadings[] = {
     {"", "text:1:1: error: expected one value"},
     {"a b", "text:1:3: error: expected one value"},
-    {"(a\n  (b c", "text:2:3: error: this ( is never closed"},
+    {"(a\n  (b c", "text:2:7: error: the ( at text:2:3 is never closed"},
     {"a)", "text:1:2: error: this ) closes nothing"},
     {"(a]", "text:1:3: error: expected ) to close the ( at text:1:1"},
     {"a \"b", "text:1:3: error: this string is never closed"},
