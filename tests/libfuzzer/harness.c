@@ -13,9 +13,10 @@
 /* For one input. The sanitizers make the generator ten times slower, and nothing is collected. */
 enum { MOST_SECONDS = 60, MOST_MEGABYTES = 4000 };
 
-/* The linker marks the ends of the counters that tell libFuzzer which code has run. */
-extern uint8_t first_counter[] __asm__("__start___sancov_cntrs");
-extern uint8_t end_of_counters[] __asm__("__stop___sancov_cntrs");
+/* The linker marks the ends of the counters that tell libFuzzer which code has run. The \1 is
+   not part of a name: without it, clang would rename its own reference to the same symbol. */
+extern uint8_t first_counter[] __asm__("\1__start___sancov_cntrs");
+extern uint8_t end_of_counters[] __asm__("\1__stop___sancov_cntrs");
 
 _Noreturn static void found(const char *what)
 {
