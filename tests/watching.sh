@@ -88,6 +88,8 @@ expect_failure 1 'no pack that was found declares thrice' "$DSLGEN" help thrice
 DSLGEN_PATH=elsewhere "$DSLGEN" help operators > out
 expect_text out thrice
 expect_failure 1 'did you mean erode?' "$DSLGEN" help erod
+"$DSLGEN" help iterate | head -n 1 > out
+expect_text out '(iterate ((STATE'
 "$DSLGEN" help run > out
 expect_text out 'Usage: dslgen SPEC'
 

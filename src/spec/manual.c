@@ -94,11 +94,25 @@ static void add_examples(text_buffer *out, const rule *r)
     }
 }
 
+/* An operator that specs reach only through sugar starts its :doc with the layout that they write.
+ */
+static const char *own_layout(const operator_declaration *op)
+{
+    const char *doc = op->meaning->doc;
+    const char *end = doc ? strstr(doc, ")\n\n") : NULL;
+    return end && text_starts_with(doc, text_format("(%s ", op->name->text))
+               ? text_copy(doc, (size_t)(end + 1 - doc))
+               : NULL;
+}
+
 static void add_operator(text_buffer *out, const engine *e, const operator_declaration *op)
 {
     const rule *r = op->meaning;
-    text_add_format(out, "%s\n\n", call_layout(op));
-    add_wrapped(out, r->doc ? r->doc : "Its pack gives it no :doc.");
+    const char *layout = own_layout(op);
+    text_add_format(out, "%s\n\n", layout ? layout : call_layout(op));
+    add_wrapped(out, layout   ? r->doc + strlen(layout) + 2
+                     : r->doc ? r->doc
+                              : "Its pack gives it no :doc.");
     if (op->is_pointwise)
         add_wrapped(out, "It applies to each element of an array.");
     const parameter_type *type = engine_find(e, "type", op->name);
@@ -106,10 +120,10 @@ static void add_operator(text_buffer *out, const engine *e, const operator_decla
         add_wrapped(out, text_format("It is also a type for inputs and outputs, stored as %s%s%s.",
                                      type->stored->text, type->axes->count ? " with the axes " : "",
                                      type->axes->count ? print_term(type->axes) : ""));
-    text_add(out, op->operands.count + op->options.count ? "\n" : "");
-    for (int i = 0; i < op->operands.count; i++)
+    text_add(out, !layout && op->operands.count + op->options.count ? "\n" : "");
+    for (int i = 0; !layout && i < op->operands.count; i++)
         add_operand(out, &op->operands.items[i]);
-    for (int i = 0; i < op->options.count; i++)
+    for (int i = 0; !layout && i < op->options.count; i++)
         add_operand(out, &op->options.items[i]);
     add_examples(out, r);
     text_add_format(out, "\nDeclared at %s\n", source_describe(r->form->origin));
