@@ -226,10 +226,12 @@ dslgen_SOURCES = \
 	src/cli/bench.c \
 	src/cli/call.c \
 	src/cli/check.c \
+	src/cli/depfile.c \
 	src/cli/explain.c \
 	src/cli/generate.c \
 	src/cli/help.c \
 	src/cli/home.c \
+	src/cli/list.c \
 	src/cli/main.c \
 	src/cli/measure.c \
 	src/cli/options.c \
@@ -308,7 +310,7 @@ shell_tests = \
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DDSLGEN_DATA_DIRECTORY='"$(pkgdatadir)"' \
-	-DDSLGEN_SOURCE_DIRECTORY='"$(abs_srcdir)"' \
+	-DDSLGEN_BINARY_DIRECTORY='"$(bindir)"' -DDSLGEN_SOURCE_DIRECTORY='"$(abs_srcdir)"' \
 	$(GC_CFLAGS) $(GMP_CFLAGS) $(NETTLE_CFLAGS) $(PCRE2_CFLAGS) $(PNG_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off
 

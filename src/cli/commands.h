@@ -12,6 +12,6 @@ typedef struct {
 } command;
 
 extern const command generate_command, run_command, check_command, explain_command, bench_command,
-    tune_command, test_command, help_command;
+    tune_command, test_command, help_command, list_command;
 
 #endif

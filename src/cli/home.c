@@ -30,6 +30,28 @@ static const char *source_tree(const char *directory)
     return resolved(*path == '/' ? path : text_format("%s/%s", directory, path));
 }
 
+/* The next name in a path, which is moved past it; "" at its end. */
+static const char *next_name(const char **path)
+{
+    *path += strspn(*path, "/");
+    const char *name = text_copy(*path, strcspn(*path, "/"));
+    *path += strlen(name);
+    return text_equal(name, ".") ? next_name(path) : name;
+}
+
+/* The way from one absolute path to another, such as ../share/dslgen. */
+static const char *way_between(const char *from, const char *to)
+{
+    const char *left = next_name(&from);
+    const char *entered = next_name(&to);
+    for (; *left && text_equal(left, entered); left = next_name(&from))
+        entered = next_name(&to);
+    text_buffer way = {0};
+    for (; *left; left = next_name(&from))
+        text_add(&way, "../");
+    return text_format("%s%s%s", text_of(&way), entered, to);
+}
+
 static const char *home_near_binary(const char *program)
 {
     const char *binary = resolved("/proc/self/exe");
@@ -39,8 +61,9 @@ static const char *home_near_binary(const char *program)
         return NULL;
     const char *directory = files_directory_of(binary);
     const char *source = source_tree(directory);
-    /* Looking beside bin/ lets a whole installation be moved. */
-    return source ? source : resolved(text_format("%s/../share/dslgen", directory));
+    /* Going there from the binary lets a whole installation be moved. */
+    const char *way = way_between(DSLGEN_BINARY_DIRECTORY, DSLGEN_DATA_DIRECTORY);
+    return source ? source : resolved(text_format("%s/%s", directory, way));
 }
 
 const char *home_find(const char *program)

@@ -11,9 +11,8 @@
 #include <unistd.h>
 
 static const command *const commands[] = {
-    &generate_command, &run_command,   &check_command,
-    &explain_command,  &bench_command, &tune_command,
-    &test_command,     &help_command,  NULL,
+    &generate_command, &run_command,  &check_command, &explain_command, &bench_command,
+    &tune_command,     &test_command, &help_command,  &list_command,    NULL,
 };
 
 static const char introduction[] =
@@ -30,6 +29,7 @@ static const char for_all[] =
     "  --time           give the cost of each phase\n"
     "  -Woverflow       show where integers might wrap at 64 bits\n"
     "  -h, --help       print this help\n"
+    "  --list-options   print the options that the command takes, for completion\n"
     "  --gdb-script     print the path of the script for gdb -x\n"
     "  --version        print the version\n"
     "\n"
