@@ -239,6 +239,9 @@ dslgen_SOURCES = \
 	src/cli/test.c \
 	src/cli/tune.c
 
+if HAVE_CHECK
+check_LIBRARIES = tests/unit/libharness.a
+
 # Each is built from the .c file of its name.
 check_PROGRAMS = \
 	tests/unit/test_apc \
@@ -255,16 +258,22 @@ check_PROGRAMS = \
 	tests/unit/test_sexpr \
 	tests/unit/test_spec \
 	tests/unit/test_transform
+else
+check-local:
+	@echo 'The unit tests are skipped: they need Check, which Debian calls check.' >&2
+	@test -z "$$DSLGEN_REQUIRE_TOOLS"
+endif
 
-# `make check-quick` leaves out those named slow-*.sh.
 shell_tests = \
 	tests/bench-and-tune.sh \
+	tests/build-systems.sh \
 	tests/check.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
 	tests/debugging.sh \
 	tests/design-windows.sh \
 	tests/design.sh \
+	tests/editors.sh \
 	tests/elementary.sh \
 	tests/dispatch.sh \
 	tests/errors.sh \
@@ -274,6 +283,7 @@ shell_tests = \
 	tests/gpu-design.sh \
 	tests/gpu-kit.sh \
 	tests/gpu-interface.sh \
+	tests/install.sh \
 	tests/instructions.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
@@ -287,6 +297,18 @@ shell_tests = \
 	tests/ranks.sh \
 	tests/revisits.sh \
 	tests/saved-text.sh \
+	tests/stable-text.sh \
+	tests/support.sh \
+	tests/sweep.sh \
+	tests/threads.sh \
+	tests/tutorial.sh \
+	tests/waist.sh \
+	tests/watching.sh
+
+# `make check-quick` leaves these out. The longest starts first, so that the others run beside it.
+if SLOW_TESTS
+slow_tests = \
+	tests/slow-sweep-specs.sh \
 	tests/slow-compare.sh \
 	tests/slow-conformance.sh \
 	tests/slow-gpu-vast.sh \
@@ -298,14 +320,8 @@ shell_tests = \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
 	tests/slow-targets.sh \
-	tests/slow-vast.sh \
-	tests/stable-text.sh \
-	tests/support.sh \
-	tests/sweep.sh \
-	tests/threads.sh \
-	tests/tutorial.sh \
-	tests/waist.sh \
-	tests/watching.sh
+	tests/slow-vast.sh
+endif
 
 # Flags. Contraction is off so that the evaluator rounds each operation as the language says.
 
@@ -341,18 +357,45 @@ CLEANFILES = dslgen.home
 dslgen.home:
 	$(AM_V_GEN)echo '$(srcdir)' > $@
 
-install-data-local:
-	(cd $(srcdir) && find $(data_directories) -name tests -prune -o -type f -print) | while read -r file; do \
-	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
-	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit 1; \
-	done
+# Installing
+
+completiondir = $(datadir)/bash-completion/completions
+vimdir = $(datadir)/vim/vimfiles
+dist_completion_DATA = completion/dslgen
+
+# These are written while installing, since they say where the rest is.
+man_page = $(DESTDIR)$(mandir)/man1/dslgen.1
+cmake_note = $(DESTDIR)$(pkgdatadir)/cmake/installation.cmake
+
+# The shell variable `action` is install or uninstall.
+install_files = INSTALL_DATA='$(INSTALL_DATA)' MKDIR_P='$(MKDIR_P)' \
+	$(SHELL) $(srcdir)/scripts/install-files $$action
+install_directories = \
+	$(install_files) $(srcdir) "$(DESTDIR)$(pkgdatadir)" $(data_directories) cmake && \
+	$(install_files) $(srcdir) "$(DESTDIR)$(docdir)" LICENSE README.md docs examples && \
+	$(install_files) $(srcdir)/editors/vim "$(DESTDIR)$(vimdir)" autoload ftdetect ftplugin syntax && \
+	$(install_files) $(srcdir)/editors "$(DESTDIR)$(pkgdatadir)" vscode
+
+install-data-local: dslgen$(EXEEXT)
+	action=install && $(install_directories)
+	printf 'set(dslgen_%s [==[%s]==])\n' version '$(VERSION)' data_directory "$(pkgdatadir)" \
+	    program "$(bindir)/$$(echo dslgen | sed '$(transform)')$(EXEEXT)" > "$(cmake_note)"
+	chmod 644 "$(cmake_note)"
+	$(sanitizer_environment) if help=$$(./dslgen$(EXEEXT) --help); then \
+	    $(MKDIR_P) "$(DESTDIR)$(mandir)/man1" && printf '%s\n' "$$help" | \
+	    VERSION='$(VERSION)' pkgdatadir="$(pkgdatadir)" docdir="$(docdir)" \
+	    $(AWK) -f $(srcdir)/man/from-help.awk - $(srcdir)/man/dslgen.1.in > "$(man_page)" && \
+	    chmod 644 "$(man_page)"; \
+	else \
+	    echo 'dslgen does not run on this machine, so it gets no man page.' >&2; \
+	fi
 
 uninstall-local:
-	for directory in $(data_directories); do rm -rf "$(DESTDIR)$(pkgdatadir)/$$directory"; done
+	rm -f "$(man_page)" "$(cmake_note)"
+	action=uninstall && $(install_directories)
 
 # Tests
 
-check_LIBRARIES = tests/unit/libharness.a
 tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
 
@@ -391,8 +434,7 @@ tests_libfuzzer_reader_SOURCES = tests/libfuzzer/harness.c tests/libfuzzer/reade
 tests_libfuzzer_reader_LDADD = $(libraries)
 tests_libfuzzer_reader_LDFLAGS = -fsanitize=fuzzer
 
-# The longest starts first, so that the others run beside it.
-TESTS = tests/slow-sweep-specs.sh $(check_PROGRAMS) $(shell_tests)
+TESTS = $(slow_tests) $(check_PROGRAMS) $(shell_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = $(sanitizer_environment) unset DSLGEN_HOME; \
@@ -407,6 +449,21 @@ check-quick:
 check-unit:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(check_PROGRAMS)'
 
+# What the tests keep from one run to the next.
+clean-local:
+	rm -rf pocl wine
+
+# The tarball
+
 # Whole directories, so that headers, packs and test data need no lists.
-EXTRA_DIST = .clang-format .clang-tidy LICENSE $(data_directories) bench docs examples scripts \
-	src tests
+EXTRA_DIST = .ci .clang-format .clang-tidy LICENSE bench cmake $(data_directories) docs \
+	editors examples man scripts src tests
+
+# A build in the source tree leaves its files in those directories.
+dist-hook:
+	chmod -R u+w "$(distdir)"
+	$(SHELL) $(srcdir)/scripts/install-files clean "$(distdir)"
+	cd "$(distdir)" && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+
+# For every test: make distcheck DISTCHECK_CONFIGURE_FLAGS=--enable-slow-tests
+AM_DISTCHECK_CONFIGURE_FLAGS = --disable-slow-tests

@@ -2,7 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([dslgen], [0.1.0])
 AC_CONFIG_SRCDIR([src/sexpr/term.c])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -25,7 +25,14 @@ DSLGEN_NEED([GMP], [gmp], [GMP], [libgmp-dev])
 DSLGEN_NEED([NETTLE], [nettle], [Nettle], [nettle-dev])
 DSLGEN_NEED([PCRE2], [libpcre2-8], [PCRE2], [libpcre2-dev])
 DSLGEN_NEED([PNG], [libpng >= 1.6], [libpng 1.6], [libpng-dev])
-DSLGEN_NEED([CHECK], [check], [the Check test framework], [check])
+
+# Only the unit tests need Check.
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([slow-tests],
+  [AS_HELP_STRING([--disable-slow-tests], [leave tests/slow-*.sh out of make check])])
+AM_CONDITIONAL([SLOW_TESTS], [test "$enable_slow_tests" != no])
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make every compiler warning an error])])

@@ -22,6 +22,16 @@ cd "$tmp"
 data=$SRCDIR/../shared/data
 [ -d "$data" ] || data=
 
+# Under `make distcheck` the source tree is read-only, and a copy from it would be too.
+[ -w "$SRCDIR/tests" ] || cp() {
+    command cp "$@" || return
+    for destination; do :; done
+    chmod -R u+w "$destination"
+}
+
+# A make that a test starts is no part of the one that started the test.
+unset MAKEFLAGS MAKELEVEL MFLAGS
+
 fail() {
     printf 'FAIL: %s\n' "$*" >&2
     exit 1
@@ -47,6 +57,16 @@ expect_failure() {
     [ "$actual_status" -eq "$expected_status" ] ||
         fail "$* exited with $actual_status, not $expected_status: $(cat "$tmp/stderr")"
     expect_text "$tmp/stderr" "$expected_text"
+}
+
+# make_in_build ARGUMENT...: runs make where $DSLGEN was built.
+make_in_build() {
+    make -s -C "${DSLGEN%/*}" "$@" > "$tmp/make.log" 2>&1 || fail "make $*: $(cat "$tmp/make.log")"
+}
+
+# install_in DESTDIR PREFIX
+install_in() {
+    make_in_build install DESTDIR="$1" prefix="$2"
 }
 
 # run_sanitized COMMAND...: older sanitizers crash at start-up where the kernel randomises many bits
