@@ -53,11 +53,21 @@ void *harness_shared_memory(size_t size)
     return memory;
 }
 
+/* Only the first line of an error counts, since the next quotes the input. */
+static bool is_our_fault(const char *error)
+{
+    const char *cause = text_copy(error, strcspn(error, "\n"));
+    const char *next = strstr(error, "^\n");
+    return text_starts_with(cause, "dslgen: internal error") ||
+           text_equal(cause, "dslgen: error: out of memory") ||
+           (strstr(cause, ": error: the phase ") && strstr(cause, "outside the grammar")) ||
+           (next && is_our_fault(next + 2));
+}
+
 static void run(void (*body)(void *), void *context)
 {
     const char *error = diag_catch(body, context);
-    if (error && (strstr(error, "dslgen: internal error (") || strstr(error, ": out of memory") ||
-                  strstr(error, ", which is outside the grammar ")))
+    if (error && is_our_fault(error))
         found(error);
 }
 
