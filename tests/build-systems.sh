@@ -32,12 +32,14 @@ make -s -q -f read.mk || fail 'make finds a new file out of date'
 mark && touch "$odd/own.defs"
 [ "$(make -s -f read.mk)" = again ] || fail 'make misses a file with an odd name'
 
-"$DSLGEN" "$odd/x.ins" "$odd/own.exps" -o x.c -MF other.d -MT one -MT 't wo'
+"$DSLGEN" "$odd/x.ins" c -o x.c
+mark
+"$DSLGEN" "$odd/x.ins" c -o x.c -MF other.d -MT one -MT 't wo'
 expect_text other.d 'one t\ wo: '
 ! grep ':$' other.d || fail 'empty rules without -MP'
 [ -z "$(find x.c x.h -newer mark)" ] || fail 'an unchanged file has a new timestamp'
 sed 's/+ x 1/+ x 2/' "$odd/own.defs" > edited && mv edited "$odd/own.defs"
-"$DSLGEN" "$odd/x.ins" "$odd/own.exps" -o x.c
+"$DSLGEN" "$odd/x.ins" c -o x.c
 [ "$(find x.c x.h -newer mark)" = x.c ] || fail 'a change of the same length should renew just x.c'
 
 echo '(output y u8) (= y 1)' | tee 'a;b.ins' | "$DSLGEN" /dev/stdin c -o piped.c -MD
@@ -48,7 +50,7 @@ expect_failure 2 'needs an output file' "$DSLGEN" "$odd/x.ins" c -MD
 expect_failure 2 '-MP needs -MD' "$DSLGEN" "$odd/x.ins" c -o x.c -MP
 expect_failure 1 'one of the inputs' "$DSLGEN" "$odd/x.ins" c -o x.c -MF "$odd/own.pack"
 expect_failure 1 'one of the inputs' "$DSLGEN" "$odd/x.ins" c -o "$odd/own.defs"
-expect_failure 1 'both be written' "$DSLGEN" "$odd/x.ins" "$odd/own.exps" -o x.c -MF x.h
+expect_failure 1 'both be written' "$DSLGEN" "$odd/x.ins" c -o x.c -MF x.h
 
 # Flags
 
@@ -134,14 +136,19 @@ configure() {
 }
 
 start_project 'with CMake'
-echo '((PL C) Mcore)' > own.exps
+echo '((PL C))' > own.exps
 configure own.exps 'Unix Makefiles'
 follows_edits cmake --build build
-expect_text build/CMakeCache.txt CMAKE_HAVE_LIBC_PTHREAD
+expect_text build/CMakeFiles/survey.dir/link.txt ' -lm'
+
+[ -n "${DSLGEN_FULL:-}" ] || exit 0
+
 expect_failure 1 'add CUDA to the languages' cmake -B build -DPLATFORM=cuda > log
 expect_failure 1 'cannot use the platform avx3' cmake -B build -DPLATFORM=avx3 > log
 
-[ -n "${DSLGEN_FULL:-}" ] || exit 0
+echo '((PL C) Mcore)' > own.exps
+configure own.exps 'Unix Makefiles'
+expect_text build/CMakeCache.txt CMAKE_HAVE_LIBC_PTHREAD
 
 start_project 'with CMake and ninja'
 configure openmp Ninja

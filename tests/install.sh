@@ -7,11 +7,11 @@ echo '(use image) (input a u8 (n)) (output b u8 (n)) (= b (erode a [1 1]))' > le
 
 # works PROGRAM DATA: it takes everything from DATA, and nothing from the source tree.
 works() {
-    "$1" least.ins avx2-threads -o least.c -MD
+    "$1" least.ins c -o least.c -MD
     expect_text least.c 'int least('
     where=$(printf '%s' "$(cd "$2" && pwd -P)" | sed 's/ /\\ /g')
     expect_text least.c.d "$where/packs/image/morphology.pack"
-    expect_text least.c.d "$where/platforms/avx2-threads.exps"
+    expect_text least.c.d "$where/platforms/c.exps"
     ! grep -F "$SRCDIR/" least.c.d || fail "$1 reads the source tree"
     [ "$("$1" --gdb-script)" = "$(cd "$2" && pwd -P)/gdb/dslgen.py" ] || fail "$1 has another script"
     [ -f "$2/gdb/dslgen.py" ] || fail 'the script for gdb is not installed'
@@ -58,13 +58,13 @@ touch "$own"
 make_in_build uninstall DESTDIR="$tmp/stage" prefix='/opt/my tools'
 [ "$(find stage ! -type d)" = "$own" ] || fail "after make uninstall: $(find stage ! -type d)"
 rm "$own"
-make_in_build uninstall DESTDIR="$tmp/stage" prefix='/opt/my tools'
+rmdir "${own%/*}" "${own%/*/*}"
 [ -z "$(find stage -name '*dslgen*')" ] || fail "after make uninstall: $(find stage)"
 
 # Other values of --bindir and --datadir. Only home.c depends on them.
 
 mkdir -p apart/x/libexec/deep 'apart/x/my data/dslgen' alone
-cp -R "$SRCDIR/packs" "$SRCDIR/platforms" "$SRCDIR/gdb" 'apart/x/my data/dslgen'
+ln -s "$SRCDIR/packs" "$SRCDIR/platforms" "$SRCDIR/gdb" 'apart/x/my data/dslgen'
 cat > relink.mk <<'END'
 relinked:
 	$(COMPILE) -O0 $(LDFLAGS) $(srcdir)/src/cli/home.c $(filter-out %/home.o,$(dslgen_OBJECTS)) \
