@@ -11,7 +11,7 @@ mark() {
 
 # Dependency files
 
-odd='a b#c$d:e'
+odd="a b#c\$d:e"
 mkdir "$odd"
 echo '(pointwise (twice ?x) => (+ ?x ?x))' > "$odd/own.pack"
 echo '(define (next x) (+ x 1))' > "$odd/own.defs"

@@ -90,7 +90,7 @@ make_in_build dist-hook distdir="$tmp/dist"
 [ -x dist/configure ] || fail 'the tarball has no configure'
 if [ -e "$SRCDIR/.git" ] && git -C "$SRCDIR" ls-files > tracked; then
     while read -r file; do
-        [ "$file" != .gitignore ] && [ -e "$SRCDIR/$file" ] || continue
+        if [ "$file" = .gitignore ] || [ ! -e "$SRCDIR/$file" ]; then continue; fi
         [ -e "dist/$file" ] || fail "the tarball lacks $file"
         [ ! -x "$SRCDIR/$file" ] || [ -x "dist/$file" ] || fail "$file is not executable there"
     done < tracked
