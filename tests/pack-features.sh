@@ -53,6 +53,23 @@ expect_failure 1 'and bool, and from packs q15 u10 rgb double' "$DSLGEN" wrong.i
 echo '(type half :stored f16)' > formats.pack
 expect_failure 1 '1:20: error: in the type half: expected :stored and a built-in type' "$DSLGEN" thirds.ins
 
+# An option's default is written as a spec would write its value.
+
+cat > defaults.pack <<'END'
+(operator (ahead ?a :border (?b border (constant 9)) :size (?size list (2)) :as (?t type U8))
+  => (?t (crop (shift ?a -1 :border ?b) (0) ?size)))
+(operator (around ?a :border (?b border wrap)) => (shift ?a -1 :border ?b))
+END
+cat > defaults.ins <<'END'
+(use defaults)
+(input a i16 (3)) (output b i64) (output c i64)
+(= b (sum (* (ahead a) [1000 1])))
+(= c (sum (* (around a) [1 0 0])))
+END
+expect_run 'b=9255 c=7' defaults.ins a='[300 5 7]'
+"$DSLGEN" help ahead --use defaults > page
+expect_text page 'a border; by default (constant 9)'
+
 # A rule over the spec language is written as a spec is, and leaves out the options that have their
 # defaults. A phase of the pack's own holds this one.
 
@@ -114,3 +131,8 @@ expect_text bands.c '/* Another part. */'
 "$DSLGEN" bands.ins threads > bands.c
 [ "$(grep -c 'dslgen_run_jobs(options' bands.c)" -eq 2 ] || fail 'the halves are not both sliced'
 "$DSLGEN" check bands.ins --quick > /dev/null
+
+# A GPU changes what the phase before gives, and so what the pack's phase does.
+echo '(use bands) (input a u8 (m n)) (output b u8 (m n)) (= b (open a (box 5 5)))' > tiles.ins
+"$DSLGEN" tiles.ins cuda > tiles.cu
+expect_text tiles.cu __shared__

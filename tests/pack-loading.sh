@@ -86,6 +86,53 @@ refused '1:38: error: in the rule r: the helper integer? cannot take 2 arguments
 refused '1:15: error: in the clause p: a clause cannot match a run of items' '(clause (p (a _...)))'
 refused '1:1: error: a pack cannot declare rul; did you mean rule?' '(rul r)'
 
+# A test in parentheses would always hold.
+always='error: in the rule r: (integer? ?x) is a term, which counts as true'
+refused "1:37: $always" '(rule r :in simplify (abs ?x) :when (integer? ?x) => ?x)'
+refused "1:47: $always" '(rule r :in simplify (abs ?x) :when {or false (integer? ?x)} => ?x)'
+refused "1:38: $always" '(rule r :in simplify (abs ?x) => {if (integer? ?x) ?x 0})'
+accepted '(rule r :in simplify (abs ?x) :when {> ?x 0} => {or {and {>= ?x 1} ?x} (max ?x 0)})'
+refused '1:40: error: in the rule r: no loop binds the new index #i' '(rule r :in simplify (abs ?x) => (+ ?x #i))'
+refused '1:13: error: in the rule r: expected a phase' '(rule r :in () (abs ?x) => ?x)'
+refused '1:37: error: in the rule r: there is a second =>' '(rule r :in simplify (abs ?x) => ?x => 1)'
+refused '1:45: error: in the rule r: expected the place and the message' \
+    '(rule r :in simplify (abs ?x) :require true "no" => ?x)'
+
+# An operator is checked though nothing calls it.
+in_f='error: in the operator f:'
+refused "1:27: $in_f there is no operator called erodes; did you mean erode?" \
+    '(operator (f ?x) => (abs (erodes ?x [1 1])))'
+refused "1:22: $in_f there is no operator called length; it is computed" '(operator (f ?x) => (length ?x))'
+refused "1:27: $in_f y is not a value" '(operator (f ?x) => (+ ?x y))'
+refused "1:21: $in_f erode takes 2 operands, not 1" '(operator (f ?x) => (erode ?x))'
+refused "1:34: $in_f shift has no option :bordr" '(operator (f ?x) => (shift ?x 10 :bordr wrap))'
+refused "1:29: $in_f in a pack, binders are written (%over" '(operator (f ?x) => (forall ((i 3)) ?x))'
+refused "1:21: $in_f g needs a :border here; give one, or declare it before f" \
+    '(operator (f ?x) => (g ?x))' '(operator (g ?x) => (shift ?x 1))'
+accepted '(operator (f ?x) => (cond ((g ?x) 1) (else 2)))' '(operator (g ?x) => (< ?x 1))'
+refused "1:15: $in_f only an option has a default" '(operator (f (?k integer 3)) => ?k)'
+refused "1:21: $in_f ?y follows a run of operands" '(operator (f ?xs... ?y) => ?y)'
+refused "1:17: $in_f ?x is in the signature twice" '(operator (f ?x ?x) => ?x)'
+refused "1:28: $in_f expected a border" '(operator (f :b (?b border mirrored)) => 1)'
+refused '1:30: error: in the type t: 1000 is no value of u8' '(type t :stored u8 :range (0 1000))'
+refused '1:8: error: the phase p comes after emit, which must be the last' '(phase p)'
+refused '1:37: error: the phase emit is the last' '(revise-phase emit :steps () :gives selected)'
+
+# What shows only later still names the pack's rule.
+refused '1:1: note: this arose in the rule r' '(rule r :in simplify (* ?x 3) => {nth ?x 1})'
+refused '1:39: note: this arose in the operator f' \
+    '(rule r :in expand (* ?x 3) => (f ?x))(operator (f ?x) => (%add ?x))'
+refused '1:1: note: the rule r had changed the program' '(rule r :in simplify (* ?x 3) => (transpose ?x))'
+refused '2:1: note: the rule r had changed' "$waist" "$evaluation (%mul ?x 3) => (%nth-least 1 (%list ?x)))"
+expect_text "$tmp/stderr" 'it needs the rank of one of its values'
+refused '2:1: note: the rule r had changed' "$waist" "$evaluation (%mul ?x 3) => 0.5)"
+expect_text "$tmp/stderr" 'a rule must give a float its type'
+refused '2:1: note: this arose in the rule r' "$waist" "$evaluation (%mul ?x 3) => {trips ?x})"
+accepted "$waist" "$evaluation (%mul ?x 3) :when {same? {unroll 3} 0} => ?x)"
+refused '2:1: note: the component arrange had changed' '(clause (framework _ _ odd) :priority 9)' \
+    '(component (arrange odd _ _ _) => (%skeleton absent))'
+refused '1:33: note: this arose in the phase p' '(phase p :after simplify :steps (resolve-names))'
+
 shadowed='2:1: error: the rule q is shadowed, and can never fire: the rule r at ./mine.pack:1:1'
 refused "$shadowed" '(rule r :in simplify (abs ?x) => ?x)' '(rule q :in simplify (abs (- ?y)) => ?y)'
 refused "$shadowed" '(rule r :in simplify (min ?x _...) => ?x)' '(rule q :in simplify (min 1 ?y) => ?y)'

@@ -11,6 +11,7 @@ const char *attempt(facts *known, void (*body)(void *), void *context)
     e->facts = before.facts;
     e->subject = before.subject;
     e->caller = before.caller;
+    e->at_work = before.at_work;
     e->call_depth = before.call_depth;
     e->expansion_depth = before.expansion_depth;
     return error;

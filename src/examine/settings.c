@@ -3,6 +3,8 @@
 #include "examine/claim.h"
 #include "infer/backchain.h"
 #include "sexpr/printer.h"
+#include "spec/calls.h"
+#include "transform/audit.h"
 #include "transform/locate.h"
 #include "transform/pack.h"
 
@@ -70,6 +72,11 @@ static bool has_platform(const ledger *l, const setting *s)
 
 static void keep(ledger *l, const setting *s)
 {
+    /* The shipped packs are spared these checks whenever else they load. */
+    if (settings_shipped_name(&s->request, l->files.items[0]) && !claim_is_strict(s->engine)) {
+        audit_rules(s->engine, true);
+        calls_check_meanings(s->engine, true);
+    }
     PUSH(l->settings, s);
     for (int i = 0; i < s->engine->rules.count; i++) {
         const rule *r = s->engine->rules.items[i];

@@ -155,6 +155,7 @@ static generator *new_generator(const generate_request *request, provenance *not
     g->platform = platform_attempt(e, g->platform_file);
     pack_check_calls(e);
     audit_rules(e, false);
+    calls_check_meanings(e, false);
     g->notes = !notes && (request->keep_history || has_directives(e)) ? provenance_new() : notes;
     if (g->notes)
         provenance_follow(g->notes, e, g->statements);

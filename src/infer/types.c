@@ -248,8 +248,23 @@ static term *type_of_loop(term *t)
     }
 }
 
+static term *type_of_nth_least(term *t)
+{
+    int64_t count = 0;
+    FOR_ITEMS_FROM (list, t, 2) {
+        FOR_OPERANDS (item, list)
+            need(is_integer(item), t, "it needs integers");
+        count += list->count - 1;
+    }
+    const term *rank = t->items[1];
+    need(rank->kind == TERM_INTEGER && rank->integer >= 0 && rank->integer < count, t,
+         "it needs the rank of one of its values, from 0");
+    return term_word(W_I64);
+}
+
 static term *infer(term *t)
 {
+    need(t->kind != TERM_FLOAT, t, "a rule must give a float its type, as in {number f32 0.5}");
     if (t->kind == TERM_INTEGER)
         return term_word(W_I64);
     if (waist_is_primitive(t))
@@ -262,7 +277,7 @@ static term *infer(term *t)
     case W_ARRAY: return type_of_literal_array(t);
     case W_TUPLE: return type_of_tuple(t);
     case W_FIELD: return type_of_field(t);
-    case W_NTH_LEAST: return term_word(W_I64);
+    case W_NTH_LEAST: return type_of_nth_least(t);
     case W_BUNDLE:
     case W_ROW: return FORM(W_POINTER_TO, type_element(type_of(t->items[1])));
     case W_LOAD: return type_widened(type_element(type_of(t->items[1])));

@@ -63,7 +63,8 @@ static pattern *compile_computed(match_scope *scope, term *syntax, int depth)
 {
     bool is_guard = term_is_form(syntax, "?when");
     need(syntax->count == (is_guard ? 2 : 3), syntax, "(?when TEST) or (?with PATTERN VALUE)");
-    const template *computed = template_compile(scope, term_last(syntax));
+    const template *computed =
+        (is_guard ? template_compile_test : template_compile)(scope, term_last(syntax));
     pattern *p = is_guard ? with_parts(PATTERN_WHEN, scope, term_list(NULL, 0), depth)
                           : with_parts(PATTERN_WITH, scope, LIST(syntax->items[1]), depth);
     p->computed = computed;

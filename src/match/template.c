@@ -42,6 +42,25 @@ static void compile_bindings(template *t, match_scope *scope)
     scope_close(scope, t->slot);
 }
 
+/* Whether only the truth of this part of `t` counts. */
+static bool is_tested(const template *t, int part)
+{
+    bool is_last = part + 1 == t->parts.count;
+    return t->kind == TEMPLATE_IF    ? part % 2 == 0 && !is_last
+           : t->kind == TEMPLATE_AND ? !is_last
+                                     : term_is_symbol(t->syntax->items[1], "not");
+}
+
+static void check_test(const template *t)
+{
+    if (t->kind == TEMPLATE_LIST)
+        diag_fail(t->syntax->origin,
+                  "%s is a term, which counts as true; a test is computed in braces",
+                  print_term(t->syntax));
+    for (int i = 0; i < t->parts.count && (t->kind == TEMPLATE_AND || t->kind == TEMPLATE_OR); i++)
+        check_test(t->parts.items[i]);
+}
+
 static void compile_braces(template *t, match_scope *scope)
 {
     term *name = t->syntax->count > 1 ? t->syntax->items[1] : t->syntax;
@@ -67,6 +86,9 @@ static void compile_braces(template *t, match_scope *scope)
         if (t->parts.items[i]->is_spliced)
             diag_fail(t->syntax->origin, "{%s ...} cannot splice a list; {all? LIST} tests one",
                       name->text);
+    for (int i = 0; i < t->parts.count; i++)
+        if (is_tested(t, i))
+            check_test(t->parts.items[i]);
     if (t->kind == TEMPLATE_CALL)
         terms_add(&scope->library->calls, t->syntax);
 }
@@ -97,6 +119,13 @@ static template *compile(match_scope *scope, term *syntax)
 const template *template_compile(match_scope *scope, term *syntax)
 {
     return compile(scope, syntax);
+}
+
+const template *template_compile_test(match_scope *scope, term *syntax)
+{
+    const template *t = compile(scope, syntax);
+    check_test(t);
+    return t;
 }
 
 /* Filling */

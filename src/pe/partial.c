@@ -8,6 +8,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/indices.h"
+#include "sexpr/printer.h"
 #include "transform/phase.h"
 #include "transform/rewrite.h"
 
@@ -245,9 +246,14 @@ term *pe_tabulate(facts *known, term *t, int64_t limit)
 /* {trips OVER}: how often a loop with constant bounds runs; otherwise false. */
 static term *trips(engine *e, term *arguments)
 {
-    (void)e;
+    const term *over = arguments->items[0];
+    bool is_over = over->head == W_OVER;
+    FOR_OPERANDS (binder, over)
+        is_over &= binder->count == 3;
+    if (!is_over)
+        diag_fail(engine_origin(e, NULL), "expected binders, not %s", print_term(over));
     exact count = exact_of(1);
-    FOR_OPERANDS (binder, arguments->items[0]) {
+    FOR_OPERANDS (binder, over) {
         const term *first = binder->items[BINDER_FIRST];
         const term *end = binder->items[BINDER_END];
         if (first->kind != TERM_INTEGER || end->kind != TERM_INTEGER)
@@ -308,7 +314,9 @@ static term *unroll_from(facts *known, const term *loop, term *total, term_vecto
 static term *unroll(engine *e, term *arguments)
 {
     term *loop = arguments->items[0];
-    const term *count = loop->head == W_REDUCE ? trips(e, LIST(loop->items[LOOP_OVER])) : loop;
+    if (loop->head != W_REDUCE)
+        return loop;
+    const term *count = trips(e, LIST(loop->items[LOOP_OVER]));
     if (count->kind != TERM_INTEGER)
         return loop;
     if (count->integer == 0)

@@ -1,6 +1,9 @@
 #include "spec/calls.h"
 
-#include "spec/operator.h"
+#include "sexpr/printer.h"
+#include "spec/resolve.h"
+#include "transform/form.h"
+#include "transform/phase.h"
 
 typedef struct {
     engine *engine;
@@ -92,6 +95,29 @@ term *calls_spell(engine *e, term *template_text)
     return spell(&(speller){.engine = e}, template_text);
 }
 
+term *calls_spell_default(engine *e, const operand *o, term *syntax)
+{
+    if (term_is_symbol(syntax, "none"))
+        return syntax;
+    term *value = spelt(e, o, calls_spell(e, syntax));
+    switch (o->kind) {
+    case OPERAND_LIST: form_need(value->head == W_LIST, syntax, "a list in parentheses"); break;
+    case OPERAND_BORDER: form_need(value->head == W_BORDER, syntax, "a border"); break;
+    case OPERAND_WORD:
+        form_need(value->kind == TERM_SYMBOL, syntax, "a word");
+        return value->folded;
+    case OPERAND_TYPE: return resolve_type(syntax);
+    case OPERAND_PRECISION: return resolve_precision(syntax);
+    case OPERAND_BINDERS:
+    case OPERAND_FUNCTION:
+        diag_fail(syntax->origin, "the only default for the kind %s is none",
+                  operator_kind_name(o->kind));
+    case OPERAND_ANY: break;
+    default: form_need(value->count || term_is_number(value), syntax, "a number or an array");
+    }
+    return value;
+}
+
 term *calls_complete(engine *e, term *declaration)
 {
     enum { PATTERN = 4 };
@@ -105,4 +131,115 @@ term *calls_complete(engine *e, term *declaration)
             full = term_with(full, at + 1, spell(&s, full->items[at + 1]));
     }
     return full;
+}
+
+/* Meanings. What is computed, and the forms of the waist, are checked when they are used. */
+
+typedef struct {
+    engine *engine;
+    const operator_declaration *op;
+} meaning;
+
+static bool holds_symbol(const term *t, const term *symbol)
+{
+    FOR_ITEMS (item, t)
+        if (holds_symbol(item, symbol))
+            return true;
+    return t->kind == TERM_SYMBOL && t->folded == symbol;
+}
+
+static bool is_sugar(engine *e, const term *call)
+{
+    const rule_set *sugar = phase_rules(e, term_symbol("expand"));
+    for (int i = 0; i < sugar->rules.count; i++) {
+        const term *head = pattern_head(sugar->rules.items[i]->left);
+        if (head ? head == call->items[0]->folded
+                 : holds_symbol(sugar->rules.items[i]->written_left, call->items[0]->folded))
+            return true;
+    }
+    return false;
+}
+
+_Noreturn static void unknown_head(const engine *e, const term *head)
+{
+    text_speller speller = {.wanted = head->text};
+    FOR_ITEMS (name, engine_names(e, "operator"))
+        text_offer(&speller, name->text);
+    bool computes = term_is_symbol(head, "let") || engine_find(e, "helper", head) ||
+                    engine_find(e, "function", head);
+    diag_fail(head->origin, "there is no operator called %s%s", head->text,
+              computes ? "; it is computed, so it is written in braces" : text_hint(&speller));
+}
+
+/* The variable for the operator's own option of this kind, which its calls inherit; or NULL. */
+static term *passed_on(const operator_declaration *op, const char *keyword)
+{
+    for (int i = 0; i < op->options.count; i++)
+        if (term_is_symbol(op->options.items[i].keyword, keyword))
+            return op->options.items[i].name;
+    return NULL;
+}
+
+static void check_value(const meaning *m, term *t);
+
+static void check_call(const meaning *m, const operator_declaration *called, term *call)
+{
+    engine *e = m->engine;
+    e->subject = call;
+    term *border = passed_on(m->op, ":border");
+    for (int i = 0; i < called->options.count && !border; i++) {
+        const operand *o = &called->options.items[i];
+        if (o->kind == OPERAND_BORDER && !o->fallback && !form_option(call, o->keyword->text, NULL))
+            diag_fail(call->origin, "%s needs a :border here; give one, or declare it before %s",
+                      called->name->text, m->op->name->text);
+    }
+    const term *full = operator_complete(e, called, call, border, term_symbol("?precision"));
+    for (int at = 1; at < full->count; at++) {
+        const operand *o = operator_operand(called, full, at);
+        term *item = full->items[at];
+        if (o && o->kind == OPERAND_BINDERS && item->count && !item->head)
+            diag_fail(item->origin, "in a pack, binders are written (%%over (#i FIRST END)...)");
+        if (o && o->kind <= OPERAND_TEST && item->plain != o->fallback)
+            check_value(m, item);
+    }
+}
+
+static bool is_hole(const term *t)
+{
+    return is_computed(t) || match_is_variable(t) || (t->kind == TERM_SYMBOL && t->text[0] == '#');
+}
+
+static void check_value(const meaning *m, term *t)
+{
+    if (is_hole(t) || term_is_number(t))
+        return;
+    if (!t->count)
+        diag_fail(t->origin, "%s is not a value%s", print_term(t),
+                  t->kind == TERM_SYMBOL ? "; an operand is written ?x, and a loop index #i" : "");
+    const term *head = t->items[0];
+    if (head->kind != TERM_SYMBOL || is_hole(head) || head->text[0] == '%' || t->head)
+        return;
+    const operator_declaration *called = operator_of(m->engine, t);
+    if (called && !has_segment(t))
+        check_call(m, called, t);
+    if (!called && !is_sugar(m->engine, t))
+        unknown_head(m->engine, head);
+}
+
+static void check_meaning(void *context)
+{
+    const meaning *m = context;
+    check_value(m, m->op->meaning->written_right);
+}
+
+void calls_check_meanings(engine *e, bool shipped_too)
+{
+    FOR_ITEMS (name, engine_names(e, "operator")) {
+        meaning m = {e, engine_find(e, "operator", name)};
+        const char *error =
+            shipped_too || m.op->meaning->is_users ? diag_catch(check_meaning, &m) : NULL;
+        e->subject = NULL;
+        if (error)
+            diag_rethrow_in(error, rule_title(m.op->meaning));
+    }
 }

@@ -63,6 +63,14 @@ static const char *call_layout(const operator_declaration *op)
     return text_format("%s)", text_of(&text));
 }
 
+/* (%list 1 2) is (1 2), and (%border wrap) is wrap. */
+static const term *as_written(const term *t)
+{
+    if (t->head == W_BORDER && t->count == 2)
+        return t->items[1];
+    return t->head == W_BORDER || t->head == W_LIST ? term_rest(t, 1) : t;
+}
+
 static void add_operand(text_buffer *out, const operand *o)
 {
     static const char *const kinds[] = {[OPERAND_VALUE] = "a number or an array",
@@ -74,13 +82,17 @@ static void add_operand(text_buffer *out, const operand *o)
                                         [OPERAND_FUNCTION] = "the name of an operator or a define",
                                         [OPERAND_TYPE] = "a type",
                                         [OPERAND_WORD] = "a word",
-                                        [OPERAND_BORDER] = "a border; by default the one in force",
-                                        [OPERAND_PRECISION] =
-                                            "f32 or f64; by default the precision in force",
+                                        [OPERAND_BORDER] = "a border",
+                                        [OPERAND_PRECISION] = "f32 or f64",
                                         [OPERAND_ANY] = "anything"};
     bool has_default = o->fallback && !term_is_symbol(o->fallback, "none");
+    const char *fallback = has_default                    ? print_term(as_written(o->fallback))
+                           : !o->keyword || o->fallback   ? ""
+                           : o->kind == OPERAND_BORDER    ? "the one in force"
+                           : o->kind == OPERAND_PRECISION ? "the precision in force"
+                                                          : "";
     text_add_format(out, "    %-10s %s%s%s\n", placeholder(o), kinds[o->kind],
-                    has_default ? "; by default " : "", has_default ? print_term(o->fallback) : "");
+                    *fallback ? "; by default " : "", fallback);
 }
 
 static void add_examples(text_buffer *out, const rule *r)
@@ -204,6 +216,10 @@ static const char *entries_for(const engine *e, const term *name)
         if (r->form && term_equal(r->name, name) && r->form->origin != shown)
             add_as_written(&out, shown = r->form->origin);
     }
+    if (!op && engine_find(e, "helper", name))
+        add_wrapped(&out,
+                    text_format("{%s ...} is a helper that is built in; docs/rules.md lists them.",
+                                name->text));
     if (engine_find(e, "grammar", name))
         text_add_format(&out, "%s%s", out.length ? "\n" : "", grammar_text(e, name));
     return text_of(&out);

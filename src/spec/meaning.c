@@ -108,12 +108,15 @@ static term *meaning_of(engine *e, const operator_declaration *op, term *call)
         meaning = rule_apply(e, op->meaning, settled, NULL);
     if (!meaning)
         diag_fail(engine_origin(e, NULL), "%s does not apply to these operands", op->name->text);
+    const rule *outer_rule = e->at_work;
+    e->at_work = op->meaning->is_users ? op->meaning : outer_rule;
     meaning = meaning_check(e, &(term_table){0}, meaning);
     e->caller = outer;
     e->expansion_depth--;
     if (type_rank(meaning) > HIGHEST_RANK)
         diag_fail(engine_origin(e, NULL), "this array has %d axes, and the limit is %d",
                   type_rank(meaning), HIGHEST_RANK);
+    e->at_work = outer_rule;
     engine_register(e, "meaning", call, meaning);
     return meaning;
 }

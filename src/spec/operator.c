@@ -23,7 +23,7 @@ const operator_declaration *operator_of(const engine *e, const term *call)
 }
 
 /* ?x, ?xs..., (?x KIND) or (?x KIND FALLBACK) */
-static operand read_operand(term *syntax)
+static operand read_operand(engine *e, term *syntax)
 {
     const term *parts = form_as_list(syntax);
     form_need(parts->count >= 1 && parts->count <= 3 && match_is_variable(parts->items[0]), syntax,
@@ -33,8 +33,27 @@ static operand read_operand(term *syntax)
         if (o.kind++ == OPERAND_ANY)
             diag_fail(parts->items[1]->origin, "there is no kind of operand called %s",
                       print_term(parts->items[1]));
-    o.fallback = parts->count == 3 ? parts->items[2]->plain : NULL;
+    o.fallback = parts->count == 3 ? calls_spell_default(e, &o, parts->items[2])->plain : NULL;
     return o;
+}
+
+static void check_place(const operator_declaration *op, const operand *o)
+{
+    const char *name = o->name->text;
+    if (!o->keyword && o->fallback)
+        diag_fail(o->name->origin, "only an option has a default; put a :keyword before %s", name);
+    if (o->keyword && o->repeats)
+        diag_fail(o->name->origin, "an option has one value, so it cannot be %s", name);
+    if (!o->keyword && op->operands.count && op->operands.items[op->operands.count - 1].repeats)
+        diag_fail(o->name->origin, "%s follows a run of operands, which must be the last", name);
+    for (int i = 0; i < op->operands.count + op->options.count; i++) {
+        const operand *earlier = i < op->operands.count
+                                     ? &op->operands.items[i]
+                                     : &op->options.items[i - op->operands.count];
+        if (term_equal(earlier->name, o->name) || (o->keyword && earlier->keyword == o->keyword))
+            diag_fail(o->name->origin, "%s is in the signature twice",
+                      term_equal(earlier->name, o->name) ? name : o->keyword->text);
+    }
 }
 
 static bool has_option(const operator_declaration *op, operand_kind kind)
@@ -71,14 +90,15 @@ static term *working_text(const term *form)
     return terms_list(&kept);
 }
 
-static void read_signature(const engine *e, operator_declaration *op, const term *form)
+static void read_signature(engine *e, operator_declaration *op, const term *form)
 {
     const term *signature = form->items[1];
     for (int at = 1; at < signature->count; at++) {
         term *keyword = term_is_keyword(signature->items[at]) ? signature->items[at++] : NULL;
         form_need(at < signature->count, signature, "an operand after each keyword");
-        operand o = read_operand(signature->items[at]);
+        operand o = read_operand(e, signature->items[at]);
         o.keyword = keyword ? keyword->folded : NULL;
+        check_place(op, &o);
         if (keyword)
             PUSH(op->options, o);
         else

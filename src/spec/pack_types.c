@@ -1,6 +1,7 @@
 #include "spec/pack_types.h"
 
 #include "infer/element.h"
+#include "infer/range.h"
 #include "sexpr/printer.h"
 #include "transform/form.h"
 #include "transform/pack.h"
@@ -30,6 +31,12 @@ static void check_layout(const parameter_type *t)
     form_need(!t->range || (t->range->count == 2 && term_is_number(t->range->items[0]) &&
                             term_is_number(t->range->items[1])),
               t->range, "a range of two numbers, (LOW HIGH)");
+    if (!t->range || element_is_float(t->stored->word))
+        return;
+    FOR_ITEMS (end, t->range)
+        if (end->kind != TERM_INTEGER ||
+            !range_fits((range){.low = end->integer, .high = end->integer}, t->stored->word))
+            diag_fail(end->origin, "%s is no value of %s", print_term(end), t->stored->text);
 }
 
 void pack_types_declare(engine *e, term *form)
@@ -45,6 +52,7 @@ void pack_types_declare(engine *e, term *form)
     }
     const term *operands = form_operands(terms_list(&layout), ":stored :axes :range :read :write");
     form_need(operands->count == 1 && form->items[1]->kind == TERM_SYMBOL &&
+                  !term_is_keyword(form->items[1]) &&
                   !form_option(form, ":read", NULL) == !form_option(form, ":write", NULL),
               form,
               "(type NAME :stored TYPE [:axes (N...)] [:range (LOW HIGH)] [:read X :write X])");

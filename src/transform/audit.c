@@ -112,6 +112,27 @@ static void check_cycles(const rule_set *set, const rule *r)
         rehearse(&(rehearsal){.set = set}, analysis_instance(r->left));
 }
 
+/* New loop indices */
+
+/* A function that is given the index may bind it. */
+static bool may_bind(const term *t, const term *index, bool is_computed)
+{
+    is_computed |= t->head == W_BRACES;
+    for (int at = 0; at < t->count; at++)
+        if (term_equal(t->items[at], index) ? at == 0 || is_computed || t->head == W_BIND
+                                            : may_bind(t->items[at], index, is_computed))
+            return true;
+    return false;
+}
+
+static void check_indices(const rule *r, const term *t)
+{
+    if (t->kind == TERM_SYMBOL && t->text[0] == '#' && t->text[1] && !may_bind(r->form, t, false))
+        diag_fail(t->origin, "in %s: no loop binds the new index %s", rule_title(r), t->text);
+    FOR_ITEMS (item, t)
+        check_indices(r, item);
+}
+
 /* Grammars */
 
 static void check_version(const engine *e, const rule *r, const term *set_name, term *grammar)
@@ -165,6 +186,9 @@ void audit_result(engine *e, const rule *r, term *subject, term *result)
 
 static void audit_rule(engine *e, rule *r)
 {
+    r->is_users = !locate_is_shipped(e, file_of(r));
+    if (r->flavour <= RULE_DEFERRED || r->flavour == RULE_OPERATOR)
+        check_indices(r, r->written_right);
     if (r->set && !r->phases.count)
         check_shadows(e, r->set, r);
     term_vector all_grammars = {0};
@@ -187,8 +211,32 @@ static void audit_rule(engine *e, rule *r)
     r->grammars = all_grammars.count ? terms_list(&all_grammars) : NULL;
 }
 
+static bool is_users(const engine *e, const term *syntax)
+{
+    return syntax->origin && !locate_is_shipped(e, syntax->origin->file);
+}
+
+/* What the last of the shipped phases gives is printed as C. */
+static void check_last_phase(const engine *e)
+{
+    int last = e->phases.count - 1;
+    while (last >= 0 && is_users(e, e->phases.items[last]->name))
+        last--;
+    if (last < 0)
+        return;
+    const phase *p = e->phases.items[last];
+    if (last + 1 < e->phases.count)
+        diag_fail(e->phases.items[last + 1]->name->origin,
+                  "the phase %s comes after %s, which must be the last; give it an earlier :after",
+                  e->phases.items[last + 1]->name->text, p->name->text);
+    if (p->grammar && is_users(e, p->grammar))
+        diag_fail(p->grammar->origin, "the phase %s is the last, so what it gives cannot change",
+                  p->name->text);
+}
+
 void audit_rules(engine *e, bool shipped_too)
 {
+    check_last_phase(e);
     const source_file *passed_over = NULL;
     for (int i = 0; i < e->rules.count; i++) {
         rule *r = e->rules.items[i];
@@ -199,4 +247,35 @@ void audit_rules(engine *e, bool shipped_too)
         else
             audit_rule(e, r);
     }
+}
+
+/* Blame */
+
+/* A fault in sugar, a function or an operator's meaning shows at once, so an error that comes later
+   is more likely the spec's. */
+void audit_suspect(engine *e, const rule *r)
+{
+    bool is_component = r->flavour == RULE_METHOD || r->flavour == RULE_GENERIC;
+    if (!r->grammars && (!is_component || e->caller))
+        return;
+    for (int i = 0; i < e->suspects.count; i++)
+        if (e->suspects.items[i] == r)
+            return;
+    PUSH(e->suspects, r);
+}
+
+const char *audit_blame(const engine *e)
+{
+    enum { MOST_NAMED = 3 };
+    if (e->at_work)
+        return diag_note(e->at_work->form->origin, "this arose in %s", rule_title(e->at_work));
+    text_buffer notes = {0};
+    const phase *p = e->current_phase;
+    if (p && (is_users(e, p->steps) || is_users(e, p->name)))
+        text_add(&notes, diag_note((p->steps->origin ? p->steps : p->name)->origin,
+                                   "this arose in the phase %s", p->name->text));
+    for (int i = e->suspects.count - 1; i >= 0 && i >= e->suspects.count - MOST_NAMED; i--)
+        text_add(&notes, diag_note(e->suspects.items[i]->form->origin, "%s had changed the program",
+                                   rule_title(e->suspects.items[i])));
+    return text_of(&notes);
 }

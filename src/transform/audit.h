@@ -7,11 +7,18 @@
 
 /* Once all packs are loaded. Fails at a rule that nothing applies, that an earlier one shadows,
    that is part of a cycle, that takes or gives something outside its phase's grammar, or whose pack
-   does not say which version of an internal grammar it is for. The shipped packs are tested before
-   they ship, so they are passed over unless `shipped_too`. */
+   does not say which version of an internal grammar it is for. The shipped packs are passed over
+   unless `shipped_too`, as when `dslgen test` is run on one. */
 void audit_rules(engine *e, bool shipped_too);
 
 /* What a rule computes is known only when it fires. This checks that. */
 void audit_result(engine *e, const rule *r, term *subject, term *result);
+
+/* Records that a user's rule has fired. */
+void audit_suspect(engine *e, const rule *r);
+
+/* Notes for an error that has just ended a phase. They name what the users' packs had to do with
+   it; with no such pack they are empty. */
+const char *audit_blame(const engine *e);
 
 #endif

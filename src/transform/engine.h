@@ -68,6 +68,8 @@ struct engine {
     const term *subject; /* the innermost term with an origin that a rule is working on */
     facts *facts;        /* what holds there, for the helpers */
     const term *caller;  /* the call whose meaning is being worked out */
+    const rule *at_work; /* the innermost of the users' rules that is being applied, or NULL */
+    VECTOR(const rule *) suspects; /* the users' rules that have rewritten the program */
     int call_depth, expansion_depth;
     diag_list errors; /* in the platform and the spec, until the spec has been checked */
     bool warns_of_overflow;

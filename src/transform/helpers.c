@@ -56,6 +56,8 @@ TEST(is_member, term_find(b, a) >= 0)
 TEST(is_equal, order(a, b) == 0)
 TEST(is_less, order(a, b) < 0)
 TEST(is_at_most, order(a, b) <= 0)
+TEST(is_greater, order(b, a) < 0)
+TEST(is_at_least, order(b, a) <= 0)
 
 static term *all_true(engine *e, term *arguments)
 {
@@ -192,6 +194,8 @@ const helper basic_helpers[] = {
     {"=", 2, 2, is_equal},
     {"<", 2, 2, is_less},
     {"<=", 2, 2, is_at_most},
+    {">", 2, 2, is_greater},
+    {">=", 2, 2, is_at_least},
     {"+", 0, ANY_NUMBER, sum},
     {"-", 1, 2, difference},
     {"*", 0, ANY_NUMBER, product},

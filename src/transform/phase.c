@@ -1,6 +1,7 @@
 #include "transform/phase.h"
 
 #include "sexpr/printer.h"
+#include "transform/audit.h"
 #include "transform/form.h"
 #include "transform/grammar.h"
 #include "transform/watch.h"
@@ -79,7 +80,7 @@ static term *checked_steps(const engine *e, term *steps)
     FOR_ITEMS (step, form_as_list(steps))
         if (!table_get(&e->passes, step->plain))
             diag_fail(step->origin, "there is no pass called %s", print_term(step));
-    return form_as_list(steps);
+    return term_at(form_as_list(steps), steps->origin);
 }
 
 static void declare_phase(engine *e, term *form)
@@ -95,6 +96,7 @@ static void declare_phase(engine *e, term *form)
     int position = after ? phase_position(e, after) + 1 : e->phases.count;
     term *given = position ? e->phases.items[position - 1]->grammar : NULL;
     p->grammar = form_option(form, ":gives", after ? given : NULL);
+    p->follows_grammar = after && !form_option(form, ":gives", NULL);
     p->has_own_strategy = form_option(form, ":rewrites", NULL) != NULL;
     add_rule_set(e, p->name, form_option(form, ":rewrites", given ? given : term_list(NULL, 0)));
     PUSH(e->phases, p);
@@ -108,9 +110,13 @@ static void revise_phase(engine *e, term *form)
     const term *operands = form_operands(form, ":steps :gives");
     form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
               "(revise-phase NAME [:steps (PASS...)] [:gives GRAMMAR])");
-    phase *p = e->phases.items[phase_position(e, operands->items[0])];
+    int position = phase_position(e, operands->items[0]);
+    phase *p = e->phases.items[position];
     p->steps = checked_steps(e, form_option(form, ":steps", p->steps));
     p->grammar = form_option(form, ":gives", p->grammar);
+    p->follows_grammar &= !form_option(form, ":gives", NULL);
+    while (++position < e->phases.count && e->phases.items[position]->follows_grammar)
+        e->phases.items[position]->grammar = p->grammar;
 }
 
 const declarer phase_declarers[] = {
@@ -139,16 +145,32 @@ static term *run_phase(engine *e, const phase *p, term *program)
     return program;
 }
 
+typedef struct {
+    engine *engine;
+    term *program;
+    int end;
+} journey;
+
+static void run_phases(void *context)
+{
+    journey *j = context;
+    for (int i = 0; i <= j->end; i++) {
+        phase *p = j->engine->phases.items[i];
+        if (!p->result)
+            p->result = run_phase(j->engine, p, j->program);
+        j->program = p->result;
+    }
+}
+
 term *phases_run(engine *e, term *input, const char *last)
 {
-    int end = phase_position(e, term_symbol(last));
-    term *program = input;
+    journey j = {e, input, phase_position(e, term_symbol(last))};
+    e->at_work = NULL;
+    if (!e->phases.items[0]->result)
+        e->suspects.count = 0;
     watch_lap(e->watch, NULL, NULL);
-    for (int i = 0; i <= end; i++) {
-        phase *p = e->phases.items[i];
-        if (!p->result)
-            p->result = run_phase(e, p, program);
-        program = p->result;
-    }
-    return program;
+    const char *error = diag_catch(run_phases, &j);
+    if (error)
+        diag_rethrow(text_format("%s%s", error, audit_blame(e)));
+    return j.program;
 }

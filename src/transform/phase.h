@@ -8,6 +8,7 @@ struct phase {
     term *name;
     term *steps;           /* names of passes */
     term *grammar;         /* the name of what it gives, or NULL */
+    bool follows_grammar;  /* it gives what the phase before does, even once that is revised */
     bool has_own_strategy; /* a step other than `rewrite` applies its rules */
     term *result;          /* once it has run */
 };

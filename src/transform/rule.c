@@ -21,6 +21,8 @@ static term *clause_value(const term *form, int at, int offset)
 /* (?when {or TEST {error ...}}) */
 static term *requirement(term *test, term *complaint)
 {
+    form_need(complaint->count >= 2 && complaint->head != W_BRACES, complaint,
+              "the place and the message after the test, as in (?x \"must be odd\")");
     term *failure = term_cons(term_word(W_BRACES), term_cons(term_symbol("error"), complaint));
     return LIST(term_symbol("?when"), FORM(W_BRACES, term_symbol("or"), test, failure));
 }
@@ -48,7 +50,9 @@ rule *rule_compile(engine *e, term *name, rule_flavour flavour, term *left, cons
     for (int at = first; at < form->count; at += 2) {
         term *keyword = form->items[at];
         term *value = keyword->kind == TERM_SYMBOL ? clause_value(form, at, 1) : keyword;
-        if (term_is_symbol(keyword, "=>"))
+        if (term_is_symbol(keyword, "=>") && right)
+            diag_fail(keyword->origin, "there is a second => and result");
+        else if (term_is_symbol(keyword, "=>"))
             right = value;
         else if (term_is_symbol(keyword, ":when"))
             terms_add(&conditions, LIST(term_symbol("?when"), value));
@@ -127,6 +131,7 @@ static void declare_rule(engine *e, term *form)
     form_need(form->count > 4 && form->items[1]->kind == TERM_SYMBOL &&
                   term_is_symbol(form->items[2], ":in"),
               form, "(rule NAME :in PHASES PATTERN CLAUSE... => RESULT)");
+    form_need(form_as_list(form->items[3])->count, form->items[3], "a phase, or a list of them");
     term *name = form->items[1];
     rule_flavour flavour = term_is_form(form, "deferred") ? RULE_DEFERRED : RULE_GENERAL;
     bool takes_checked_calls = true;
@@ -189,6 +194,8 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
     const term *outer_subject = e->subject;
     if (subject->origin && r->flavour <= RULE_DEFERRED)
         e->subject = subject;
+    const rule *outer_rule = e->at_work;
+    e->at_work = r->is_users ? r : outer_rule;
     term *result = NULL;
     if (e->watch ? watch_match(e, r, subject, &frame) : pattern_match(r->left, subject, &frame)) {
         result = template_fill(r->right, &frame);
@@ -197,6 +204,8 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
             cargo load = {r->destination, template_fill(r->carried, &frame)};
             PUSH(*hold, load);
         }
+        if (r->is_users)
+            audit_suspect(e, r);
         if (r->grammars)
             audit_result(e, r, subject, result);
         if (e->watch)
@@ -208,6 +217,7 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
         }
     }
     e->subject = outer_subject;
+    e->at_work = outer_rule;
     return result;
 }
 

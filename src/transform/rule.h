@@ -32,6 +32,7 @@ struct rule {
     term_vector examples; /* as written after each :example */
     struct rule_set *set; /* the first that it was added to, or NULL */
     term *grammars;       /* that each of its results is checked against, or NULL */
+    bool is_users;        /* of a pack that is not shipped; known once it is audited */
     int64_t *firings;     /* how often it has given a result */
 };
 

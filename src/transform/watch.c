@@ -105,6 +105,7 @@ void watch_passed_over(engine *e, const rule *r, term *subject, const rule *winn
     e->watch = before.watch;
     e->subject = before.subject;
     e->caller = before.caller;
+    e->at_work = before.at_work;
     e->call_depth = before.call_depth;
     e->expansion_depth = before.expansion_depth;
     if (a.matches)
