@@ -235,6 +235,8 @@ says edges 'top edge i == 0 left edge 1 <= i < m - 1 and j == 0 centre'
 "$DSLGEN" explain "$designs" c --kernel ring m=100 n=200 > report
 says ring 'ring of 3 rows (1,344 bytes)'
 [ "$(grep -c ' for ((' report)" -eq 1 ] || fail '--kernel explains others too'
+"$DSLGEN" explain "$sobel" c m=0 n=5 > report
+says sobel 'top edge i == 0 empty'
 printf '(input größe u8 (m n)) (output b u8 (m n)) (= b (+ größe #| \033[2J |# 1))' > odd.ins
 "$DSLGEN" explain odd.ins c > report
 expect_text report 'größe  u8 (m n)  input'

@@ -53,20 +53,23 @@ expect_failure 1 'and bool, and from packs q15 u10 rgb double' "$DSLGEN" wrong.i
 echo '(type half :stored f16)' > formats.pack
 expect_failure 1 '1:20: error: in the type half: expected :stored and a built-in type' "$DSLGEN" thirds.ins
 
-# An option's default is written as a spec would write its value.
+# An option's default, and a call that a function makes, are written as a spec would write them.
 
 cat > defaults.pack <<'END'
 (operator (ahead ?a :border (?b border (constant 9)) :size (?size list (2)) :as (?t type U8))
   => (?t (crop (shift ?a -1 :border ?b) (0) ?size)))
 (operator (around ?a :border (?b border wrap)) => (shift ?a -1 :border ?b))
+(function (rotated ?a ?offsets...) => (shift ?a ?offsets... :border wrap))
+(operator (rotate ?a) => {rotated ?a -1})
 END
 cat > defaults.ins <<'END'
 (use defaults)
-(input a i16 (3)) (output b i64) (output c i64)
+(input a i16 (3)) (output b i64) (output c i64) (output d i64)
 (= b (sum (* (ahead a) [1000 1])))
 (= c (sum (* (around a) [1 0 0])))
+(= d (sum (* (rotate a) [1 0 0])))
 END
-expect_run 'b=9255 c=7' defaults.ins a='[300 5 7]'
+expect_run 'b=9255 c=7 d=7' defaults.ins a='[300 5 7]'
 "$DSLGEN" help ahead --use defaults > page
 expect_text page 'a border; by default (constant 9)'
 

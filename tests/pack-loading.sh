@@ -131,6 +131,10 @@ refused '2:1: note: this arose in the rule r' "$waist" "$evaluation (%mul ?x 3) 
 accepted "$waist" "$evaluation (%mul ?x 3) :when {same? {unroll 3} 0} => ?x)"
 refused '2:1: note: the component arrange had changed' '(clause (framework _ _ odd) :priority 9)' \
     '(component (arrange odd _ _ _) => (%skeleton absent))'
+refused '1:1: note: this arose in the operator f' '(operator (f ?x) => (shift ?x 0 1 :border wrapped))' \
+    '(rule r :in expand (* ?x 3) => (f ?x))'
+expect_text "$tmp/stderr" 'shift is given wrapped, which is not a border'
+refused '1:1: note: the rule r had changed' '(rule r :in simplify (* ?x 3) => (shift ?x 0 1 :border constant))'
 refused '1:33: note: this arose in the phase p' '(phase p :after simplify :steps (resolve-names))'
 
 shadowed='2:1: error: the rule q is shadowed, and can never fire: the rule r at ./mine.pack:1:1'

@@ -179,15 +179,27 @@ static void add_stages(reporter *r)
 
 /* Loops */
 
-static const char *bounds_of(const reporter *r, const design_partition *p)
+static bool is_empty(const reporter *r, design_axes axes)
 {
+    for (int k = 0; k < axes.count; k++) {
+        const term *first = design_settled(r->kernel, r->given, 1, axes.items[k].first);
+        const term *end = design_settled(r->kernel, r->given, 1, axes.items[k].end);
+        if (first->kind == TERM_INTEGER && end->kind == TERM_INTEGER &&
+            first->integer >= end->integer)
+            return true;
+    }
+    return false;
+}
+
+/* A partition's bounds take it for granted that its loop has elements. */
+static const char *bounds_of(const reporter *r, const design_loop *loop, const design_partition *p)
+{
+    if (r->given->count && (is_empty(r, loop->axes) || is_empty(r, p->axes)))
+        return "empty";
     text_buffer text = {0};
     for (int k = 0; r->given->count && k < p->axes.count; k++) {
         term *first = design_settled(r->kernel, r->given, 1, p->axes.items[k].first);
         term *end = design_settled(r->kernel, r->given, 1, p->axes.items[k].end);
-        if (first->kind == TERM_INTEGER && end->kind == TERM_INTEGER &&
-            first->integer >= end->integer)
-            return "empty";
         text_add_format(&text, "%s%s:%s", k ? ", " : "[", design_formula(first),
                         design_formula(end));
     }
@@ -262,7 +274,7 @@ static const char *partitions_text(const reporter *r, const design_loop *loop, i
     for (int k = 0; k < loop->partitions.count; k++) {
         const design_partition *p = &loop->partitions.items[k];
         if (*p->condition)
-            SHEET_ROW(table, p->name, p->condition, bounds_of(r, p), treatment_of(p));
+            SHEET_ROW(table, p->name, p->condition, bounds_of(r, loop, p), treatment_of(p));
     }
     text_buffer text = {0};
     sheet_add_table(&text, indent, &table, true);

@@ -30,10 +30,13 @@ static term *spelt(const engine *e, const operand *o, term *t)
     if (o->kind == OPERAND_LIST && t->kind == TERM_LIST && t->head != W_LIST && !is_computed(t) &&
         !is_pattern_form(t))
         return term_at(term_cons(term_word(W_LIST), t), t->origin);
+    if (o->kind != OPERAND_BORDER)
+        return t;
     term *mode = t->count ? t : LIST(t);
-    if (o->kind == OPERAND_BORDER && engine_find(e, "border", mode->items[0]))
-        return term_at(term_cons(term_word(W_BORDER), mode), t->origin);
-    return t;
+    if (mode->items[0]->kind != TERM_SYMBOL || !engine_find(e, "border", mode->items[0]->folded))
+        return t;
+    return term_at(term_cons(term_word(W_BORDER), term_with(mode, 0, mode->items[0]->folded)),
+                   t->origin);
 }
 
 static bool has_segment(const term *call)
@@ -44,7 +47,7 @@ static bool has_segment(const term *call)
     return false;
 }
 
-static term *spell_operands(const engine *e, const operator_declaration *op, term *call)
+term *calls_spell_operands(const engine *e, const operator_declaration *op, term *call)
 {
     int position = 0;
     for (int at = 1; at < call->count; at++) {
@@ -74,7 +77,7 @@ static term *spell(void *context, term *t)
     term *result = term_map(t, spell, s);
     const operator_declaration *op = operator_of(s->engine, result);
     if (op && op->name->text[0] != '%' && !has_segment(result)) {
-        result = spell_operands(s->engine, op, result);
+        result = calls_spell_operands(s->engine, op, result);
         if (s->adds_options)
             result = operator_complete(s->engine, op, result, inherited(s, "?border"),
                                        inherited(s, "?precision"));

@@ -8,6 +8,9 @@
 /* The template with its lists and borders as a checked program spells them. */
 term *calls_spell(engine *e, term *template_text);
 
+/* The same for the operands of one call of `op`, which a function or a splice may have made. */
+term *calls_spell_operands(const engine *e, const operator_declaration *op, term *call);
+
 /* A rule's declaration with the calls in its pattern and its result spelt so, and given every
    option. An option that the pattern leaves out must have its default; a border or a precision is
    then ?border or ?precision, which the result inherits. A call with a segment in it stays. */

@@ -5,6 +5,7 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "sexpr/printer.h"
+#include "spec/calls.h"
 #include "spec/literals.h"
 #include "spec/mistakes.h"
 #include "spec/operator.h"
@@ -48,6 +49,14 @@ static void need_integer(const engine *e, term *t, const term *syntax, const cha
                   shapes_describe(t));
 }
 
+/* Any other would get the generic components, and so pass for `clamp`. */
+static bool is_border(const engine *e, const term *t)
+{
+    const term *mode =
+        t->head == W_BORDER && t->count > 1 ? engine_find(e, "border", t->items[1]) : NULL;
+    return mode && mode->count + 1 == t->count;
+}
+
 static void check_operand(const engine *e, const term *call, const operand *o, term *t,
                           const term *syntax)
 {
@@ -58,6 +67,9 @@ static void check_operand(const engine *e, const term *call, const operand *o, t
         diag_fail(engine_origin(e, syntax),
                   "the template %s has weights only as the right operand of ⊕ and the like",
                   t->text);
+    if (o->kind == OPERAND_BORDER && !is_border(e, t))
+        diag_fail(engine_origin(e, syntax), "%s is given %s, which is not a border", name,
+                  print_term(t));
     if (o->kind == OPERAND_INTEGER && type_number(t) != W_I64)
         diag_fail(engine_origin(e, syntax), "%s takes integers, but this is %s; round or cast it",
                   name, shapes_describe(t));
@@ -126,6 +138,7 @@ static term *check_call(checker *c, const operator_declaration *op, term *writte
     engine *e = c->engine;
     term *syntax =
         operator_complete(e, op, written, inherited(e, ":border"), inherited(e, ":precision"));
+    syntax = calls_spell_operands(e, op, syntax);
     term *call = term_map(syntax, check, c)->plain;
     for (int at = 1; at < call->count; at++) {
         const operand *o = operator_operand(op, call, at);
