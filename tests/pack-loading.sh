@@ -135,7 +135,7 @@ refused '1:1: note: this arose in the operator f' '(operator (f ?x) => (shift ?x
     '(rule r :in expand (* ?x 3) => (f ?x))'
 expect_text "$tmp/stderr" 'shift is given wrapped, which is not a border'
 refused '1:1: note: the rule r had changed' '(rule r :in simplify (* ?x 3) => (shift ?x 0 1 :border constant))'
-refused '1:33: note: this arose in the phase p' '(phase p :after simplify :steps (resolve-names))'
+refused '1:33: note: this arose in the phase p' '(phase p :after simplify :steps (frame-kernels))'
 
 shadowed='2:1: error: the rule q is shadowed, and can never fire: the rule r at ./mine.pack:1:1'
 refused "$shadowed" '(rule r :in simplify (abs ?x) => ?x)' '(rule q :in simplify (abs (- ?y)) => ?y)'

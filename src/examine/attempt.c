@@ -5,15 +5,10 @@
 const char *attempt(facts *known, void (*body)(void *), void *context)
 {
     engine *e = known->engine;
-    const engine before = *e;
+    facts *outer = e->facts;
     e->facts = known;
-    const char *error = diag_catch(body, context);
-    e->facts = before.facts;
-    e->subject = before.subject;
-    e->caller = before.caller;
-    e->at_work = before.at_work;
-    e->call_depth = before.call_depth;
-    e->expansion_depth = before.expansion_depth;
+    const char *error = engine_catch(e, body, context);
+    e->facts = outer;
     return error;
 }
 

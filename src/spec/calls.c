@@ -240,8 +240,7 @@ void calls_check_meanings(engine *e, bool shipped_too)
     FOR_ITEMS (name, engine_names(e, "operator")) {
         meaning m = {e, engine_find(e, "operator", name)};
         const char *error =
-            shipped_too || m.op->meaning->is_users ? diag_catch(check_meaning, &m) : NULL;
-        e->subject = NULL;
+            shipped_too || m.op->meaning->is_users ? engine_catch(e, check_meaning, &m) : NULL;
         if (error)
             diag_rethrow_in(error, rule_title(m.op->meaning));
     }

@@ -267,8 +267,6 @@ void audit_suspect(engine *e, const rule *r)
 const char *audit_blame(const engine *e)
 {
     enum { MOST_NAMED = 3 };
-    if (e->at_work)
-        return diag_note(e->at_work->form->origin, "this arose in %s", rule_title(e->at_work));
     text_buffer notes = {0};
     const phase *p = e->current_phase;
     if (p && (is_users(e, p->steps) || is_users(e, p->name)))

@@ -17,8 +17,8 @@ void audit_result(engine *e, const rule *r, term *subject, term *result);
 /* Records that a user's rule has fired. */
 void audit_suspect(engine *e, const rule *r);
 
-/* Notes for an error that has just ended a phase. They name what the users' packs had to do with
-   it; with no such pack they are empty. */
+/* Notes for an error that has just ended a phase. They name that phase if it is a user's, and
+   the users' rules that had changed the program. */
 const char *audit_blame(const engine *e);
 
 #endif

@@ -130,16 +130,37 @@ const source_position *engine_origin(const engine *e, const term *t)
     return e->subject ? e->subject->origin : NULL;
 }
 
+const char *engine_catch(engine *e, void (*body)(void *), void *context)
+{
+    const engine before = *e;
+    const char *error = diag_catch(body, context);
+    if (error && *error && e->at_work != before.at_work)
+        error = text_format(
+            "%s%s", error,
+            diag_note(e->at_work->form->origin, "this arose in %s", rule_title(e->at_work)));
+    e->subject = before.subject;
+    e->caller = before.caller;
+    e->at_work = before.at_work;
+    e->call_depth = before.call_depth;
+    e->expansion_depth = before.expansion_depth;
+    return error;
+}
+
+typedef struct {
+    engine *engine;
+    void (*body)(void *);
+    void *context;
+} job;
+
+static void do_job(void *context)
+{
+    const job *j = context;
+    const char *error = engine_catch(j->engine, j->body, j->context);
+    if (error)
+        diag_rethrow(error);
+}
+
 bool engine_attempt(engine *e, void (*body)(void *), void *context)
 {
-    const term *subject = e->subject;
-    const term *caller = e->caller;
-    int call_depth = e->call_depth;
-    int expansion_depth = e->expansion_depth;
-    bool succeeded = diag_attempt(&e->errors, body, context);
-    e->subject = subject;
-    e->caller = caller;
-    e->call_depth = call_depth;
-    e->expansion_depth = expansion_depth;
-    return succeeded;
+    return diag_attempt(&e->errors, do_job, &(job){e, body, context});
 }

@@ -103,6 +103,10 @@ term *engine_names(const engine *e, const char *kind); /* in order of declaratio
 /* Turns off the mechanism or the rules with this name. */
 void engine_disable(engine *e, const char *name);
 
+/* diag_catch, after which the engine can go on. The error gets a note if it arose in a user's rule.
+ */
+const char *engine_catch(engine *e, void (*body)(void *), void *context);
+
 /* diag_attempt with the engine's list. After a failure the engine can go on. */
 bool engine_attempt(engine *e, void (*body)(void *), void *context);
 

@@ -165,11 +165,10 @@ static void run_phases(void *context)
 term *phases_run(engine *e, term *input, const char *last)
 {
     journey j = {e, input, phase_position(e, term_symbol(last))};
-    e->at_work = NULL;
     if (!e->phases.items[0]->result)
         e->suspects.count = 0;
     watch_lap(e->watch, NULL, NULL);
-    const char *error = diag_catch(run_phases, &j);
+    const char *error = engine_catch(e, run_phases, &j);
     if (error)
         diag_rethrow(text_format("%s%s", error, audit_blame(e)));
     return j.program;

@@ -98,16 +98,11 @@ void watch_passed_over(engine *e, const rule *r, term *subject, const rule *winn
 {
     if (!is_asked_about(e->watch, r))
         return;
-    engine before = *e;
+    watch *w = e->watch;
     e->watch = NULL;
     attempt a = {r, subject, false};
-    diag_catch(try_match, &a);
-    e->watch = before.watch;
-    e->subject = before.subject;
-    e->caller = before.caller;
-    e->at_work = before.at_work;
-    e->call_depth = before.call_depth;
-    e->expansion_depth = before.expansion_depth;
+    engine_catch(e, try_match, &a);
+    e->watch = w;
     if (a.matches)
         misses_add(e->watch->misses, e, r, subject, r->scope.part_count,
                    (miss_reason){winner->name->origin, text_format("it matches, but %s comes first",

@@ -178,7 +178,7 @@ static const struct {
      "(() (1) (2 3))"},
     {"{each ((?y ())) {error a b}}", "()"},
 
-    {"({not false} {not ()} {same? ?xs (a b c)} {same? 1 1.0} {= 1 1.0})",
+    {"({not false} {not {quote ()}} {same? ?xs (a b c)} {same? 1 1.0} {= 1 1.0})",
      "(true false true false true)"},
     {"({< a 1} {<= a a} {= nan nan} {<= 2 2.5})", "(false false false true)"},
     {"{< 9223372036854775806 9223372036854775807}", "true"},
