@@ -196,8 +196,8 @@ refused '1:1: error: this pack needs threads, which the platform' '(needs (platf
 # A grammar that changes gets a new version, or old packs would not be told. Those that extend it
 # change with it.
 for grammar in lowered waist partitioned staged specialised physical selected c-syntax; do
-    "$DSLGEN" help $grammar > grammar
-    echo "$(head -n 1 grammar): $(cksum < grammar)"
+    "$DSLGEN" help "$grammar" > productions
+    echo "$(head -n 1 productions): $(cksum < productions)"
 done > versions
 diff "$SRCDIR/tests/packs/grammar-versions" versions ||
     fail 'raise the version of each grammar that changed, then update tests/packs/grammar-versions'
