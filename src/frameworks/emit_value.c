@@ -45,7 +45,9 @@ static bool is_slight(term *t)
         return true;
     if (t->items[C_TYPE]->head == W_POINTER_TO)
         return !t->label;
-    if (is_operation(t, "[]") || is_member(t))
+    /* However long a literal array is, C cannot give it a name as it does a number. */
+    bool is_literal = is_operation(t, "cast") && is_operation(t->items[C_OPERANDS], "{}");
+    if (is_literal || is_operation(t, "[]") || is_member(t))
         return true;
     bool is_index = !is_call(t) && t->items[C_TYPE]->word == W_INDEX;
     FOR_ITEMS_FROM (operand, t, C_OPERANDS)
