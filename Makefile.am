@@ -60,6 +60,8 @@ libdslgen_a_SOURCES = \
 	src/apc/totals.c \
 	src/apc/weights.c \
 	src/apc/window.c \
+	src/bindings/comments.c \
+	src/bindings/python.c \
 	src/eval/array.c \
 	src/eval/doubt.c \
 	src/eval/evaluate.c \
@@ -294,8 +296,10 @@ shell_tests = \
 	tests/page.sh \
 	tests/pack-tests.sh \
 	tests/photograph.sh \
+	tests/python.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
+	tests/running.sh \
 	tests/saved-text.sh \
 	tests/stable-text.sh \
 	tests/support.sh \

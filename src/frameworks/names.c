@@ -60,7 +60,7 @@ static void add_character(const engine *e, text_buffer *out, const char *bytes, 
     }
 }
 
-static const char *spelled(const engine *e, const char *wanted)
+const char *namer_spelled(const engine *e, const char *wanted)
 {
     text_buffer out = {0};
     for (size_t length; *wanted; wanted += length) {
@@ -108,7 +108,7 @@ static term *take(namer *owner, const namer *scope, const char *wanted,
                   bool (*is_taken)(const namer *, const term *))
 {
     const engine *e = scope->engine;
-    const char *base = spelled(e, wanted);
+    const char *base = namer_spelled(e, wanted);
     /* The supports keep this prefix to themselves. */
     if (text_starts_with(text_lower(base), "dslgen_"))
         base = text_format("my_%s", base);

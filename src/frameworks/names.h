@@ -22,6 +22,9 @@ namer *namer_new(engine *e, namer *outer);
 
 bool namer_is_taken(const namer *scope, const term *name);
 
+/* `wanted` as a letter and then letters, digits and underscores; it may be taken or reserved. */
+const char *namer_spelled(const engine *e, const char *wanted);
+
 /* A new identifier, as a symbol. */
 term *namer_fresh(namer *scope, const char *wanted);
 

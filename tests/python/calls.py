@@ -1,0 +1,164 @@
+"""Calls the module that tests/python.sh has made of kernels.ins."""
+
+# The module is made afresh, so nothing here knows its types.
+# ruff: noqa: ANN401
+
+import ctypes
+import importlib
+import symtable
+import unittest
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+kernels: Any = importlib.import_module("kernels")
+
+
+def views(shape: tuple[int, ...], dtype: Any) -> Iterator[tuple[str, bool, Any, Any]]:
+    """A name, whether the C can take it as it is, a writable view, and the array under it."""
+    room = tuple(2 * length + 1 for length in shape)
+    corner = tuple(slice(length) for length in shape)
+    is_padded_fit = shape[-1] != 3
+    base = np.zeros(shape, dtype)
+    yield "dense", True, base, base
+    base = np.zeros(shape, dtype)
+    yield "upside down", True, base[::-1], base
+    base = np.zeros(room, dtype)
+    yield "padded", is_padded_fit, base[corner], base
+    base = np.zeros(room, dtype)
+    yield "every other row", is_padded_fit, base[::-2][corner], base
+    base = np.zeros(room, dtype)
+    yield "every other column", False, base[..., ::2][corner], base
+    base = np.zeros(shape, dtype)
+    yield "mirrored", False, base[..., ::-1], base
+    base = np.zeros(shape[::-1], dtype)
+    yield "transposed", False, base.T, base
+    if np.dtype(dtype).itemsize > 1:
+        base = np.zeros(shape, np.dtype(dtype).newbyteorder())
+        yield "byte-swapped", False, base, base
+        odd = np.zeros(np.zeros(shape, dtype).nbytes + 1, np.uint8)[1:].view(dtype)
+        yield "unaligned", False, odd.reshape(shape), odd
+
+
+class Calls(unittest.TestCase):
+    def try_views(self, function: Any, given: Any, wanted: Any, *scalars: float) -> None:
+        for name, is_fit, a, _ in views(given.shape, given.dtype):
+            for out_name, is_out_fit, out, base in views(wanted.shape, wanted.dtype):
+                a[...] = given
+                real = kernels._Call.call
+                spy = mock.patch.object(kernels._Call, "call", autospec=True, side_effect=real)
+                with self.subTest(a=name, out=out_name), spy as call:
+                    self.assertIs(function(a, *scalars, out=out), out)
+                    np.testing.assert_array_equal(out, wanted)
+                    self.assertEqual(np.count_nonzero(base), wanted.size)
+                    passed = [x.value for x in call.call_args.args[1]]
+                    self.assertEqual(a.ctypes.data in passed, is_fit)
+                    self.assertEqual(out.ctypes.data in passed, is_out_fit)
+
+    def test_views(self) -> None:
+        a = np.arange(1, 21, dtype=np.uint8).reshape(4, 5)
+        self.try_views(kernels.scale, a, a * np.float32(0.5), 0.5)
+        planes = np.arange(300, 360, dtype=np.int16).reshape(3, 4, 5)
+        self.try_views(kernels.planes, planes, planes.transpose(1, 2, 0))
+        windows = np.lib.stride_tricks.sliding_window_view(a.ravel(), 3)
+        for view in np.broadcast_to(a[0], (4, 5)), windows, a[:0], a[:, :0], a[:1], a[:, :1]:
+            np.testing.assert_array_equal(kernels.scale(view, 2), 2 * view)
+
+    def test_in_place(self) -> None:
+        a = np.array([1, 2, 3], np.int32)
+        kernels.running(a, out=a)
+        self.assertEqual(a.tolist(), [10, 9, 6])
+        kernels.running(a, out=a[::-1], threads=2)
+        self.assertEqual(a.tolist(), [25, 44, 54])
+
+    def test_names_scalars_and_outputs(self) -> None:
+        sums, signs, total = kernels.range_(
+            lambda_=[-1, 5], out_=True, low_pass_=1 << 40, low_pass=2
+        )
+        self.assertEqual((sums - (1 << 40)).tolist(), [1, 7])
+        self.assertEqual((signs.dtype, signs.tolist()), (np.bool_, [False, True]))
+        self.assertEqual((type(total), total), (int, 4))
+        self.assertIs(kernels.range_([-1, 5], False, 0, 1, out=(None, signs))[1], signs)
+        self.assertEqual(signs.tolist(), [True, False])
+
+    def test_sizes(self) -> None:
+        def shapes(length: int, zoom: float, **more: Any) -> list[tuple[int, ...]]:
+            return [x.shape for x in kernels.halves(np.zeros(length, np.uint8), zoom, **more)]
+
+        self.assertEqual(shapes(3, 0.75), [(6,), (4, 1)])  # a half rounds to even
+        self.assertEqual(shapes(3, 0.5, n=7), [(7,), (4, 3)])
+        self.assertEqual(shapes(3, -1, out=(np.zeros(7, np.uint8), None)), [(7,), (0, 3)])
+        self.assertEqual(shapes(5000, float("nan")), [(10000,), (0, 3)])
+        self.assertEqual(shapes(5, 0.05), [(10,), (0, 3)])  # in doubles, it would round up
+        self.assertEqual(kernels.fill(h=1, w=2).tolist(), [[7, 7]])
+        self.assertEqual(kernels.fill(out=np.zeros((2, 1), np.uint8)).tolist(), [[7], [7]])
+
+    def test_widening(self) -> None:
+        self.assertEqual(kernels.running(np.array([200], np.uint8)).tolist(), [200])
+        self.assertEqual(kernels.scale([[2.0]], np.float64(0.1))[0, 0], np.float32(0.2))
+
+    def test_mistakes(self) -> None:
+        a = np.ones((2, 2), np.uint8)
+        fixed = np.zeros((2, 2), np.float32)
+        fixed.flags.writeable = False
+        repeated = np.lib.stride_tricks.as_strided(np.zeros(2, np.float32), (2, 2), (0, 4))
+        room = np.zeros(6, np.uint8)
+        mistakes: list[tuple[type[Exception], str, Any]] = [
+            (TypeError, "a.astype(np.uint8)", lambda: kernels.scale(a.astype(np.int8), 1)),
+            (TypeError, "has a mask", lambda: kernels.scale(np.ma.array(a), 1)),
+            (TypeError, "gain must be of numbers", lambda: kernels.scale(a, "1")),
+            (ValueError, "the value 256", lambda: kernels.scale([[1, 256]], 1)),
+            (ValueError, "the value 0.5", lambda: kernels.scale([[0.5]], 1)),
+            (ValueError, "the value 1e+39", lambda: kernels.scale(a, 1e39)),
+            (ValueError, "the value 16777217", lambda: kernels.scale(a, 16777217)),
+            (ValueError, "a must have the shape (m n)", lambda: kernels.scale(a[0], 1)),
+            (ValueError, "gain must be one number", lambda: kernels.scale(a, [1])),
+            (ValueError, "which is (3, 2)", lambda: kernels.scale(a, 1, m=3)),
+            (ValueError, "which is (3, 1, 1)", lambda: kernels.planes([[[1]]])),
+            (TypeError, "must be float32, not uint8", lambda: kernels.scale(a, 1, out=a)),
+            (TypeError, "must be a numpy array", lambda: kernels.scale(a, 1, out=[])),
+            (ValueError, "read-only", lambda: kernels.scale(a, 1, out=fixed)),
+            (ValueError, "is broadcast", lambda: kernels.scale(a, 1, out=repeated)),
+            (ValueError, "out for b must have", lambda: kernels.scale(a, 1, out=repeated[:1])),
+            (TypeError, "for each of: b, c", lambda: kernels.halves([1], 1, out=room)),
+            (ValueError, "share", lambda: kernels.halves([1], 1, out=(room, room.reshape(2, 3)))),
+            (TypeError, "give h=..., w=...", kernels.fill),
+            (TypeError, "h must be an integer", lambda: kernels.fill(h=1.5, w=1)),
+            (ValueError, "h must be from 0", lambda: kernels.fill(h=-1, w=1)),
+            (ValueError, "threads must be", lambda: kernels.fill(h=1, w=1, threads=1 << 32)),
+            (ValueError, "(<= low_pass 9)", lambda: kernels.range_([1], 0, 0, 10)),
+        ]
+        for kind, text, mistake in mistakes:
+            with self.subTest(text):
+                with self.assertRaises(kind) as caught:
+                    mistake()
+                self.assertIn(text, str(caught.exception))
+
+    def test_releases_the_gil(self) -> None:
+        self.assertEqual(kernels.spin(3)[1], 5)
+        self.assertFalse(kernels._library().spin._flags_ & ctypes._FUNCFLAG_PYTHONAPI)  # type: ignore[attr-defined]
+
+    def test_docstrings(self) -> None:
+        self.assertIn('""" \'\'\' \\N{x} \\ ${x:text} ⊕ "\n', kernels.__doc__)
+        self.assertTrue(kernels.scale.__doc__.startswith("Scales a picture.\n"))
+        self.assertIn('a: uint8, of shape (m n); the "picture" \\\n', kernels.scale.__doc__)
+
+    def test_no_kernel_can_hide_a_name_that_the_module_uses(self) -> None:
+        def names(table: symtable.SymbolTable) -> set[str]:
+            own = {s.get_name() for s in table.get_symbols() if s.is_global() or s.is_imported()}
+            return own.union(*[names(child) for child in table.get_children()])
+
+        module = symtable.symtable(Path("kernels.py").read_text("utf-8"), "kernels.py", "exec")
+        packs = Path(__file__).parents[2] / "packs/targets"
+        lists = "".join(
+            (packs / name).read_text("utf-8").partition("(skeleton")[0]
+            for name in ("python.pack", "python-support.pack")
+        )
+        used = {name for name in names(module) if name[0] != "_"} - set(kernels.__all__)
+        self.assertEqual({name for name in used if f'"{name}"' not in lists}, set())
+
+
+unittest.main()
