@@ -83,7 +83,7 @@ static void refuse_misspelt_command(const char *word)
 {
     if (!word || *word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0)
         return;
-    text_speller speller = {.wanted = word};
+    text_speller speller = {.wanted = word, .has_few_candidates = true};
     text_buffer names = {0};
     for (const command *const *c = commands; *c; c++) {
         if (!(*c)->name)

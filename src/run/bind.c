@@ -228,9 +228,22 @@ static void check_demand(const binder *b, const demand *d)
                   describe_input(b, d->input), d->axis, extent, describe_needs(b, d->extent));
 }
 
+typedef struct {
+    const parameter *declared;
+    int64_t extents[HIGHEST_RANK];
+    array *made;
+} order;
+
+static void make_array(void *context)
+{
+    order *o = context;
+    o->made = array_new(o->declared->type, o->declared->rank, o->extents);
+}
+
 static array *new_array(const binder *b, const parameter *declared)
 {
-    int64_t extents[HIGHEST_RANK] = {0};
+    order o = {.declared = declared};
+    int64_t *extents = o.extents;
     for (int axis = 0; axis < declared->rank; axis++) {
         extents[axis] = value_of(b, declared->extents[axis]);
         if (extents[axis] < 0 || extents[axis] > LARGEST_EXTENT)
@@ -238,7 +251,10 @@ static array *new_array(const binder *b, const parameter *declared)
                       declared->name, declared->shape, axis, extents[axis],
                       describe_needs(b, declared->extents[axis]));
     }
-    return array_new(declared->type, declared->rank, extents);
+    if (diag_catch(make_array, &o))
+        diag_fail(NULL, "out of memory for %s, which is declared %s%s; try smaller sizes",
+                  declared->name, declared->shape, describe_scalars(b));
+    return o.made;
 }
 
 static binder binder_of(const signature *kernel, array **arguments)

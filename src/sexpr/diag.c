@@ -1,6 +1,7 @@
 #include "sexpr/diag.h"
 
 #include "sexpr/memory.h"
+#include "sexpr/progress.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -122,6 +123,7 @@ void diag_warn(const source_position *where, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    progress_erase();
     fputs(lay_out(where, "warning", text_vformat(format, arguments)), stderr);
     va_end(arguments);
 }

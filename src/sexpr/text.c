@@ -140,7 +140,7 @@ static int edit_distance(const char *a, const char *b)
 void text_offer(text_speller *speller, const char *candidate)
 {
     int distance = edit_distance(text_lower(speller->wanted), text_lower(candidate));
-    int allowed = least((int)strlen(speller->wanted) / 3, 3);
+    int allowed = least(((int)strlen(speller->wanted) + speller->has_few_candidates) / 3, 3);
     if (distance <= allowed && (!speller->best || distance < speller->distance)) {
         speller->best = candidate;
         speller->distance = distance;

@@ -42,6 +42,7 @@ int text_width(const char *bytes, size_t length);
 typedef struct {
     const char *wanted, *best;
     int distance;
+    bool has_few_candidates; /* so that even a word of two letters may be a slip */
 } text_speller;
 
 void text_offer(text_speller *speller, const char *candidate);

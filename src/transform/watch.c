@@ -3,6 +3,7 @@
 #include "match/miss.h"
 #include "match/regex.h"
 #include "sexpr/printer.h"
+#include "sexpr/progress.h"
 #include "transform/laps.h"
 #include "transform/misses.h"
 #include "transform/phase.h"
@@ -74,10 +75,10 @@ void watch_firing(engine *e, const rule *r, term *subject, term *result)
     if (!is_traced(w, r))
         return;
     const source_position *at = engine_origin(e, subject);
-    fprintf(stderr, "%s: %s %s%s%s\n      %s\n   => %s\n",
-            e->current_phase ? e->current_phase->name->text : "load", rule_flavour_name(r),
-            r->name->text, at ? " at " : "", at ? source_describe(at) : "",
-            print_term(rule_subject_as_call(r, subject)), print_term(result));
+    progress_print("%s: %s %s%s%s\n      %s\n   => %s\n",
+                   e->current_phase ? e->current_phase->name->text : "load", rule_flavour_name(r),
+                   r->name->text, at ? " at " : "", at ? source_describe(at) : "",
+                   print_term(rule_subject_as_call(r, subject)), print_term(result));
 }
 
 typedef struct {
