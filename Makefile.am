@@ -95,6 +95,24 @@ libdslgen_a_SOURCES = \
 	src/explain/sheet.c \
 	src/explain/stages.c \
 	src/explain/wording.c \
+	src/formats/codec.c \
+	src/formats/csv.c \
+	src/formats/delimited.c \
+	src/formats/fit.c \
+	src/formats/flat.c \
+	src/formats/formats.c \
+	src/formats/gzip.c \
+	src/formats/jpeg.c \
+	src/formats/library.c \
+	src/formats/netpbm.c \
+	src/formats/npy.c \
+	src/formats/numeral.c \
+	src/formats/picture.c \
+	src/formats/png.c \
+	src/formats/raw.c \
+	src/formats/samples.c \
+	src/formats/tiff.c \
+	src/formats/wav.c \
 	src/frameworks/c_text.c \
 	src/frameworks/debug.c \
 	src/frameworks/directives.c \
@@ -167,13 +185,9 @@ libdslgen_a_SOURCES = \
 	src/run/driver_text.c \
 	src/run/files.c \
 	src/run/fingerprint.c \
-	src/run/fit.c \
-	src/run/formats.c \
 	src/run/invent.c \
 	src/run/judge.c \
 	src/run/literal.c \
-	src/run/npy.c \
-	src/run/png.c \
 	src/run/process.c \
 	src/run/timing.c \
 	src/run/toolchain.c \
@@ -249,6 +263,9 @@ check_PROGRAMS = \
 	tests/unit/test_apc \
 	tests/unit/test_eval \
 	tests/unit/test_eval_doubts \
+	tests/unit/test_formats \
+	tests/unit/test_formats_absent \
+	tests/unit/test_formats_csv \
 	tests/unit/test_frameworks \
 	tests/unit/test_infer \
 	tests/unit/test_infer_ranges \
@@ -280,6 +297,7 @@ shell_tests = \
 	tests/dispatch.sh \
 	tests/errors.sh \
 	tests/explain.sh \
+	tests/formats.sh \
 	tests/freestanding.sh \
 	tests/fuzz.sh \
 	tests/gpu-design.sh \
@@ -331,7 +349,8 @@ endif
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_XOPEN_SOURCE=700 -DDSLGEN_DATA_DIRECTORY='"$(pkgdatadir)"' \
 	-DDSLGEN_BINARY_DIRECTORY='"$(bindir)"' -DDSLGEN_SOURCE_DIRECTORY='"$(abs_srcdir)"' \
-	$(GC_CFLAGS) $(GMP_CFLAGS) $(NETTLE_CFLAGS) $(PCRE2_CFLAGS) $(PNG_CFLAGS) $(CHECK_CFLAGS)
+	$(GC_CFLAGS) $(GMP_CFLAGS) $(NETTLE_CFLAGS) $(PCRE2_CFLAGS) $(CHECK_CFLAGS) \
+	$(JPEG_CFLAGS) $(PNG_CFLAGS) $(SNDFILE_CFLAGS) $(TIFF_CFLAGS) $(ZLIB_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off
 
 if WERROR
@@ -345,12 +364,18 @@ AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 sanitizer_environment = export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1;
 endif
 
-libraries = libdslgen.a $(GC_LIBS) $(GMP_LIBS) $(NETTLE_LIBS) $(PCRE2_LIBS) $(PNG_LIBS)
+libraries = libdslgen.a $(GC_LIBS) $(GMP_LIBS) $(NETTLE_LIBS) $(PCRE2_LIBS) \
+	$(JPEG_LIBS) $(PNG_LIBS) $(ZLIB_LIBS)
 dslgen_LDADD = $(libraries)
 
 # These hold the version and the prefix, which dependency tracking does not see.
 configured_objects = src/cli/home.$(OBJEXT) src/cli/main.$(OBJEXT)
 $(configured_objects): Makefile
+
+# And these depend on which libraries configure found.
+optional_objects = src/formats/gzip.$(OBJEXT) src/formats/jpeg.$(OBJEXT) src/formats/png.$(OBJEXT) \
+	src/formats/tiff.$(OBJEXT) src/formats/wav.$(OBJEXT)
+$(optional_objects): config.status
 
 # Packs, platforms and specs. A binary with dslgen.home beside it reads them from the source tree.
 
@@ -400,8 +425,15 @@ uninstall-local:
 
 # Tests
 
-tests_unit_libharness_a_SOURCES = tests/unit/fixtures.c tests/unit/harness.c
+tests_unit_libharness_a_SOURCES = tests/unit/arrays.c tests/unit/fixtures.c \
+	tests/unit/harness.c
 LDADD = tests/unit/libharness.a $(libraries) $(CHECK_LIBS)
+
+# Its own copies of these, built as if no optional library were found, hide the library's.
+tests_unit_test_formats_absent_SOURCES = tests/unit/test_formats_absent.c \
+	src/formats/gzip.c src/formats/jpeg.c src/formats/png.c src/formats/tiff.c src/formats/wav.c
+tests_unit_test_formats_absent_CPPFLAGS = $(AM_CPPFLAGS) -DDSLGEN_WITHOUT_JPEG -DDSLGEN_WITHOUT_PNG \
+	-DDSLGEN_WITHOUT_SNDFILE -DDSLGEN_WITHOUT_TIFF -DDSLGEN_WITHOUT_ZLIB
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
 test_tools = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases
@@ -427,7 +459,10 @@ tests_instructions_examine_SOURCES = \
 	tests/instructions/verdicts.c
 
 # Only tests/libfuzzer/run builds these, since they need clang.
-fuzzers = tests/libfuzzer/generator tests/libfuzzer/reader
+fuzzers = tests/libfuzzer/formats tests/libfuzzer/generator tests/libfuzzer/reader
+tests_libfuzzer_formats_SOURCES = tests/libfuzzer/formats.c tests/libfuzzer/harness.c
+tests_libfuzzer_formats_LDADD = $(libraries)
+tests_libfuzzer_formats_LDFLAGS = -fsanitize=fuzzer
 tests_libfuzzer_generator_SOURCES = \
 	tests/libfuzzer/generator.c \
 	tests/libfuzzer/harness.c \

@@ -1,7 +1,7 @@
 #include "cli/call.h"
 
+#include "formats/fit.h"
 #include "run/bind.h"
-#include "run/fit.h"
 #include "run/literal.h"
 
 #include <string.h>
@@ -119,33 +119,54 @@ void call_refuse_outputs(const call *c)
 
 /* Inputs */
 
-void call_warn_of_changes(const parameter *p, array_file file, const text_buffer *changes)
+transfer call_transfer(call *c, const parameter *p)
 {
-    if (changes->length)
-        diag_warn(NULL, "%s=%s: %s", p->name, file.path, text_of(changes));
+    return (transfer){.file = format_file(call_value_given(c, p->name)),
+                      .declared = p,
+                      .is_writing = p->role == PARAMETER_OUTPUT,
+                      .sound = &c->sound};
 }
 
-static array *read_input(const parameter *p, const char *value)
+void call_warn_of_changes(const transfer *t)
 {
-    if (p->role == PARAMETER_SIZE)
-        return literal_read(p, value);
+    if (t->changes.length)
+        diag_warn(NULL, "%s=%s: %s", t->declared->name, t->file.path, text_of(&t->changes));
+}
+
+static bool is_inline(const parameter *p, const char *value)
+{
     bool looks_inline = p->rank == 0 || value[strspn(value, " \t\n")] == '[';
-    if (looks_inline && !format_names_file(value))
+    return p->role == PARAMETER_SIZE || (looks_inline && !format_names_file(value));
+}
+
+static bool is_flat(const parameter *p, const char *value)
+{
+    return !is_inline(p, value) && format_file(value).format->layout == LAYOUT_FLAT;
+}
+
+static array *read_input(call *c, const parameter *p, const char *value)
+{
+    if (is_inline(p, value))
         return literal_read(p, value);
-    array_file file = format_file(value);
-    text_buffer changes = {0};
-    array *fitted = fit_input(format_read(file), file, p, &changes);
-    call_warn_of_changes(p, file, &changes);
+    transfer t = call_transfer(c, p);
+    array *found = format_decode(&t, files_read(t.file.path));
+    array *fitted =
+        is_flat(p, value) ? fit_flat(&t, found, c->kernel, c->arguments) : fit_input(&t, found);
+    call_warn_of_changes(&t);
     return fitted;
 }
 
+/* A file with no shape takes its sizes from the others, so it comes last: the more axes, the later.
+ */
 void call_read_inputs(call *c)
 {
     c->arguments = NEW_ARRAY(array *, c->kernel->parameters.count);
-    for (int i = 0; i < c->kernel->parameters.count; i++) {
-        const parameter *p = &c->kernel->parameters.items[i];
-        const char *value = call_value_given(c, p->name);
-        if (value && p->role != PARAMETER_OUTPUT)
-            c->arguments[i] = read_input(p, value);
+    for (int turn = -1; turn <= HIGHEST_RANK; turn++) {
+        for (int i = 0; i < c->kernel->parameters.count; i++) {
+            const parameter *p = &c->kernel->parameters.items[i];
+            const char *value = call_value_given(c, p->name);
+            if (value && p->role != PARAMETER_OUTPUT && turn == (is_flat(p, value) ? p->rank : -1))
+                c->arguments[i] = read_input(c, p, value);
+        }
     }
 }

@@ -3,7 +3,7 @@
 #define DSLGEN_CLI_CALL_H
 
 #include "cli/options.h"
-#include "run/formats.h"
+#include "formats/formats.h"
 
 typedef struct {
     const char *name, *value;
@@ -18,6 +18,7 @@ typedef struct {
     int kernel_index;
     const signature *kernel;
     array **arguments;
+    sound_source sound;
 } call;
 
 void call_read_command_line(call *c, const char *program, char **words, const command_option *own);
@@ -37,6 +38,8 @@ void call_refuse_outputs(const call *c);
 /* Sets the arguments that the command line gives, and leaves the others NULL. */
 void call_read_inputs(call *c);
 
-void call_warn_of_changes(const parameter *p, array_file file, const text_buffer *changes);
+/* For the file that the command line gives to this parameter. */
+transfer call_transfer(call *c, const parameter *p);
+void call_warn_of_changes(const transfer *t);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "cli/call.h"
 #include "eval/evaluate.h"
+#include "formats/fit.h"
 #include "run/bind.h"
 #include "run/driver.h"
-#include "run/fit.h"
 #include "run/literal.h"
 
 static void load_kernel(void *context)
@@ -68,21 +68,21 @@ static void prepare_arguments(call *c)
         diag_rethrow(text_format("%s%s", in_inputs ? in_inputs : "", in_outputs ? in_outputs : ""));
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        const char *value = call_value_given(c, p->name);
-        if (p->role == PARAMETER_OUTPUT && value)
-            fit_check_output(c->arguments[i], format_file(value), p);
+        if (p->role == PARAMETER_OUTPUT && call_value_given(c, p->name)) {
+            transfer t = call_transfer(c, p);
+            format_require_library(&t);
+            fit_check_output(&t, c->arguments[i]);
+        }
     }
 }
 
-static void add_file(file_outputs *files, const parameter *p, array *result, array_file file)
+static void add_file(file_outputs *files, transfer t, const array *result)
 {
-    text_buffer changes = {0};
-    const array *fitted = fit_output(result, file, p, &changes);
-    call_warn_of_changes(p, file, &changes);
-    files_add(files, file.path, file.format->encode(file.path, fitted));
+    files_add(files, t.file.path, format_encode(&t, fit_output(&t, result)));
+    call_warn_of_changes(&t);
 }
 
-static void write_outputs(const call *c)
+static void write_outputs(call *c)
 {
     file_outputs files = {0};
     text_buffer lines = {0};
@@ -90,7 +90,7 @@ static void write_outputs(const call *c)
         const parameter *p = &c->kernel->parameters.items[i];
         const char *value = call_value_given(c, p->name);
         if (p->role == PARAMETER_OUTPUT && value)
-            add_file(&files, p, c->arguments[i], format_file(value));
+            add_file(&files, call_transfer(c, p), c->arguments[i]);
         else if (p->role == PARAMETER_OUTPUT && p->rank == 0)
             text_add_format(&lines, "%s=%s\n", p->name, literal_of_element(c->arguments[i], 0));
     }
@@ -125,8 +125,10 @@ const command run_command = {
     "run",
     "SPEC [PLATFORM] NAME=VALUE... [OPTION...]",
     "dslgen run compiles the C and calls it, and prints the scalar outputs.\n"
-    "  NAME=FILE        an input, an output, or an intermediate to save: .png or\n"
-    "                   .npy, or with the format in front, as in png:/dev/stdout\n"
+    "  NAME=FILE        an input, an output, or an intermediate to save: PNG, JPEG,\n"
+    "                   TIFF, Netpbm, .npy, CSV, WAV or .raw, perhaps with .gz. The\n"
+    "                   format and its settings may go in front: png:/dev/stdout,\n"
+    "                   csv,header:a.txt, wav,rate=8000:b.wav, tif,page=2:a.tif\n"
     "  NAME=VALUE       an input such as 1.5 or \"[[1 2] [3 4]]\", or a size\n"
     "  --kernel NAME    pick one of several kernels\n"
     "  --reference      use the reference evaluator, which needs no compiler\n",

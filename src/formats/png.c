@@ -1,14 +1,20 @@
 /* PNG, through libpng. */
-#include "run/formats.h"
+#include "formats/picture.h"
+
+static bool recognises(file_content content)
+{
+    return codec_has_bytes(content, 0, "\x89PNG");
+}
+
+#ifndef DSLGEN_WITHOUT_PNG
+
+#include "formats/samples.h"
 
 #include <png.h>
 #include <string.h>
 
-/* Deflate cannot shrink data more than this, so a header that claims more is false. */
-enum { BEST_COMPRESSION = 1032, SIGNATURE_BYTES = 8 };
-
 typedef struct {
-    const char *path, *verb;
+    transfer *transfer;
     png_structp png;
     png_infop info;
     array *picture;
@@ -20,7 +26,7 @@ typedef struct {
 static void on_error(png_structp png, png_const_charp message)
 {
     const codec *c = png_get_error_ptr(png);
-    diag_fail(NULL, "cannot %s %s: %s", c->verb, c->path, message);
+    codec_fail(c->transfer, "%s", message);
 }
 
 /* libpng warns about colour profiles and text, which do not bear on the samples. */
@@ -34,24 +40,22 @@ static void start(codec *c)
 {
     c->info = png_create_info_struct(c->png);
     if (!c->info)
-        diag_fail(NULL, "cannot %s %s: libpng did not start", c->verb, c->path);
+        codec_fail(c->transfer, "libpng did not start");
     png_set_user_limits(c->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 }
 
 /* PNG puts the high byte first. */
 static void use_host_byte_order(const codec *c)
 {
-    const uint16_t one = 1;
-    if (*(const uint8_t *)&one)
+    if (!samples_host_is_big_endian())
         png_set_swap(c->png);
 }
 
 static png_bytepp rows_of(const array *picture)
 {
-    png_bytepp rows = NEW_ARRAY(png_bytep, picture->extents[0]);
-    size_t row_bytes = array_bytes(picture) / (size_t)picture->extents[0];
-    for (int64_t i = 0; i < picture->extents[0]; i++)
-        rows[i] = (png_bytep)picture->data + (size_t)i * row_bytes;
+    png_bytepp rows = NEW_ARRAY(png_bytep, picture->extents[ROWS]);
+    for (int64_t i = 0; i < picture->extents[ROWS]; i++)
+        rows[i] = picture_row(picture, 0, i);
     return rows;
 }
 
@@ -61,60 +65,69 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t length)
 {
     codec *c = png_get_io_ptr(png);
     if (length > c->input.length - c->consumed)
-        png_error(png, "the file is cut short");
+        codec_fail_cut_short(c->transfer);
     memcpy(bytes, (const char *)c->input.bytes + c->consumed, length);
     c->consumed += length;
 }
 
-static void refuse_false_size(const codec *c)
-{
-    size_t rows = png_get_image_height(c->png, c->info);
-    size_t columns = png_get_image_width(c->png, c->info);
-    if (png_get_rowbytes(c->png, c->info) / BEST_COMPRESSION > c->input.length / rows ||
-        rows / BEST_COMPRESSION > c->input.length)
-        png_error(c->png,
-                  text_format("the file is too short for %zu by %zu pixels", columns, rows));
-}
-
 /* In unpacking grey samples of 1, 2 or 4 bits, libpng stretches them to 0...255. */
-static void undo_stretch(array *picture, int depth, int channels)
+static void undo_stretch(array *picture, int depth)
 {
     int factor = 255 / ((1 << depth) - 1);
     uint8_t *samples = picture->data;
-    for (int64_t i = 0; i < picture->count; i += channels)
+    for (int64_t i = 0; i < picture->count; i += picture->extents[CHANNELS])
         samples[i] = (uint8_t)(samples[i] / factor);
+}
+
+static int orientation_of(const codec *c)
+{
+    png_uint_32 length = 0;
+    png_bytep exif = NULL;
+#ifdef PNG_eXIf_SUPPORTED
+    png_get_eXIf_1(c->png, c->info, &length, &exif);
+#endif
+    return picture_exif_orientation((file_content){exif, length});
 }
 
 static void read_picture(void *context)
 {
     codec *c = context;
+    transfer *t = c->transfer;
     start(c);
     png_set_read_fn(c->png, c, take_bytes);
+    png_set_chunk_malloc_max(c->png, c->input.length);
     png_read_info(c->png, c->info);
-    refuse_false_size(c);
+    int64_t rows = png_get_image_height(c->png, c->info);
+    int64_t columns = png_get_image_width(c->png, c->info);
+    codec_admit(t, picture_describe_size(rows, columns),
+                (double)rows * (double)(png_get_rowbytes(c->png, c->info) + 1), c->input.length,
+                DEFLATE_BEST_RATIO);
     int depth = png_get_bit_depth(c->png, c->info);
-    bool is_grey = png_get_color_type(c->png, c->info) == PNG_COLOR_TYPE_GRAY;
+    bool is_shallow_grey = png_get_color_type(c->png, c->info) == PNG_COLOR_TYPE_GRAY && depth < 8;
+    bool expands = !codec_setting(t, "stored");
 
-    png_set_expand(c->png); /* a palette becomes RGB, and a transparent colour becomes alpha */
+    if (expands)
+        png_set_expand(c->png); /* a palette becomes RGB, and a transparent colour becomes alpha */
+    else
+        png_set_packing(c->png);
     png_set_interlace_handling(c->png);
     use_host_byte_order(c);
     png_read_update_info(c->png, c->info);
 
-    int channels = png_get_channels(c->png, c->info);
-    int64_t extents[] = {png_get_image_height(c->png, c->info),
-                         png_get_image_width(c->png, c->info), channels};
-    c->picture = array_new(depth == 16 ? W_U16 : W_U8, channels == 1 ? 2 : 3, extents);
+    c->picture = picture_new(t, depth == 16 ? W_U16 : W_U8, rows, columns,
+                             png_get_channels(c->png, c->info));
     png_read_image(c->png, rows_of(c->picture));
-    png_read_end(c->png, NULL);
-    if (is_grey && depth < 8)
-        undo_stretch(c->picture, depth, channels);
+    png_read_end(c->png, c->info);
+    if (is_shallow_grey)
+        t->white = (1 << depth) - 1;
+    if (is_shallow_grey && expands)
+        undo_stretch(c->picture, depth);
+    c->picture = picture_upright(t, c->picture, orientation_of(c));
 }
 
-static array *decode(const char *path, file_content content)
+static array *decode(transfer *t, file_content content)
 {
-    if (content.length < SIGNATURE_BYTES || png_sig_cmp(content.bytes, 0, SIGNATURE_BYTES) != 0)
-        diag_fail(NULL, "cannot read %s: it is not a PNG file", path);
-    codec c = {.path = path, .verb = "read", .input = content};
+    codec c = {.transfer = t, .input = content};
     c.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &c, on_error, on_warning);
     const char *error = diag_catch(read_picture, &c);
     png_destroy_read_struct(&c.png, &c.info, NULL);
@@ -143,12 +156,12 @@ static void write_picture(void *context)
     codec *c = context;
     const array *picture = c->picture;
     start(c);
-    if (picture->extents[0] > PNG_UINT_31_MAX || picture->extents[1] > PNG_UINT_31_MAX)
+    if (picture->extents[ROWS] > PNG_UINT_31_MAX || picture->extents[COLUMNS] > PNG_UINT_31_MAX)
         png_error(c->png, "the picture is too large for PNG; write a .npy file");
     png_set_write_fn(c->png, c, give_bytes, flush_nothing);
-    png_set_IHDR(c->png, c->info, (png_uint_32)picture->extents[1],
-                 (png_uint_32)picture->extents[0], element_bits(picture->type),
-                 colour_types[picture->rank == 2 ? 0 : picture->extents[2] - 1], PNG_INTERLACE_NONE,
+    png_set_IHDR(c->png, c->info, (png_uint_32)picture->extents[COLUMNS],
+                 (png_uint_32)picture->extents[ROWS], element_bits(picture->type),
+                 colour_types[picture->extents[CHANNELS] - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(c->png, c->info);
     use_host_byte_order(c);
@@ -156,9 +169,9 @@ static void write_picture(void *context)
     png_write_end(c->png, NULL);
 }
 
-static file_content encode(const char *path, const array *picture)
+static file_content encode(transfer *t, const array *picture)
 {
-    codec c = {.path = path, .verb = "write", .picture = (array *)picture};
+    codec c = {.transfer = t, .picture = (array *)picture};
     c.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &c, on_error, on_warning);
     const char *error = diag_catch(write_picture, &c);
     png_destroy_write_struct(&c.png, &c.info);
@@ -167,4 +180,21 @@ static file_content encode(const char *path, const array *picture)
     return (file_content){c.output.bytes, c.output.length};
 }
 
-const file_format format_png = {"png", true, decode, encode};
+#endif
+
+const file_format format_png = {
+    .name = "PNG",
+    .extensions = "png",
+    .settings = "stored",
+    .layout = LAYOUT_PICTURE,
+    .recognises = recognises,
+    .types = TYPE_BIT(W_U8) | TYPE_BIT(W_U16),
+    .channels = CHANNELS_BIT(1) | CHANNELS_BIT(2) | CHANNELS_BIT(3) | CHANNELS_BIT(4),
+    .usual_type = W_U8,
+#ifndef DSLGEN_WITHOUT_PNG
+    .decode = decode,
+    .encode = encode,
+#endif
+    .library = "libpng",
+    .package = "libpng-dev",
+};

@@ -1,6 +1,6 @@
 /* NumPy's .npy: a magic string, a version, the length of the header, a header such as
    {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), } and then the elements. */
-#include "run/formats.h"
+#include "formats/samples.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -10,38 +10,25 @@
 static const char magic[] = "\x93NUMPY";
 enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_AT = MAGIC_BYTES + 2, HEADER_ALIGNMENT = 64 };
 
-static char host_byte_order(void)
+static bool recognises(file_content content)
 {
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one ? '<' : '>';
-}
-
-static size_t bytes_of(word type)
-{
-    return (size_t)element_bits(type) / 8;
-}
-
-/* Such as "f4". */
-static const char *code_of(word type)
-{
-    const char *kind = type == W_BOOL ? "b" : element_name(type);
-    return text_format("%c%zu", *kind, bytes_of(type));
+    return codec_has_bytes(content, 0, magic);
 }
 
 /* The header */
 
 typedef struct {
-    const char *path;
+    const transfer *transfer;
     const char *at; /* the text not yet read */
-    word type;
-    bool is_swapped, is_fortran;
+    sample_form form;
+    bool is_fortran;
     int rank; /* -1 until the shape is read */
     int64_t extents[HIGHEST_RANK];
 } header;
 
 static _Noreturn void refuse(const header *h, const char *reason)
 {
-    diag_fail(NULL, "cannot read %s: %s", h->path, reason);
+    codec_fail(h->transfer, "%s", reason);
 }
 
 static void require(const header *h, bool holds)
@@ -68,26 +55,22 @@ static const char *take_string(header *h)
     return text_copy(start, (size_t)(h->at++ - start));
 }
 
-static word type_of(const header *h, const char *code)
-{
-    for (word type = W_BOOL; type <= W_F64; type++)
-        if (text_equal(code, code_of(type)))
-            return type;
-    if (text_equal(code, "u8"))
-        refuse(h, "it holds uint64, which the language lacks; save it with astype('int64')");
-    if (text_equal(code, "f2"))
-        refuse(h, "it holds float16, which the language lacks; save it with astype('float32')");
-    refuse(h,
-           text_format("its dtype '%s' is not a bool, an integer, a float32 or a float64", code));
-}
-
+/* Such as '<f4'. */
 static void take_type(header *h)
 {
     if (take(h, "["))
         refuse(h, "it holds records; save each field as an array of its own");
-    const char *code = take_string(h);
-    h->is_swapped = (*code == '<' || *code == '>') && *code != host_byte_order();
-    h->type = type_of(h, code + (*code && strchr("<>|=", *code)));
+    const char *dtype = take_string(h);
+    const char *code = dtype + (*dtype && strchr("<>|=", *dtype));
+    if (strlen(code) == 2)
+        h->form = (sample_form){code[0], code[1] - '0',
+                                *dtype == '>' || (*dtype != '<' && samples_host_is_big_endian())};
+    if (*code == 'c')
+        refuse(h, "it holds complex numbers; save np.stack([a.real, a.imag], -1)");
+    if (strlen(code) != 2 || samples_type(h->form) == W_NONE)
+        refuse(h,
+               text_format("its dtype '%s' is not a bool, an integer or a float of up to 64 bits",
+                           dtype));
 }
 
 static void take_order(header *h)
@@ -126,24 +109,22 @@ static void take_dictionary(header *h)
         else
             require(h, false);
     }
-    require(h, h->type != W_NONE && h->rank >= 0);
+    require(h, h->form.kind && h->rank >= 0);
 }
 
 /* Returns the offset of the elements. */
 static size_t read_header(header *h, file_content content)
 {
     const uint8_t *bytes = content.bytes;
-    if (content.length < LENGTH_AT || memcmp(bytes, magic, MAGIC_BYTES) != 0)
-        refuse(h, "it is not a .npy file");
+    if (content.length < LENGTH_AT + 4)
+        codec_fail_cut_short(h->transfer);
     int version = bytes[MAGIC_BYTES];
     if (version < 1 || version > 3)
         refuse(h, text_format("it is in version %d of the format; 1 to 3 are known", version));
     size_t start = LENGTH_AT + (version == 1 ? 2 : 4);
-    size_t length = 0;
-    for (size_t i = start; i > LENGTH_AT && start <= content.length; i--)
-        length = length << 8 | bytes[i - 1];
-    if (start > content.length || length > content.length - start)
-        refuse(h, "the file is cut short");
+    size_t length = (size_t)samples_unsigned(bytes + LENGTH_AT, (int)(start - LENGTH_AT), false);
+    if (length > content.length - start)
+        codec_fail_cut_short(h->transfer);
     h->at = text_copy((const char *)bytes + start, length);
     take_dictionary(h);
     return start + length;
@@ -154,7 +135,7 @@ static size_t read_header(header *h, file_content content)
 /* Done before allocating, so that a false header cannot ask for all of memory. */
 static void require_elements(const header *h, size_t available_bytes)
 {
-    double needed = (double)bytes_of(h->type);
+    double needed = h->form.bytes;
     for (int axis = 0; axis < h->rank; axis++)
         needed *= (double)h->extents[axis];
     if (needed > (double)available_bytes)
@@ -173,29 +154,22 @@ static size_t fortran_position(const array *a, int64_t position)
     return (size_t)found;
 }
 
-static void copy_rearranged(array *a, const header *h, const uint8_t *elements)
+static array *decode(transfer *t, file_content content)
 {
-    size_t size = bytes_of(a->type);
-    uint8_t *to = a->data;
-    for (int64_t i = 0; i < a->count; i++) {
-        const uint8_t *from =
-            elements + size * (h->is_fortran ? fortran_position(a, i) : (size_t)i);
-        for (size_t byte = 0; byte < size; byte++)
-            *to++ = from[h->is_swapped ? size - 1 - byte : byte];
-    }
-}
-
-static array *decode(const char *path, file_content content)
-{
-    header h = {.path = path, .rank = -1};
+    header h = {.transfer = t, .rank = -1};
     size_t offset = read_header(&h, content);
     require_elements(&h, content.length - offset);
-    array *a = array_new(h.type, h.rank, h.extents);
+    array *a = codec_new_array(t, samples_type(h.form), h.rank, h.extents);
     const uint8_t *elements = (const uint8_t *)content.bytes + offset;
-    if (h.is_fortran || h.is_swapped)
-        copy_rearranged(a, &h, elements);
+    size_t size = (size_t)h.form.bytes;
+    if (h.is_fortran)
+        for (int64_t i = 0; i < a->count; i++)
+            samples_unpack(t, a, i, 1, elements + size * fortran_position(a, i), h.form);
     else
-        memcpy(a->data, elements, array_bytes(a));
+        samples_unpack(t, a, 0, a->count, elements, h.form);
+    size_t unread = content.length - offset - size * (size_t)a->count;
+    if (unread)
+        codec_note(t, "the %zu bytes after its first array are ignored", unread);
     return a;
 }
 
@@ -203,9 +177,10 @@ static array *decode(const char *path, file_content content)
 
 static const char *header_of(const array *a)
 {
+    sample_form form = samples_form_of(a->type, false);
     text_buffer text = {0};
-    text_add_format(&text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                    bytes_of(a->type) == 1 ? '|' : host_byte_order(), code_of(a->type));
+    text_add_format(&text, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
+                    form.bytes == 1 ? '|' : '<', form.kind, form.bytes);
     for (int axis = 0; axis < a->rank; axis++)
         text_add_format(&text, "%s%" PRId64, axis ? ", " : "", a->extents[axis]);
     text_add(&text, a->rank == 1 ? ",), }" : "), }");
@@ -215,24 +190,27 @@ static const char *header_of(const array *a)
     return text_of(&text);
 }
 
-static uint8_t *put(uint8_t *to, const void *bytes, size_t length)
+static file_content encode(transfer *t, const array *a)
 {
-    memcpy(to, bytes, length);
-    return to + length;
-}
-
-static file_content encode(const char *path, const array *a)
-{
-    (void)path;
+    (void)t;
     const char *text = header_of(a);
     size_t length = strlen(text);
     const uint8_t version_and_length[] = {1, 0, (uint8_t)length, (uint8_t)(length >> 8)};
-    uint8_t *bytes = memory_allocate_bytes(LENGTH_AT + 2 + length + array_bytes(a));
-    uint8_t *end = put(bytes, magic, MAGIC_BYTES);
-    end = put(end, version_and_length, sizeof version_and_length);
-    end = put(end, text, length);
-    end = put(end, a->data, array_bytes(a));
-    return (file_content){bytes, (size_t)(end - bytes)};
+    text_buffer output = {.capacity = LENGTH_AT + 2 + length + array_bytes(a) + 1};
+    output.bytes = memory_allocate_bytes(output.capacity);
+    text_add(&output, magic);
+    text_add_bytes(&output, (const char *)version_and_length, sizeof version_and_length);
+    text_add(&output, text);
+    samples_append(&output, a, 0, a->count, false);
+    return (file_content){output.bytes, output.length};
 }
 
-const file_format format_npy = {"npy", false, decode, encode};
+const file_format format_npy = {
+    .name = "NumPy",
+    .extensions = "npy",
+    .settings = "",
+    .layout = LAYOUT_ARRAY,
+    .recognises = recognises,
+    .decode = decode,
+    .encode = encode,
+};

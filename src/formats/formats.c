@@ -1,0 +1,129 @@
+#include "formats/formats.h"
+
+#include "formats/gzip.h"
+
+#include <string.h>
+
+static const file_format *const formats[] = {
+    &format_npy, &format_png, &format_jpeg, &format_tiff, &format_pnm, &format_pbm, &format_pgm,
+    &format_ppm, &format_pam, &format_pfm,  &format_csv,  &format_tsv, &format_wav, &format_raw};
+enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
+
+/* Names */
+
+static bool is_among(const char *name, const char *names)
+{
+    return *name && !strchr(name, ' ') &&
+           strstr(text_format(" %s ", names), text_format(" %s ", name));
+}
+
+static const char *without_gz(const char *name)
+{
+    return text_ends_with(name, ".gz") ? text_copy(name, strlen(name) - strlen(".gz")) : name;
+}
+
+static const file_format *format_of_extension(const char *extension)
+{
+    for (int i = 0; i < FORMAT_COUNT; i++)
+        if (is_among(extension, formats[i]->extensions))
+            return formats[i];
+    return NULL;
+}
+
+static array_file find_file(const char *text)
+{
+    const char *lower = text_lower(text);
+    bool is_gzipped = text_ends_with(lower, ".gz");
+    size_t name_end = strcspn(text, ",:"), prefix_end = strcspn(text, ":");
+    const char *name = text_copy(lower, name_end);
+    const file_format *named = text[prefix_end] ? format_of_extension(without_gz(name)) : NULL;
+    if (named)
+        return (array_file){text + prefix_end + 1, named,
+                            text_copy(lower + name_end, prefix_end - name_end),
+                            is_gzipped || text_ends_with(name, ".gz")};
+    const char *dot = strrchr(without_gz(lower), '.');
+    const file_format *format = dot ? format_of_extension(dot + 1) : NULL;
+    return (array_file){text, !format && files_is_stream(text) ? &format_npy : format, "",
+                        is_gzipped};
+}
+
+bool format_names_file(const char *text)
+{
+    return find_file(text).format != NULL;
+}
+
+static void check_settings(array_file file)
+{
+    const char *known = file.format->settings;
+    for (const char *at = file.settings; (at = strchr(at, ','));) {
+        size_t length = strcspn(++at, ",=");
+        const char *name = text_copy(at, length + (at[length] == '='));
+        if (!is_among(name, known))
+            diag_fail(NULL, "\"%s\" is not a setting for %s; %s has %s%s", name, file.path,
+                      file.format->name, *known ? "these: " : "none", known);
+    }
+}
+
+array_file format_file(const char *text)
+{
+    array_file file = find_file(text);
+    if (file.format) {
+        check_settings(file);
+        return file;
+    }
+    text_buffer known = {0};
+    for (int i = 0; i < FORMAT_COUNT; i++)
+        text_add_format(&known, " %s", formats[i]->extensions);
+    diag_fail(NULL,
+              "cannot tell the format of \"%s\": end its name in one of these, or put one in "
+              "front, as in csv:FILE:%s",
+              text, text_of(&known));
+}
+
+/* Contents */
+
+void format_require_library(const transfer *t)
+{
+    if (!t->file.format->decode)
+        codec_fail_absent(t, t->file.format->library, t->file.format->package);
+    if (t->file.is_gzipped)
+        gzip_require_library(t);
+}
+
+static void follow_signature(transfer *t, file_content content)
+{
+    const file_format *named = t->file.format;
+    if (named->recognises && named->recognises(content))
+        return;
+    for (int i = 0; i < FORMAT_COUNT; i++) {
+        if (formats[i]->recognises && formats[i]->recognises(content)) {
+            if (!files_is_stream(t->file.path))
+                codec_note(t, "it is read as the %s file that it is", formats[i]->name);
+            t->file.format = formats[i];
+            return;
+        }
+    }
+    if (named->recognises)
+        codec_fail(t, "it is not a %s file%s", named->name,
+                   content.length < 12 ? ", or is cut short" : "");
+}
+
+array *format_decode(transfer *t, file_content content)
+{
+    bool may_be_any_bytes = t->file.format->layout == LAYOUT_FLAT;
+    if (t->file.is_gzipped || (!may_be_any_bytes && gzip_recognises(content)))
+        content = gzip_unpack(t, content);
+    if (!may_be_any_bytes && !content.length)
+        codec_fail(t, "the file is empty");
+    if (!may_be_any_bytes)
+        follow_signature(t, content);
+    format_require_library(t);
+    return t->file.format->decode(t, content);
+}
+
+file_content format_encode(transfer *t, const array *values)
+{
+    format_require_library(t);
+    file_content content = t->file.format->encode(t, values);
+    return t->file.is_gzipped ? gzip_pack(t, content) : content;
+}

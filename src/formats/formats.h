@@ -1,0 +1,25 @@
+/* Arrays in files: which format a name stands for, and the bytes on either side of its code. */
+#ifndef DSLGEN_FORMATS_FORMATS_H
+#define DSLGEN_FORMATS_FORMATS_H
+
+#include "formats/codec.h"
+
+/* A file is named by a path with a known extension, in any letter case and perhaps followed by .gz,
+   or with the format and its settings in front, as in png:/dev/stdout or csv,header:a.txt. A stream
+   with neither is .npy. */
+bool format_names_file(const char *text);
+
+/* Fails, listing the formats, if `text` does not name a file; and on an unknown setting. */
+array_file format_file(const char *text);
+
+/* Fails, naming the library, if this build cannot read or write the file. */
+void format_require_library(const transfer *t);
+
+/* Unless the format is raw, content that is gzipped or has the signature of another format is read
+   as what it is, and `t` is left with that format. */
+array *format_decode(transfer *t, file_content content);
+
+/* `values` are as fit_output gives them. */
+file_content format_encode(transfer *t, const array *values);
+
+#endif
