@@ -64,14 +64,18 @@ static void choose_columns(table *t)
     t->last = (int)last;
 }
 
+/* A number, or nothing but signs of missing ones. A row of units may have a dash for none. */
 static bool holds_data(const table *t, const delimited_reader *reader)
 {
+    bool has_gap = false, has_text = false;
     for (int i = t->first - 1; i < reader->cells.count && (!t->last || i < t->last); i++) {
         const delimited_cell *cell = &reader->cells.items[i];
-        if (is_number(cell) || (cell->length && is_missing(cell)))
+        if (is_number(cell))
             return true;
+        has_gap |= cell->length && is_missing(cell);
+        has_text |= !is_missing(cell);
     }
-    return false;
+    return has_gap && !has_text;
 }
 
 /* The rows of text above the numbers. */
@@ -173,8 +177,10 @@ static void survey(table *t, const heading *h)
             continue;
         if (!t->has_chosen_columns && t->rows && count > width && !t->missing)
             delimited_fail(&reader.cells.items[width],
-                           "this row has %d cells, but the first row of numbers has %d%s", count,
-                           width, decimal_comma_hint(t));
+                           "this row has %d cells, but the first row of numbers has %d; if numbers "
+                           "are missing, give the file as %s%s",
+                           count, width, codec_spelled_with(t->transfer, "missing=nan"),
+                           decimal_comma_hint(t));
         width = count > width ? count : width;
         t->blank_rows += t->rows++ ? reader.row - previous_row - 1 : 0;
         previous_row = reader.row;
@@ -189,6 +195,9 @@ static void survey(table *t, const heading *h)
     if (t->has_chosen_columns)
         return;
     t->last = width;
+    if (h->width > width)
+        codec_note(t->transfer, "its header has %d columns, but the numbers end at column %d",
+                   h->width, width);
     if (first_used > t->first && first_used <= width && !h->last.length) {
         codec_note(t->transfer, "the empty columns before column %d are skipped", first_used);
         t->first = first_used;
@@ -228,13 +237,19 @@ static char decimal_mark(const table *t)
 
 /* The second pass */
 
+static const char *header_hint(const table *t, int64_t row)
+{
+    if (codec_setting(t->transfer, "header") || codec_setting(t->transfer, "skip"))
+        return "";
+    const char *setting = row == 1 ? "header" : text_format("skip=%" PRId64, row);
+    return text_format("; if this row is a header, give it as %s",
+                       codec_spelled_with(t->transfer, setting));
+}
+
 static _Noreturn void refuse_cell(const table *t, const delimited_cell *cell, bool is_in_first_row)
 {
     const transfer *file = t->transfer;
-    const char *as_header = is_in_first_row
-                                ? text_format("; if this row is a header, give it as %s",
-                                              codec_spelled_with(file, "header"))
-                                : "";
+    const char *as_header = is_in_first_row ? header_hint(t, cell->row) : "";
     if (is_missing(cell))
         delimited_fail(
             cell, "a number is missing%s; fill it in, or give the file as %s%s",
