@@ -18,6 +18,7 @@ static bool recognises(file_content content)
 #include "formats/library.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <tiffio.h>
 
@@ -355,11 +356,21 @@ static array *read_page(codec *c)
     return picture_upright(c->transfer, page, short_tag(c, TIFFTAG_ORIENTATION, 1));
 }
 
+/* ImageJ counts the pages in a description. Past 4 GB, it gives only the first a directory. */
+static long imagej_pages(const codec *c)
+{
+    const char *text = "";
+    lib.TIFFGetField(c->tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    const char *count = text_starts_with(text, "ImageJ=") ? strstr(text, "\nimages=") : NULL;
+    return count ? strtol(count + strlen("\nimages="), NULL, 10) : 0;
+}
+
 static void read_pages(void *context)
 {
     codec *c = context;
     picture_pages pages = {0};
     int64_t total = 0;
+    long promised = imagej_pages(c);
     for (;;) {
         bool is_page =
             !(long_tag(c, TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
@@ -373,6 +384,11 @@ static void read_pages(void *context)
     }
     if (!total)
         codec_fail(c->transfer, "it holds only thumbnails or masks");
+    if (total < promised && !codec_setting(c->transfer, "page"))
+        codec_fail(c->transfer,
+                   "ImageJ counts %ld pages in it, but not all are stored as TIFF pages; save it "
+                   "as BigTIFF, or read one, as in %s",
+                   promised, codec_spelled_with(c->transfer, "page=1"));
     c->picture = picture_stack(c->transfer, &pages, total);
 }
 

@@ -283,6 +283,14 @@ START_TEST(leaves_a_picture_as_stored_on_request)
 }
 END_TEST
 
+START_TEST(refuses_a_stack_with_hidden_pages)
+{
+    reading r = {"x.tif", files_read(text_format("%s/imagej-one-directory.tif", own_files)), NULL};
+    if (is_supported(r.name))
+        ASSERT_FAILS(decode_reading, &r, "ImageJ counts 2 pages");
+}
+END_TEST
+
 /* Names */
 
 static void find_named(void *name)
@@ -490,6 +498,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, packs_more_than_one_block);
     ADD_TABLE_TEST(tests, reads_odd_files_and_refuses_false_ones, odd_files);
     tcase_add_test(tests, leaves_a_picture_as_stored_on_request);
+    tcase_add_test(tests, refuses_a_stack_with_hidden_pages);
     tcase_add_test(tests, tells_formats_by_name);
     ADD_TABLE_TEST(tests, reads_npy, npy_files);
     tcase_add_test(tests, writes_npy_as_numpy_does);
