@@ -6,6 +6,7 @@
 #include "formats/numeral.h"
 #include "run/literal.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,12 +125,26 @@ static bool counts_from_zero(const delimited_reader *reader)
     return reader->cells.count > 1;
 }
 
-/* A full row of names needs no note. Anything else might be numbers that were mistyped. */
+static const char *header_hint(const table *t, int64_t row)
+{
+    if (codec_setting(t->transfer, "header") || codec_setting(t->transfer, "skip"))
+        return "";
+    const char *setting = row == 1 ? "header" : text_format("skip=%" PRId64, row);
+    return text_format("; if this row is a header, give it as %s",
+                       codec_spelled_with(t->transfer, setting));
+}
+
+/* A full row of names needs no note. Anything else might be numbers that were mistyped, and
+   under the name of a single column it most probably is. */
 static void note_heading(table *t, const heading *h, const delimited_reader *reader)
 {
     bool is_asked = codec_setting(t->transfer, "header");
     bool is_plain = h->width == reader->cells.count && h->last.length &&
                     !strchr("0123456789+-.$", *h->last.text) && reader->cells.count > 1;
+    if (h->count > 1 && h->width == 1 && h->last.row == h->first.row + h->count - 1 &&
+        reader->cells.count == 1)
+        delimited_fail(&h->last, "%s is not a number%s", delimited_quoted(&h->last),
+                       header_hint(t, h->last.row));
     if (h->count > 1)
         codec_note(t->transfer,
                    "rows %" PRId64 " to %" PRId64 " are skipped as titles and a header",
@@ -170,7 +185,7 @@ static const char *decimal_comma_hint(const table *t)
 static void survey(table *t, const heading *h)
 {
     int first_used = INT32_MAX, width = 0;
-    int64_t previous_row = 0;
+    int64_t previous_row = h->last.row;
     for (delimited_reader reader = t->start; delimited_next_row(&reader);) {
         int count = reader.cells.count;
         if (!count)
@@ -182,7 +197,8 @@ static void survey(table *t, const heading *h)
                            count, width, codec_spelled_with(t->transfer, "missing=nan"),
                            decimal_comma_hint(t));
         width = count > width ? count : width;
-        t->blank_rows += t->rows++ ? reader.row - previous_row - 1 : 0;
+        t->blank_rows += previous_row ? reader.row - previous_row - 1 : 0;
+        t->rows++;
         previous_row = reader.row;
         for (int i = t->first - 1; i < count && (!t->has_chosen_columns || i < t->last); i++) {
             if (reader.cells.items[i].length && i + 1 < first_used)
@@ -204,17 +220,30 @@ static void survey(table *t, const heading *h)
     }
 }
 
-/* 1.234 is far more often a fraction, except where semicolons suggest a decimal comma. */
+static bool has_whole_number(const table *t, int column)
+{
+    for (delimited_reader reader = t->start; delimited_next_row(&reader);) {
+        delimited_cell cell = delimited_cell_at(&reader, column);
+        if (cell.length && isdigit((unsigned char)cell.text[cell.length - 1]) &&
+            !memchr(cell.text, '.', cell.length))
+            return true;
+    }
+    return false;
+}
+
+/* 1.234 is far more often a fraction, except among semicolons or above and below whole numbers. */
 static char mark_without_proof(const table *t)
 {
     const delimited_cell *cell = &t->with_either;
-    if (memchr(cell->text, ',', cell->length) || t->start.separator == ';')
+    char separator = t->start.separator;
+    if (memchr(cell->text, ',', cell->length) || separator == ';' ||
+        (separator != ',' && has_whole_number(t, cell->column)))
         delimited_fail(cell,
                        "%s may have a decimal mark or a mark between thousands, and no other cell "
                        "shows which; give the file as %s or %s",
                        delimited_quoted(cell), codec_spelled_with(t->transfer, "decimal-point"),
                        codec_spelled_with(t->transfer, "decimal-comma"));
-    if (t->start.separator != ',')
+    if (separator != ',')
         codec_note(t->transfer, "the point in %s is read as a decimal point",
                    delimited_quoted(cell));
     return '.';
@@ -236,15 +265,6 @@ static char decimal_mark(const table *t)
 }
 
 /* The second pass */
-
-static const char *header_hint(const table *t, int64_t row)
-{
-    if (codec_setting(t->transfer, "header") || codec_setting(t->transfer, "skip"))
-        return "";
-    const char *setting = row == 1 ? "header" : text_format("skip=%" PRId64, row);
-    return text_format("; if this row is a header, give it as %s",
-                       codec_spelled_with(t->transfer, setting));
-}
 
 static _Noreturn void refuse_cell(const table *t, const delimited_cell *cell, bool is_in_first_row)
 {

@@ -43,6 +43,11 @@ static const struct {
      "u8 (2 2) 0 1 2 3: its first row is read as numbers; if it is a header, give it as "
      "csv,header:x"},
     {"", W_U8, 1, "1O\n2\n", "u8 (1) 2: row 1, which starts with \"1O\", is skipped as a header"},
+    {"", W_U8, 1, "x\n#DIV/0!\n2\n",
+     "!is not a number; if this row is a header, give it as csv,skip=2:x"},
+    {"", W_U8, 1, "x\n\n2\n",
+     "u8 (1) 2: row 1, which starts with \"x\", is skipped as a header; blank rows and comments "
+     "among the numbers are skipped (1)"},
 
     /* Types and shapes */
     {"", W_I64, 1, "9007199254740993.0,-1e3,TRUE\n", "i64 (3) 9007199254740993 -1000 1: "},
@@ -69,6 +74,7 @@ static const struct {
     {",decimal-point", W_F64, 1, "1,234;5\n",
      "f64 (2) 1234.0 5.0: commas are read as marks between thousands"},
     {"", W_F64, 1, "1.5;2,5\n", "!\"2,5\" has a decimal comma, but \"1.5\" in row 1"},
+    {"", W_F64, 2, "1.200\t3\n4\t5\n", "!may have a decimal mark"},
 
     /* Gaps and mistakes */
     {"", W_F64, 2, "1,2\n3\n", "!row 2, column 2: a number is missing"},
