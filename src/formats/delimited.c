@@ -76,8 +76,8 @@ static unsigned separators_in(const char **line, bool has_decimal_commas)
         const char *separator = is_quoted ? NULL : strchr(separators, *at);
         bool is_decimal = *at == ',' && has_decimal_commas && isdigit((unsigned char)before) &&
                           isdigit((unsigned char)at[1]);
-        bool is_padding = (*at == '\t' && strchr(",;", before)) ||
-                          (*at == ' ' && (before == ' ' || !isgraph((unsigned char)at[1])));
+        bool is_padding =
+            (*at == '\t' && strchr(",;", before)) || (*at == ' ' && !isgraph((unsigned char)at[1]));
         if (separator && !is_decimal && !is_padding)
             found |= 1U << (separator - separators);
     }
