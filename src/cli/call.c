@@ -121,10 +121,12 @@ void call_refuse_outputs(const call *c)
 
 transfer call_transfer(call *c, const parameter *p)
 {
-    return (transfer){.file = format_file(call_value_given(c, p->name)),
-                      .declared = p,
-                      .is_writing = p->role == PARAMETER_OUTPUT,
-                      .sound = &c->sound};
+    transfer t = {.file = format_file(call_value_given(c, p->name)),
+                  .declared = p,
+                  .is_writing = p->role == PARAMETER_OUTPUT,
+                  .sound = &c->sound};
+    format_check_settings(&t);
+    return t;
 }
 
 void call_warn_of_changes(const transfer *t)

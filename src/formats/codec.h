@@ -23,7 +23,7 @@ typedef struct transfer transfer;
 typedef struct {
     const char *name;
     const char *extensions; /* in lower case, without dots, and with a space between */
-    const char *settings;   /* likewise; one that takes a value ends in = */
+    const char *reading_settings, *writing_settings; /* likewise, such as "stored page=" */
     file_layout layout;
     bool (*recognises)(file_content content); /* NULL if the format has no signature */
 

@@ -388,8 +388,9 @@ static file_content encode(transfer *t, const array *a)
 #define DELIMITED(title, names)                                                                    \
     {                                                                                              \
         .name = title, .extensions = names,                                                        \
-        .settings = "header skip= columns= missing= decimal-comma decimal-point",                  \
-        .layout = LAYOUT_TABLE, .decode = decode, .encode = encode                                 \
+        .reading_settings = "header skip= columns= missing= decimal-comma decimal-point",          \
+        .writing_settings = "decimal-comma", .layout = LAYOUT_TABLE, .decode = decode,             \
+        .encode = encode                                                                           \
     }
 
 const file_format format_csv = DELIMITED("CSV", "csv");

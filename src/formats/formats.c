@@ -52,32 +52,32 @@ bool format_names_file(const char *text)
     return find_file(text).format != NULL;
 }
 
-static void check_settings(array_file file)
-{
-    const char *known = file.format->settings;
-    for (const char *at = file.settings; (at = strchr(at, ','));) {
-        size_t length = strcspn(++at, ",=");
-        const char *name = text_copy(at, length + (at[length] == '='));
-        if (!is_among(name, known))
-            diag_fail(NULL, "\"%s\" is not a setting for %s; %s has %s%s", name, file.path,
-                      file.format->name, *known ? "these: " : "none", known);
-    }
-}
-
 array_file format_file(const char *text)
 {
     array_file file = find_file(text);
-    if (file.format) {
-        check_settings(file);
+    if (file.format)
         return file;
-    }
     text_buffer known = {0};
     for (int i = 0; i < FORMAT_COUNT; i++)
         text_add_format(&known, " %s", formats[i]->extensions);
     diag_fail(NULL,
-              "cannot tell the format of \"%s\": end its name in one of these, or put one in "
-              "front, as in csv:FILE:%s",
+              "cannot tell the format of \"%s\": a file's name must end in one of these, or have "
+              "it in front as in csv:FILE:%s",
               text, text_of(&known));
+}
+
+void format_check_settings(const transfer *t)
+{
+    const file_format *format = t->file.format;
+    const char *known = t->is_writing ? format->writing_settings : format->reading_settings;
+    for (const char *at = t->file.settings; (at = strchr(at, ','));) {
+        size_t length = strcspn(++at, ",=");
+        const char *name = text_copy(at, length + (at[length] == '='));
+        if (!known || !is_among(name, known))
+            codec_fail(t, "\"%s\" is not among the settings for %s %s: %s", name,
+                       t->is_writing ? "writing" : "reading", format->name,
+                       known ? known : "there are none");
+    }
 }
 
 /* Contents */

@@ -9,8 +9,11 @@
    with neither is .npy. */
 bool format_names_file(const char *text);
 
-/* Fails, listing the formats, if `text` does not name a file; and on an unknown setting. */
+/* Fails, listing the formats, if `text` does not name a file. */
 array_file format_file(const char *text);
+
+/* Fails on a setting that would have no effect. */
+void format_check_settings(const transfer *t);
 
 /* Fails, naming the library, if this build cannot read or write the file. */
 void format_require_library(const transfer *t);

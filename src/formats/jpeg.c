@@ -203,7 +203,8 @@ static file_content encode(transfer *t, const array *picture)
 const file_format format_jpeg = {
     .name = "JPEG",
     .extensions = "jpg jpeg",
-    .settings = "stored quality=",
+    .reading_settings = "stored",
+    .writing_settings = "quality=",
     .layout = LAYOUT_PICTURE,
     .recognises = recognises,
     .types = TYPE_BIT(W_U8),

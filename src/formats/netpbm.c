@@ -325,7 +325,7 @@ static file_content encode(transfer *t, const array *picture)
 #define NETPBM(extension, usual, other, channel_set)                                               \
     {                                                                                              \
         .name = "Netpbm", .extensions = extension,                                                 \
-        .settings = "stored page=", .layout = LAYOUT_PICTURE, .recognises = recognises,            \
+        .reading_settings = "stored page=", .layout = LAYOUT_PICTURE, .recognises = recognises,    \
         .types = TYPE_BIT(usual) | TYPE_BIT(other), .channels = channel_set, .usual_type = usual,  \
         .decode = decode, .encode = encode                                                         \
     }

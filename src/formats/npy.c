@@ -208,7 +208,6 @@ static file_content encode(transfer *t, const array *a)
 const file_format format_npy = {
     .name = "NumPy",
     .extensions = "npy",
-    .settings = "",
     .layout = LAYOUT_ARRAY,
     .recognises = recognises,
     .decode = decode,

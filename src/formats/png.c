@@ -114,6 +114,9 @@ static void read_picture(void *context)
     use_host_byte_order(c);
     png_read_update_info(c->png, c->info);
 
+    codec_admit(t, picture_describe_size(rows, columns),
+                (double)rows * (double)png_get_rowbytes(c->png, c->info), c->input.length,
+                UNBOUNDED_RATIO); /* a bit may now be four bytes */
     c->picture = picture_new(t, depth == 16 ? W_U16 : W_U8, rows, columns,
                              png_get_channels(c->png, c->info));
     png_read_image(c->png, rows_of(c->picture));
@@ -185,7 +188,7 @@ static file_content encode(transfer *t, const array *picture)
 const file_format format_png = {
     .name = "PNG",
     .extensions = "png",
-    .settings = "stored",
+    .reading_settings = "stored",
     .layout = LAYOUT_PICTURE,
     .recognises = recognises,
     .types = TYPE_BIT(W_U8) | TYPE_BIT(W_U16),

@@ -29,7 +29,8 @@ static file_content encode(transfer *t, const array *a)
 const file_format format_raw = {
     .name = "raw",
     .extensions = "raw bin yuv",
-    .settings = "big-endian skip=",
+    .reading_settings = "big-endian skip=",
+    .writing_settings = "big-endian",
     .layout = LAYOUT_FLAT,
     .decode = decode,
     .encode = encode,

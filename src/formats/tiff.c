@@ -227,7 +227,7 @@ static void admit_page(codec *c, const storage *s)
     double samples = rows * (double)round_up(s->columns, s->block_columns) * (double)s->channels;
     size_t stored = c->file.content.length;
     codec_admit(c->transfer, size, samples * s->bits / 8, stored, best_ratio_of(s->compression));
-    c->claimed_bytes += samples * s->bits / 8;
+    c->claimed_bytes += samples * s->form.bytes;
     codec_admit(c->transfer, size, c->claimed_bytes, stored, UNBOUNDED_RATIO);
     codec_require_memory(c->transfer, c->claimed_bytes);
 }
@@ -459,7 +459,8 @@ static file_content encode(transfer *t, const array *picture)
 const file_format format_tiff = {
     .name = "TIFF",
     .extensions = "tif tiff",
-    .settings = "stored page= pages",
+    .reading_settings = "stored page= pages",
+    .writing_settings = "pages",
     .layout = LAYOUT_PICTURE,
     .recognises = recognises,
     .types = ~TYPE_BIT(W_BOOL),

@@ -274,7 +274,8 @@ static file_content encode(transfer *t, const array *samples)
 const file_format format_wav = {
     .name = "WAV",
     .extensions = "wav",
-    .settings = "scaled rate= bits=",
+    .reading_settings = "scaled",
+    .writing_settings = "rate= bits=",
     .layout = LAYOUT_TABLE,
     .recognises = recognises,
     .types = TYPE_BIT(W_U8) | TYPE_BIT(W_I16) | TYPE_BIT(W_I32) | TYPE_BIT(W_F32) | TYPE_BIT(W_F64),
