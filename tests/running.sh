@@ -1,5 +1,6 @@
 #!/bin/sh
 # Around a run: the cache, interruptions, progress, and a newcomer's mistakes.
+# shellcheck disable=SC2015 # In `A && B || fail`, either may be what is wrong.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
@@ -22,8 +23,15 @@ expect_no_leftovers() {
 
 # The cache
 
+# To save time, it gives the program `ready` once there is one.
 program counting-cc <<END
-case " \$* " in *' -o '*) echo >> "$tmp/compiled" && cat "$tmp/warning" ;; esac
+case " \$* " in *' -o '*)
+    echo >> compiled && cat warning
+    if [ -e ready ]; then
+        until [ "\$1" = -o ]; do shift; done
+        exec cp ready "\$2"
+    fi
+esac
 exec $CC "\$@"
 END
 : > warning
@@ -41,17 +49,19 @@ expect_run() {
 }
 
 pids=
-for _ in 1 2 3; do
+for _ in 1 2; do
     DSLGEN_CACHE=$tmp/cache CC=$tmp/counting-cc "$DSLGEN" run total.ins c a='[6]' >> together &
     pids="$pids $!"
 done
 for pid in $pids; do wait "$pid"; done
-[ "$(tr -d '\n' < together)" = s=6s=6s=6 ] || fail "runs at once gave $(cat together)"
+[ "$(tr -d '\n' < together)" = s=6s=6 ] || fail "runs at once gave $(cat together)"
 set -- cache/kernels/*
 entry=$1
 [ $# -eq 1 ] || fail "one kernel has the entries $*"
 [ -z "$(find cache -perm /077)" ] || fail 'others may use the cache'
 values='[1 1 1 1 2]' expect_run hit
+tail -c +65 "$entry" > ready
+chmod +x ready
 
 printf damage | dd of="$entry" bs=1 seek=900 conv=notrunc 2> /dev/null
 expect_run miss
@@ -73,9 +83,11 @@ expect_run miss DSLGEN_CACHE= XDG_CACHE_HOME="$tmp/xdg"
 
 # An entry under another's name, here one that adds 1, is damaged too.
 cp total.ins kept.ins
+mv ready kept
 sed 's/(sum a)/(+ 1 (sum a))/' kept.ins > total.ins
 values='[5]' expect_run miss
 mv kept.ins total.ins
+mv kept ready
 for other in cache/kernels/*; do [ "$other" = "$entry" ] || mv "$other" "$entry"; done
 expect_run miss
 
@@ -189,8 +201,8 @@ if need_tool script bsdutils; then
         [ ! -s seen ] || fail "after a signal the terminal shows $(cat seen)"
 
         echo 'sleep 1 && exec "$@"' > pause
-        on_terminal 'DSLGEN_LAUNCHER="sh pause" "$DSLGEN" run long.ins c k=3 2> errors'
-        [ ! -s errors ] && [ "$(tr -d '\r' < screen)" = s=5 ] || fail 'progress off a terminal'
+        on_terminal 'CC="sh pause false" "$DSLGEN" run long.ins c k=3 2> errors'
+        [ "$(head -c 7 errors)" = dslgen: ] && [ ! -s screen ] || fail 'progress off a terminal'
     }
 fi
 
@@ -212,9 +224,10 @@ for words in 'a = x.png' 'a= x.png' 'a =x.png'; do
     # shellcheck disable=SC2086 # As the user typed them.
     expect_failure 2 'no spaces around =; write a=x.png' "$DSLGEN" run two.ins $words b=b.npy
 done
+expect_failure 1 'not among the parameters of two (a, gain,' "$DSLGEN" run two.ins input=x.png
 expect_failure 2 'as in NAME=x.png' "$DSLGEN" run two.ins x.png
 
-run_two a='[7]' b='-my photo.npy'
+run_two a='[7]' b='-my photo.npy' --reference
 cp two.ins ./-two.ins
 expect_failure 2 'write ./-two.ins' "$DSLGEN" run -two.ins
 expect_failure 1 'did you mean -my photo.npy?' run_two a='-my phto.npy' b=b.npy

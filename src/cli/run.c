@@ -7,6 +7,8 @@
 #include "run/driver.h"
 #include "run/literal.h"
 
+#include <string.h>
+
 static void load_kernel(void *context)
 {
     call_load_kernel(context);
@@ -20,7 +22,8 @@ static void keep_intermediate(call *c, const assignment *given)
         call_refuse_name(before, given->name);
     PUSH(c->request.kept, given->name);
     const char *error = diag_catch(load_kernel, c);
-    if (error && !call_nearest_parameter(before, given->name).best)
+    if (error && !strstr(error, "has no value called") &&
+        !call_nearest_parameter(before, given->name).best)
         diag_rethrow(error);
     if (error || bind_find(c->kernel, given->name) < 0)
         call_refuse_name(before, given->name);

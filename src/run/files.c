@@ -15,7 +15,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { LONGEST_CHAIN_OF_LINKS = 40, OPEN_DIRECTORIES = 16 };
+enum { LONGEST_CHAIN_OF_LINKS = 40, OPEN_DIRECTORIES = 16, NEXT_TO_NO_BYTES = 1 << 20 };
 
 /* Paths */
 
@@ -75,7 +75,8 @@ bool files_is_stream(const char *path)
 bool files_is_disk_full(const char *path)
 {
     struct statvfs disk;
-    return statvfs(path, &disk) == 0 && disk.f_blocks && disk.f_bavail < 2;
+    return statvfs(path, &disk) == 0 && disk.f_blocks &&
+           disk.f_bavail * disk.f_frsize < NEXT_TO_NO_BYTES;
 }
 
 /* Messages */

@@ -105,7 +105,7 @@ static void report(const char *who, process_result result, const char *log, cons
                                                      strsignal(result.signal))
                                        : text_format("failed with status %d", result.status);
     /* On a full disk, even the complaint is lost. */
-    bool is_full = files_is_disk_full(log);
+    bool is_full = !*text && !result.signal && files_is_disk_full(log);
     const char *advice =
         toolchain_advice(is_full ? strerror(ENOSPC) : text_format("%s %s", ending, text));
     advice = *advice ? advice : otherwise;

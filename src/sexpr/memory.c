@@ -64,7 +64,7 @@ enum { FIRST_HEAP_BYTES = 64 << 20 };
 static void *checked(void *memory)
 {
     if (!memory)
-        diag_fail(NULL, "out of memory");
+        diag_fail(NULL, "out of memory; try smaller inputs or sizes, or free some");
     return memory;
 }
 
