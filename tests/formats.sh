@@ -56,5 +56,9 @@ expect_failure 1 'do not fit in 24 bits' run sound.ins x="$sound" z=z.wav
 run sound.ins x="$sound" y=wav,rate=258:y.wav z=wav,bits=32:z.wav 2> said
 expect_text said '8000 Hz, like that of x, whose length differs'
 [ "$(od -An -tu1 -j24 -N2 y.wav | xargs)" = '2 1' ] || fail 'the rate was not set'
+stereo=$SRCDIR/tests/formats/files/stereo-i16.wav
+expect_failure 1 'pick one, as in wav,channel=1:' run sound.ins x="$stereo" y=y.csv
+run sound.ins x="wav,channel=2:$stereo" y=y.csv
+expect_table y.csv 32767 -1
 run copy.ins a="wav,scaled:$SRCDIR/tests/formats/files/u8.wav" b=b.csv
 expect_table b.csv -1 0 0.9921875

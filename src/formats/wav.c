@@ -183,6 +183,24 @@ static void read_samples(void *context)
     }
 }
 
+static array *chosen_channels(const transfer *t, array *sound)
+{
+    int64_t frames = sound->extents[0], channels = sound->extents[1];
+    int64_t chosen = codec_number(t, "channel", 1, channels, 0);
+    if (!chosen && channels > 1 && t->declared->rank < 2)
+        codec_fail(
+            t,
+            "it has %" PRId64
+            " channels, but %s takes one; declare it (frames channels), or pick one, as in %s",
+            channels, t->declared->name, codec_spelled_with(t, "channel=1"));
+    if (!chosen)
+        return sound;
+    array *one = codec_new_array(t, sound->type, 2, (int64_t[]){frames, 1});
+    for (int64_t i = 0; i < frames; i++)
+        array_set(one, i, array_get(sound, i * channels + chosen - 1));
+    return one;
+}
+
 static array *decode(transfer *t, file_content content)
 {
     require_whole(t, content);
@@ -196,7 +214,7 @@ static array *decode(transfer *t, file_content content)
     else if (t->sound->rate != c.info.samplerate)
         codec_note(t, "its rate is %d Hz, but that of %s is %" PRId64, c.info.samplerate,
                    t->sound->name, t->sound->rate);
-    return c.samples;
+    return chosen_channels(t, c.samples);
 }
 
 /* Writing */
@@ -274,7 +292,7 @@ static file_content encode(transfer *t, const array *samples)
 const file_format format_wav = {
     .name = "WAV",
     .extensions = "wav",
-    .reading_settings = "scaled",
+    .reading_settings = "scaled channel=",
     .writing_settings = "rate= bits=",
     .layout = LAYOUT_TABLE,
     .recognises = recognises,

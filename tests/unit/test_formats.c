@@ -309,7 +309,7 @@ START_TEST(tells_formats_by_name)
     ck_assert(format_file("a.Tiff.GZ").is_gzipped && format_file("csv.gz:a").is_gzipped);
     ck_assert(!format_names_file("1.5") && !format_names_file("a.gz"));
     ASSERT_FAILS(find_named, "a.gif", "npy png jpg jpeg tif tiff");
-    ASSERT_FAILS(find_named, "wav,rate=1:a", "settings for reading WAV: scaled");
+    ASSERT_FAILS(find_named, "wav,rate=1:a", "settings for reading WAV: scaled channel=");
 }
 END_TEST
 
