@@ -6,7 +6,7 @@
 python=$SRCDIR/build/python/bin/python
 [ -x "$python" ] || python=python3
 "$python" -c 'import numpy' 2> /dev/null || need_tool numpy python3-numpy || skip 'there is no numpy'
-export CFLAGS=-O0 PYTHONPATH="$tmp" PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
+export DSLGEN CFLAGS=-O0 PYTHONPATH="$tmp" PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
 
 "$DSLGEN" "$SRCDIR/tests/python/kernels.ins" c -o kernels.c --python
 "$python" "$SRCDIR/tests/python/calls.py"

@@ -124,8 +124,10 @@ const char *fingerprint_of(const toolchain *tools, text_vector sources, text_vec
     /* The preprocessor shows neither a pragma that it obeys itself nor what link flags enable. */
     for (int i = 0; i < sources.count; i++)
         add_field(&facts, digest_of(files_read(sources.items[i])));
-    for (const char *const *name = variables; *name; name++)
-        add_field(&facts, getenv(*name) ? getenv(*name) : "");
+    for (const char *const *name = variables; *name; name++) {
+        const char *value = getenv(*name);
+        add_field(&facts, value ? value : "");
+    }
     add_machine(&facts);
     return digest_of(files_text(text_of(&facts)));
 }

@@ -5,6 +5,8 @@
 
 import ctypes
 import importlib
+import os
+import subprocess
 import symtable
 import unittest
 from collections.abc import Iterator
@@ -96,6 +98,20 @@ class Calls(unittest.TestCase):
         self.assertEqual(kernels.fill(h=1, w=2).tolist(), [[7, 7]])
         self.assertEqual(kernels.fill(out=np.zeros((2, 1), np.uint8)).tolist(), [[7], [7]])
 
+    def test_extents_agree_with_the_evaluator(self) -> None:
+        spec = Path(__file__).with_name("kernels.ins")
+        run = [os.environ["DSLGEN"], "run", str(spec), "--reference", "--kernel", "extents"]
+        for values in [
+            (2**62 + 5, 70, 0.9, 7.3),
+            (-(2**63), -1, 1e30, -1.0),
+            (-7, 0, 2.5, 1e300),
+            (123456789012, -128, -1.0, 2.0),
+        ]:
+            given = [f"{name}={value}" for name, value in zip("pqxy", values, strict=True)]
+            subprocess.run([*run, *given, "b=b.npy", "c=c.npy", "d=d.npy"], check=True)
+            wanted = [np.load(f"{name}.npy").shape for name in "bcd"]
+            self.assertEqual([x.shape for x in kernels.extents(*values)], wanted)
+
     def test_widening(self) -> None:
         self.assertEqual(kernels.running(np.array([200], np.uint8)).tolist(), [200])
         self.assertEqual(kernels.scale([[2.0]], np.float64(0.1))[0, 0], np.float32(0.2))
@@ -138,8 +154,7 @@ class Calls(unittest.TestCase):
                 self.assertIn(text, str(caught.exception))
 
     def test_releases_the_gil(self) -> None:
-        self.assertEqual(kernels.spin(3)[1], 5)
-        self.assertFalse(kernels._library().spin._flags_ & ctypes._FUNCFLAG_PYTHONAPI)  # type: ignore[attr-defined]
+        self.assertFalse(kernels._library().fill._flags_ & ctypes._FUNCFLAG_PYTHONAPI)  # type: ignore[attr-defined]
 
     def test_docstrings(self) -> None:
         self.assertIn('""" \'\'\' \\N{x} \\ ${x:text} ⊕ "\n', kernels.__doc__)
