@@ -80,7 +80,7 @@ static bool take_decimal(scanner *s, char mark, numeral *n)
     if (!take(s, "e", "e"))
         return true;
     take_sign(s);
-    return take_digits(s) > 0;
+    return take_digits(s) > 0 && !n->has_groups; /* nobody means 1200e3 by 1.200e3 */
 }
 
 bool numeral_read(const char *text, size_t length, char mark, numeral *n)

@@ -66,6 +66,7 @@ static const struct {
     {"", W_F64, 1, "1,234;5\n", "!\"1,234\" may have a decimal mark or a mark between thousands"},
     {"", W_F64, 1, "\"1,234\",5\n", "!csv,decimal-point:x or csv,decimal-comma:x"},
     {"", W_F64, 1, "1.234;5\n", "!may have a decimal mark"},
+    {"", W_F64, 1, "1.200E+03;5\n", "f64 (2) 1200.0 5.0: "},
     {"", W_F64, 1, "1.234,5\n", "f64 (2) 1.234 5.0: "},
     {"", W_F64, 1, "1.234\n", "f64 (1) 1.234: the point in \"1.234\" is read as a decimal point"},
     {"", W_F64, 1, "1,234;0,125\n", "f64 (2) 1.234 0.125: " COMMAS},
