@@ -194,6 +194,7 @@ libdslgen_a_SOURCES = \
 	src/run/trial.c \
 	src/run/tune.c \
 	src/run/values.c \
+	src/sexpr/budget.c \
 	src/sexpr/diag.c \
 	src/sexpr/interruption.c \
 	src/sexpr/json.c \
@@ -208,6 +209,7 @@ libdslgen_a_SOURCES = \
 	src/spec/calls.c \
 	src/spec/check.c \
 	src/spec/iteration.c \
+	src/spec/limits.c \
 	src/spec/literals.c \
 	src/spec/locals.c \
 	src/spec/manual.c \
@@ -307,6 +309,7 @@ shell_tests = \
 	tests/instructions.sh \
 	tests/interface.sh \
 	tests/language-reference.sh \
+	tests/limits.sh \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \

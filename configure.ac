@@ -10,6 +10,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SUBST([ARFLAGS], [cr])
 AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG],
   [m4_fatal([pkg-config is missing; on Debian or Ubuntu, install pkg-config])])

@@ -118,16 +118,20 @@ static void dispatch(void *context)
         chosen->run(arguments[0], words + (chosen->name != NULL));
 }
 
-int main(int count, char **arguments)
+static int run_command_line(void *arguments)
 {
-    memory_start();
     /* A file that passes the size limit is then a write error, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     progress_allow();
-    const char *error = diag_catch(dispatch, count ? arguments : (char *[]){"dslgen", NULL});
+    const char *error = diag_catch(dispatch, arguments);
     progress_end();
     fputs(options_report(), stderr);
     if (error)
         fputs(error, stderr);
     return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int count, char **arguments)
+{
+    return memory_run_program(run_command_line, count ? arguments : (char *[]){"dslgen", NULL});
 }

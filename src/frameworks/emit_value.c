@@ -267,8 +267,9 @@ static term *compute(c_block *b, term *t, bool wants_name)
     if (extends_chain(b, t))
         return chain(b, t, t->label);
     term *value = operation(b, t, NULL);
-    bool is_wide = print_c_width(value) > (is_vector(t) ? WIDEST_VECTOR_OPERAND : WIDEST_OPERAND);
-    return wants_name || (is_wide && t != b->root) ? declare(b, t, value) : value;
+    int widest = is_vector(t) ? WIDEST_VECTOR_OPERAND : WIDEST_OPERAND;
+    return wants_name || (t != b->root && print_c_width(value) > widest) ? declare(b, t, value)
+                                                                         : value;
 }
 
 static term *compound_value(c_block *b, term *t)

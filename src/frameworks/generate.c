@@ -20,6 +20,7 @@
 #include "sexpr/printer.h"
 #include "spec/calls.h"
 #include "spec/check.h"
+#include "spec/limits.h"
 #include "spec/meaning.h"
 #include "spec/operator.h"
 #include "spec/platform.h"
@@ -134,6 +135,62 @@ static bool has_directives(engine *e)
     return backchain_holds(e, LIST(term_symbol("line-directives")));
 }
 
+/* Budgets. On an ordinary machine the first lasts under 2 seconds, and both fit in 1 GB. */
+
+static const int64_t checking_work = 600000000, design_work = 3000000000;
+
+typedef struct {
+    generator *generator;
+    const char *phase;
+    int kernel;
+    const signature *signature;
+    term *program;
+} task;
+
+_Noreturn static void refuse(void *context)
+{
+    const generator *g = ((const task *)context)->generator;
+    const engine *e = g->engine;
+    const source_position *where = engine_origin(e, NULL);
+    if (!where && g->statements)
+        where = term_last(g->statements)->origin;
+    if (!where)
+        where = &(source_position){g->request.spec, 0};
+    if (!e->current_phase)
+        diag_fail(where, "reading this takes more work than the limit allows");
+    diag_fail(where,
+              "this spec is too large: in the phase %s, it takes more work than the limit allows; "
+              "say what repeats with iterate or forall, or divide it among files",
+              e->current_phase->name->text);
+}
+
+static void load_and_check(void *context)
+{
+    generator *g = ((task *)context)->generator;
+    const generate_request *request = &g->request;
+    engine *e = g->engine;
+    g->statements = spec_read(e, request->spec);
+    limits_check_statements(g->statements);
+    g->platform_file = platform_file(request);
+    g->platform = platform_attempt(e, g->platform_file);
+    pack_check_calls(e);
+    audit_rules(e, false);
+    calls_check_meanings(e, false);
+    if (!g->notes && (request->keep_history || has_directives(e)))
+        g->notes = provenance_new();
+    if (g->notes)
+        provenance_follow(g->notes, e, g->statements);
+    for (int i = 0; i < request->disabled.count; i++)
+        engine_disable(e, request->disabled.items[i]);
+    e->watch = request->watch;
+    watch_start(e);
+    watch_lap(e->watch, "load", "reading the packs, the spec and the platform");
+    limits_check_program(e, phases_run(e, g->statements, "expand"));
+    g->checked = phases_run(e, g->statements, "check");
+    g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
+    check_request(g, request);
+}
+
 /* `notes` are those of the file that this makes a part of, or NULL. */
 static generator *new_generator(const generate_request *request, provenance *notes)
 {
@@ -150,23 +207,8 @@ static generator *new_generator(const generate_request *request, provenance *not
     e->keeps_history = request->keep_history;
     for (int i = 0; i < request->kept.count; i++)
         terms_add(&e->kept_names, term_symbol(request->kept.items[i]));
-    g->statements = spec_read(e, request->spec);
-    g->platform_file = platform_file(request);
-    g->platform = platform_attempt(e, g->platform_file);
-    pack_check_calls(e);
-    audit_rules(e, false);
-    calls_check_meanings(e, false);
-    g->notes = !notes && (request->keep_history || has_directives(e)) ? provenance_new() : notes;
-    if (g->notes)
-        provenance_follow(g->notes, e, g->statements);
-    for (int i = 0; i < request->disabled.count; i++)
-        engine_disable(e, request->disabled.items[i]);
-    e->watch = request->watch;
-    watch_start(e);
-    watch_lap(e->watch, "load", "reading the packs, the spec and the platform");
-    g->checked = generator_phase_result(g, "check");
-    g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
-    check_request(g, request);
+    g->notes = notes;
+    budget_run(checking_work, load_and_check, refuse, &(task){.generator = g});
     return g;
 }
 
@@ -190,12 +232,21 @@ int generator_kernel_count(const generator *g)
     return g->checked->count - 1;
 }
 
-const signature *generator_signature(generator *g, int kernel)
+static void find_signature(void *context)
 {
-    term *checked = g->checked->items[kernel + 1];
+    task *t = context;
+    generator *g = t->generator;
+    term *checked = g->checked->items[t->kernel + 1];
     g->engine->facts = facts_of_kernel(g->engine, checked);
     term *body = shown_remove(meaning_open(g->engine, checked->items[KERNEL_BODY]));
-    return signature_of(g->engine, term_with(checked, KERNEL_BODY, body));
+    t->signature = signature_of(g->engine, term_with(checked, KERNEL_BODY, body));
+}
+
+const signature *generator_signature(generator *g, int kernel)
+{
+    task t = {g, .kernel = kernel};
+    budget_run(design_work, find_signature, refuse, &t);
+    return t.signature;
 }
 
 const char *generator_function_name(const generator *g, int kernel)
@@ -203,9 +254,17 @@ const char *generator_function_name(const generator *g, int kernel)
     return g->function_names->items[kernel]->text;
 }
 
+static void run_phases(void *context)
+{
+    task *t = context;
+    t->program = phases_run(t->generator->engine, t->generator->statements, t->phase);
+}
+
 term *generator_phase_result(generator *g, const char *phase_name)
 {
-    return phases_run(g->engine, g->statements, phase_name);
+    task t = {g, .phase = phase_name};
+    budget_run(design_work, run_phases, refuse, &t);
+    return t.program;
 }
 
 static c_files whole_files(generator *g, const char *title)
@@ -256,16 +315,21 @@ static void read_notes(generator *g)
     files->source = directives_add(files->source, &g->lines, name);
 }
 
+static void make_files(void *context)
+{
+    generator *g = ((task *)context)->generator;
+    const char *title =
+        CALL(g->engine, "file-comment", term_string(g->spec_name), g->platform)->text;
+    const term *parts = platform_parts(g->engine, g->platform);
+    g->files = parts->count ? files_in_parts(g, parts, title) : whole_files(g, title);
+    if (g->notes)
+        read_notes(g);
+}
+
 static const c_files *files_of(generator *g)
 {
-    if (!g->files.source) {
-        const char *title =
-            CALL(g->engine, "file-comment", term_string(g->spec_name), g->platform)->text;
-        const term *parts = platform_parts(g->engine, g->platform);
-        g->files = parts->count ? files_in_parts(g, parts, title) : whole_files(g, title);
-        if (g->notes)
-            read_notes(g);
-    }
+    if (!g->files.source)
+        budget_run(design_work, make_files, refuse, &(task){.generator = g});
     return &g->files;
 }
 

@@ -1,5 +1,7 @@
 #include "infer/fourier_motzkin.h"
 
+#include "sexpr/budget.h"
+
 /* Each elimination may square the number of rows. Leaving rows out only proves less. */
 enum { MOST_ROWS = 300 };
 
@@ -15,6 +17,7 @@ static bool same_coefficients(const exact *a, const exact *b, int unknowns)
 static void keep_row(inequalities *system, exact *row)
 {
     int n = system->unknowns;
+    budget_spend((int64_t)system->rows.count * n);
     for (int i = 0; i < system->rows.count; i++) {
         if (same_coefficients(system->rows.items[i], row, n)) {
             if (exact_compare(row[n], system->rows.items[i][n]) < 0)

@@ -8,6 +8,9 @@
 /* Each minimum or maximum doubles the cases; past these, an atom is known by its range alone. */
 enum { MOST_SPLITS = 4, MOST_UNKNOWNS = 16 };
 
+/* Elimination costs about the fourth power of the atoms. Leaving facts out only proves less. */
+enum { MOST_GATHERED = 32 };
+
 typedef VECTOR(linear) linear_vector;
 
 /* The inequalities that bear on one goal. */
@@ -95,7 +98,7 @@ static bool bears_on(const linear *fact, const term *atom)
     return false;
 }
 
-/* Follows the atoms of the goal to every fact that is connected with them. */
+/* Follows the atoms of the goal to the facts that are connected with them, nearest first. */
 static void gather(problem *p)
 {
     const facts *known = p->known;
@@ -103,7 +106,7 @@ static void gather(problem *p)
     for (int next = 0; next < p->atoms.count; next++) {
         term *atom = p->atoms.items[next];
         describe_atom(p, atom);
-        for (int i = 0; i < known->constraints.count; i++) {
+        for (int i = 0; i < known->constraints.count && p->atoms.count < MOST_GATHERED; i++) {
             if (!used[i] && bears_on(&known->constraints.items[i], atom)) {
                 used[i] = true;
                 add_certain(p, known->constraints.items[i]);

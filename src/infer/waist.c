@@ -41,10 +41,12 @@ term *waist_free_variables(term *t)
     term_vector found = {0};
     if (t->kind == TERM_VARIABLE)
         terms_add(&found, t);
-    FOR_ITEMS (item, t)
+    FOR_ITEMS (item, t) {
+        term_vector earlier = found; /* one item's own variables are distinct already */
         FOR_ITEMS (variable, waist_free_variables(item))
-            if (!terms_have(&found, variable) && !binds(t, variable))
+            if (!terms_have(&earlier, variable) && !binds(t, variable))
                 terms_add(&found, variable);
+    }
     return t->free_variables = terms_list(&found);
 }
 

@@ -147,6 +147,7 @@ typedef struct goal {
 
 static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then);
 static bool resume(const goal *g, match_frame *frame);
+static bool is_constant(const term *constant, const term *subject);
 
 /* A failure that is the pattern's own, and not that of one of its parts. Gives false. */
 static bool missed(const pattern *p, int progress, term *subject, match_frame *frame)
@@ -156,6 +157,19 @@ static bool missed(const pattern *p, int progress, term *subject, match_frame *f
         *miss = (match_miss){p, progress, subject->plain ? subject : term_rest(subject, 0),
                              scope_copy_frame(frame)};
     return false;
+}
+
+/* Whether the next item has the wrong head. To see that before a segment's list is made keeps the
+   search of a long list linear. */
+static bool is_hopeless(const goal *g)
+{
+    budget_spend(5);
+    const term *wanted =
+        g->part < g->whole->parts.count ? pattern_head(g->whole->parts.items[g->part]) : NULL;
+    if (!wanted || g->item == g->subject->count)
+        return false;
+    const term *item = g->subject->items[g->item];
+    return !item->count || !is_constant(wanted, item->items[0]);
 }
 
 /* A segment tries its shortest length first. */
@@ -172,6 +186,8 @@ static bool match_segment(const goal *g, match_frame *frame)
     int longest = g->subject->count - g->item - singles;
     for (int length = is_last_segment ? longest : 0; length >= 0 && length <= longest; length++) {
         goal rest = {g->whole, g->part + 1, g->subject, g->item + length, g->then};
+        if (!frame->miss && is_hopeless(&rest))
+            continue;
         if (binding->kind == PATTERN_ANYTHING
                 ? resume(&rest, frame)
                 : match(binding, term_list(g->subject->items + g->item, length), frame, &rest))
@@ -243,6 +259,7 @@ static bool is_constant(const term *constant, const term *subject)
 
 static bool match(const pattern *p, term *subject, match_frame *frame, const goal *then)
 {
+    budget_spend(10);
     switch (p->kind) {
     case PATTERN_CONSTANT:
         return is_constant(p->constant, subject) ? resume(then, frame)

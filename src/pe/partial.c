@@ -330,14 +330,14 @@ const helper pe_helpers[] = {
 term *pe_each_kernel(engine *e, term *program, term *(*change)(facts *known, term *body))
 {
     facts *outer = e->facts;
-    for (int k = 1; k < program->count; k++) {
-        term *kernel = program->items[k];
+    term_vector kernels = {0};
+    FOR_OPERANDS (kernel, program) {
         e->facts = facts_of_kernel(e, kernel);
         term *body = change(e->facts, kernel->items[KERNEL_BODY]);
-        program = term_with(program, k, term_with(kernel, KERNEL_BODY, body));
+        terms_add(&kernels, term_with(kernel, KERNEL_BODY, body));
     }
     e->facts = outer;
-    return program;
+    return term_inherit(terms_form(W_PROGRAM, &kernels), program);
 }
 
 static term *partially_evaluate(engine *e, term *program)

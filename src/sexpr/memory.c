@@ -1,9 +1,12 @@
 #include "sexpr/memory.h"
 
+#include "sexpr/budget.h"
 #include "sexpr/diag.h"
 
 #include <gc.h>
 #include <gmp.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,15 +71,22 @@ static void *checked(void *memory)
     return memory;
 }
 
+static void owe_for(size_t size)
+{
+    budget_owe(10 + (size < UINT32_MAX ? (int64_t)size / 2 : UINT32_MAX));
+}
+
 void *memory_allocate(size_t count, size_t size)
 {
     if (count > 1 && size && count >= SIZE_MAX / size)
         return checked(NULL);
+    owe_for(count * size);
     return checked(SCANNED(count && size ? count * size : 1));
 }
 
 void *memory_allocate_bytes(size_t size)
 {
+    owe_for(size);
     return memset(checked(UNSCANNED(size ? size : 1)), 0, size);
 }
 
@@ -113,4 +123,48 @@ void memory_start(void)
     GC_expand_hp(FIRST_HEAP_BYTES);
     GC_set_free_space_divisor(1); /* most terms live to the end, so collecting often gains little */
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
+}
+
+/* A stack of our own */
+
+/* Several times what a pass needs for the deepest term. Only what is used takes memory. */
+enum { STACK_BYTES = 64 << 20 };
+
+typedef struct {
+    int (*body)(void *);
+    void *context;
+    sigset_t signals;
+    int status;
+} program;
+
+static void *run_program(void *context)
+{
+    program *p = context;
+    struct GC_stack_base bottom = {.mem_base = &bottom};
+#if GC_VERSION_MAJOR * 100 + GC_VERSION_MINOR >= 802
+    GC_set_stackbottom(NULL, &bottom);
+#else
+    GC_stackbottom = bottom.mem_base;
+#endif
+    pthread_sigmask(SIG_SETMASK, &p->signals, NULL);
+    memory_start();
+    p->status = p->body(p->context);
+    return NULL;
+}
+
+/* The first thread only waits, and leaves every signal to the second. */
+int memory_run_program(int (*body)(void *), void *context)
+{
+    program p = {.body = body, .context = context};
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &p.signals);
+    pthread_attr_t large;
+    pthread_t thread;
+    if (pthread_attr_init(&large) == 0 && pthread_attr_setstacksize(&large, STACK_BYTES) == 0 &&
+        pthread_create(&thread, &large, run_program, &p) == 0)
+        pthread_join(thread, NULL);
+    else
+        run_program(&p);
+    return p.status;
 }

@@ -7,6 +7,10 @@
 /* Starts the collector and hands it GMP's memory. Call it first in main. */
 void memory_start(void);
 
+/* The same, and then runs `body` on a stack that has room for the deepest term, whatever limit the
+   user's shell sets. Gives what `body` gives. */
+int memory_run_program(int (*body)(void *), void *context);
+
 /* Zeroed memory that may hold pointers. */
 void *memory_allocate(size_t count, size_t size);
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 500 };
+enum { DEEPEST_NESTING = 500, MOST_FORMS = 300000, LONGEST_TOKEN = 1000 };
 
 static const char digits[] = "0123456789";
 static const char triple_quote[] = "\"\"\"";
@@ -14,7 +14,7 @@ static const char triple_quote[] = "\"\"\"";
 typedef struct {
     const source_file *file;
     size_t at;
-    int depth;
+    int depth, forms;
 
     /* The first list in the form in hand that, by the indentation after it, should have ended. */
     size_t suspect_start, suspect_end;
@@ -195,6 +195,8 @@ static term *read_token(reader *r, const source_position *where)
         text_add_bytes(&token, rest(r), length);
         r->at += length;
     }
+    if (token.length > LONGEST_TOKEN)
+        diag_fail(where, "this word is longer than %d bytes, which is the limit", LONGEST_TOKEN);
     term *number = number_from(text_of(&token), where);
     return number ? number : term_symbol(text_of(&token));
 }
@@ -343,6 +345,11 @@ static term *read_form(reader *r)
     if (++r->depth > DEEPEST_NESTING)
         diag_fail(where, "brackets nest more than %d deep here, which is the limit",
                   DEEPEST_NESTING);
+    if (++r->forms > MOST_FORMS)
+        diag_fail(where,
+                  "this text has more than %d words, numbers and lists, which is the limit; make a "
+                  "large array an input",
+                  MOST_FORMS);
     term *form = read_unplaced(r, where);
     r->depth--;
     return term_at(form, where);

@@ -7,6 +7,7 @@ struct table_entry {
 
 static struct table_entry *find_entry(const term_table *table, const term *key)
 {
+    budget_spend(8);
     uint32_t at = (key->id * 0x9E3779B1U >> 7) & (table->capacity - 1);
     while (table->entries[at].key && table->entries[at].key != key)
         at = (at + 1) & (table->capacity - 1);

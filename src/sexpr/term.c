@@ -87,11 +87,13 @@ static term **copy_items(term *const *items, int count)
 
 static term *intern(const term *wanted)
 {
+    budget_spend(20);
     if (2 * heap.used >= heap.capacity)
         grow_heap();
     term **slot = find_slot(wanted);
     if (*slot)
         return *slot;
+    budget_owe(4 * (int64_t)(sizeof *wanted + (size_t)wanted->count * sizeof(term *)));
     term *made = copy_of(wanted);
     made->plain = made;
     if (made->kind == TERM_LIST)
@@ -183,6 +185,7 @@ term *term_list(term *const *items, int count)
     term wanted = {.kind = TERM_LIST, .count = count, .hash = 3, .items = (term **)items};
     const source_position *origin = NULL;
     bool is_plain = true;
+    budget_spend(4 * (int64_t)count);
     for (int i = 0; i < count; i++) {
         wanted.hash = mix(wanted.hash, items[i]->hash);
         wanted.has_unknown |= items[i]->has_unknown;
@@ -193,8 +196,11 @@ term *term_list(term *const *items, int count)
         is_plain &= items[i]->plain == items[i];
     }
     if (wanted.depth > DEEPEST_TERM)
-        diag_fail(origin, "this expression is more than %d operations deep, which is the limit",
-                  DEEPEST_TERM);
+        diag_fail(
+            origin,
+            "with its names and operators expanded, this expression is more than %d levels "
+            "deep, which is the limit; say what repeats with iterate, or with sum over binders",
+            DEEPEST_TERM);
     wanted.head = count ? items[0]->word : W_NONE;
     if (is_plain)
         return intern(&wanted);
@@ -266,6 +272,7 @@ term *term_inherit(term *result, const term *replaced)
 term *term_map(term *list, term *(*change)(void *context, term *item), void *context)
 {
     term **items = NULL;
+    budget_spend(5 * (int64_t)list->count);
     for (int i = 0; i < list->count; i++) {
         term *item = change(context, list->items[i]);
         if (item != list->items[i] && !items)
@@ -293,6 +300,7 @@ bool term_is_keyword(const term *t)
 
 int term_find(const term *list, const term *item)
 {
+    budget_spend(list->count);
     for (int i = 0; i < list->count; i++)
         if (term_equal(list->items[i], item))
             return i;
@@ -312,6 +320,7 @@ void terms_add_all(term_vector *vector, const term *list, int first)
 
 bool terms_have(const term_vector *vector, const term *item)
 {
+    budget_spend(vector->count);
     for (int i = 0; i < vector->count; i++)
         if (term_equal(vector->items[i], item))
             return true;

@@ -6,6 +6,7 @@
 #ifndef DSLGEN_SEXPR_TERM_H
 #define DSLGEN_SEXPR_TERM_H
 
+#include "sexpr/budget.h"
 #include "sexpr/diag.h"
 #include "sexpr/memory.h"
 
@@ -175,6 +176,7 @@ typedef struct {
 
 static inline term *term_cursor_next(term_cursor *cursor)
 {
+    budget_spend(3);
     return cursor->at < cursor->list->count ? cursor->list->items[cursor->at++] : NULL;
 }
 

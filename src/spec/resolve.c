@@ -13,8 +13,8 @@
 spec_name *scope_lookup(const spec_scope *scope, const term *name)
 {
     spec_name *found = scope->names;
-    while (found && !term_equal(found->name, name))
-        found = found->earlier;
+    for (; found && !term_equal(found->name, name); found = found->earlier)
+        budget_spend(4);
     return found;
 }
 
@@ -140,7 +140,12 @@ static term *resolve_function_call(const spec_scope *scope, const spec_name *fun
         diag_fail(call->origin, "%s takes %d operand%s, not %d", name, wanted,
                   wanted == 1 ? "" : "s", call->count - 1);
     term *arguments = term_rest(resolve_each(scope, call->items[0], call, 1), 1);
-    return waist_substitute(function->value, function->parameters, arguments);
+    /* Equal calls share one expansion, or defines that each call the last twice would double. */
+    term *key = LIST(function->value->plain, function->parameters, arguments->plain);
+    if (!engine_find(scope->engine, "expansion", key))
+        engine_register(scope->engine, "expansion", key,
+                        waist_substitute(function->value, function->parameters, arguments));
+    return engine_find(scope->engine, "expansion", key);
 }
 
 /* Operators */

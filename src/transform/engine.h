@@ -20,6 +20,9 @@ typedef struct {
 
 enum { ANY_NUMBER = -1 };
 
+/* Of rules and functions, in one step of a phase. */
+enum { MOST_FIRINGS = 750000 };
+
 /* An algorithm that a phase lists among its steps. It takes the program and gives the next. */
 typedef struct {
     const char *name;
@@ -71,6 +74,7 @@ struct engine {
     const rule *at_work; /* the innermost of the users' rules that is being applied, or NULL */
     VECTOR(const rule *) suspects; /* the users' rules that have rewritten the program */
     int call_depth, expansion_depth;
+    int firings_left; /* in this step of a phase; outside one, 0 */
     diag_list errors; /* in the platform and the spec, until the spec has been checked */
     bool warns_of_overflow;
     term_vector kept_names;  /* of intermediate values that become outputs too */

@@ -17,7 +17,10 @@ typedef struct {
 static void make_declaration(void *context)
 {
     const declaration *d = context;
+    const term *outer = d->engine->subject;
+    d->engine->subject = d->form;
     d->kind->declare(d->engine, d->form);
+    d->engine->subject = outer;
 }
 
 /* "the rule add-zero"; NULL for a declaration that has no name, or that holds others. */

@@ -134,7 +134,9 @@ static term *run_phase(engine *e, const phase *p, term *program)
     e->current_phase = p;
     FOR_ITEMS (step, p->steps) {
         const pass *algorithm = table_get(&e->passes, step->plain);
+        e->firings_left = MOST_FIRINGS;
         program = algorithm->run(e, program);
+        e->firings_left = 0;
         watch_lap(e->watch, p->name->text, step->text);
     }
     const term *culprit = p->grammar ? grammar_check(e, p->grammar, program) : NULL;

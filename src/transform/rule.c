@@ -182,6 +182,15 @@ static bool is_disabled(const engine *e, const rule *r)
     return terms_have(&e->disabled_rules, r->name) && r->flavour <= RULE_DEFERRED;
 }
 
+_Noreturn static void too_many_firings(const engine *e, const rule *last)
+{
+    const source_position *where = engine_origin(e, NULL);
+    diag_fail(
+        where ? where : last->name->origin,
+        "the phase %s takes more than %d rewriting steps, which is the limit; the last was %s",
+        e->current_phase->name->text, MOST_FIRINGS, rule_title(last));
+}
+
 term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
 {
     enum { USUAL_SLOTS = 16 };
@@ -198,6 +207,8 @@ term *rule_apply(engine *e, const rule *r, term *subject, cargo_hold *hold)
     e->at_work = r->is_users ? r : outer_rule;
     term *result = NULL;
     if (e->watch ? watch_match(e, r, subject, &frame) : pattern_match(r->left, subject, &frame)) {
+        if (e->firings_left && !--e->firings_left)
+            too_many_firings(e, r);
         result = template_fill(r->right, &frame);
         ++*r->firings;
         if (r->carried) {

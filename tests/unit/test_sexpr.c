@@ -228,7 +228,7 @@ static void nest_forever(void *unused)
 
 START_TEST(limits_the_depth_of_terms)
 {
-    ASSERT_FAILS(nest_forever, NULL, "operations deep");
+    ASSERT_FAILS(nest_forever, NULL, "levels deep");
 }
 END_TEST
 
