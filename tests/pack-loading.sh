@@ -53,6 +53,9 @@ offer library/parts.pack 6
 echo '(feature "Parts" parts => ((use parts)))' > library/library.pack
 echo '((Use library) Parts)' > parts.exps
 expect_found 6 specs/bare.ins parts.exps -I .
+echo '(feature "Parts" parts => ((load parts)))' > library/library.pack
+expect_failure 1 'library.pack:1:1: error: a feature gives a list of (use PACK...)' \
+    "$DSLGEN" specs/bare.ins parts.exps -I .
 
 # Faults
 

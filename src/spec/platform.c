@@ -147,9 +147,15 @@ static void add_feature(platform *p, term *feature)
     }
     terms_add(&p->features, feature);
     backchain_assert(e, QUESTION("platform", in_lower_case(NULL, feature)));
-    FOR_ITEMS (action, actions)
-        if (term_is_form(action, "use"))
-            pack_use(e, term_at(term_last(action), actions->origin));
+    FOR_ITEMS (action, actions) {
+        if (!term_is_form(action, "use"))
+            diag_fail(actions->origin,
+                      "a feature gives a list of (use PACK...), or one (instead "
+                      "FEATURE...), but this one gave %s",
+                      print_term(actions));
+        FOR_OPERANDS (name, action)
+            pack_use(e, term_at(name, actions->origin));
+    }
 }
 
 static void attempt_feature(void *context)
