@@ -372,13 +372,26 @@ static array *decode(transfer *file, file_content content)
 
 /* Writing */
 
+/* Except among commas, 1.234 might be read as thousands, and 1.2340 cannot be. */
+static void settle_mark(text_buffer *output, size_t start, char mark)
+{
+    numeral n;
+    char other = mark == '.' ? ',' : '.';
+    if (numeral_read(output->bytes + start, output->length - start, other, &n) && n.has_groups)
+        text_add_char(output, '0');
+}
+
 static file_content encode(transfer *t, const array *a)
 {
     bool has_comma = codec_setting(t, "decimal-comma");
+    char mark = has_comma ? ',' : '.';
     const char *separator = t->file.format == &format_tsv ? "\t" : has_comma ? ";" : ",";
     text_buffer output = {0};
     for (int64_t i = 0; i < a->count; i++) {
-        numeral_write(&output, array_get(a, i), a->type, has_comma ? ',' : '.');
+        size_t start = output.length;
+        numeral_write(&output, array_get(a, i), a->type, mark);
+        if (*separator != ',' || a->extents[1] == 1)
+            settle_mark(&output, start, mark);
         text_add(&output, (i + 1) % a->extents[1] ? separator : "\n");
     }
     return (file_content){text_of(&output), output.length};

@@ -134,6 +134,7 @@ START_TEST(writes_numbers_that_read_back)
                      "0.1,16777216\nnan,-inf\n");
     ck_assert_str_eq(written("x.csv", W_F64, "[0.30000000000000004 -0.0]"),
                      "0.30000000000000004\n-0\n");
+    ck_assert_str_eq(written("x.csv", W_F64, "[2 52.343 0.125]"), "2\n52.3430\n0.125\n");
     ck_assert_str_eq(written("x.tsv", W_I8, "[[-1 2]]"), "-1\t2\n");
     ck_assert_str_eq(written("csv,decimal-comma:x", W_F32, "[[1.5 2]]"), "1,5;2\n");
 }
