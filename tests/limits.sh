@@ -68,6 +68,9 @@ spec "$(repeat 249 '(input a@ u8)')" '(= b a)'
 refused big.ins 'more than 250 inputs and outputs'
 spec '(= x0 a)' "$(repeat 1000 '(= x@ (+ x^ @))')" '(= b x1000)'
 refused big.ins 'more than 3000 levels deep'
+spec '(= s0 a)' "$(repeat 200 '(iterate ((s@ s^)) :times 2')" '(= s201 (+ s200 1))' \
+    "$(repeat 201 '(= (next s^) s@))' | sed 1d | tac)" '(= b s1)'
+refused big.ins 'nest more than 200 deep'
 
 # Defines that each call the last twice
 

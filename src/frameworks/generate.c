@@ -137,7 +137,7 @@ static bool has_directives(engine *e)
 
 /* Budgets. On an ordinary machine the first lasts under 2 seconds, and both fit in 1 GB. */
 
-static const int64_t checking_work = 600000000, design_work = 3000000000;
+static const int64_t checking_work = 600000000, design_work = 2400000000;
 
 typedef struct {
     generator *generator;

@@ -14,6 +14,7 @@
 #include "spec/stage_ranges.h"
 #include "transform/form.h"
 #include "transform/helpers.h"
+#include "transform/locate.h"
 
 enum { DEEPEST_EXPANSION = 200 };
 
@@ -105,13 +106,23 @@ static term *lifted(engine *e, const operator_declaration *op, term *call)
     return FORM(W_COLLECT, over, call);
 }
 
+/* The shipped operators all end, so with one of those the nesting is the spec's own. */
+_Noreturn static void nested_too_deeply(const engine *e, const operator_declaration *op)
+{
+    if (!locate_is_shipped(e, op->name->origin->file))
+        diag_fail(op->name->origin, "the meaning of %s holds itself without end", op->name->text);
+    diag_fail(engine_origin(e, NULL),
+              "loops and the meanings of operators nest more than %d deep here, which is the limit",
+              DEEPEST_EXPANSION);
+}
+
 static term *meaning_of(engine *e, const operator_declaration *op, term *call)
 {
     term *meaning = engine_find(e, "meaning", call);
     if (meaning)
         return meaning;
     if (++e->expansion_depth > DEEPEST_EXPANSION)
-        diag_fail(op->name->origin, "the meaning of %s holds itself without end", op->name->text);
+        nested_too_deeply(e, op);
     const term *outer = e->caller;
     term *settled = literals_settle(e, op, call);
     e->caller = settled;

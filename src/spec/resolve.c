@@ -228,8 +228,10 @@ static term *resolve_operator_call(const spec_scope *outer, const operator_decla
 static const spec_name *function_called(const spec_scope *scope, const term *call)
 {
     const spec_name *found = call->count ? scope->names : NULL;
-    while (found && !(found->parameters && term_equal(found->name, call->items[0])))
+    while (found && !(found->parameters && term_equal(found->name, call->items[0]))) {
+        budget_spend(2);
         found = found->earlier;
+    }
     return found;
 }
 
