@@ -64,6 +64,8 @@ static void *scanned(size_t size)
 /* Enough for an ordinary spec to be generated without a collection. */
 enum { FIRST_HEAP_BYTES = 64 << 20 };
 
+enum { LARGE_HEAP_BYTES = 500 << 20 };
+
 static void *checked(void *memory)
 {
     if (!memory)
@@ -116,12 +118,20 @@ static void gmp_release(void *memory, size_t size)
     (void)size;
 }
 
+/* In a large heap, memory matters more than the time that collecting takes. */
+static void GC_CALLBACK heap_resized(GC_word bytes)
+{
+    if (bytes > LARGE_HEAP_BYTES)
+        GC_set_free_space_divisor(5);
+}
+
 void memory_start(void)
 {
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_expand_hp(FIRST_HEAP_BYTES);
     GC_set_free_space_divisor(1); /* most terms live to the end, so collecting often gains little */
+    GC_set_on_heap_resize(heap_resized);
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
 }
 
