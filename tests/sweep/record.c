@@ -151,12 +151,19 @@ static void record_size(recorder *r, int64_t width, int64_t height)
     r->elements += tally.elements - tally.vague;
 }
 
-/* The last height at each width leaves a centre under a 9 x 9 template. */
+/* The last height leaves a centre under a 9 x 9 template. Short of a full run, only one width in
+   three gets it, and past the longest vector the others get only the low ones. */
 static void record_width(recorder *r, int64_t width)
 {
-    const int64_t heights[] = {0, 1, 2, 3 + width % 5, 9 + width % 3};
-    for (size_t k = 0; k < sizeof heights / sizeof *heights; k++)
-        record_size(r, width, heights[k]);
+    enum { LONGEST_VECTOR = 64, MARGINS = 6 };
+    const char *full = getenv("DSLGEN_FULL");
+    bool is_full = (full && *full) || width == WIDE;
+    for (int64_t height = 0; height <= 2; height++)
+        record_size(r, width, height);
+    if (is_full || (width % 3 && width <= LONGEST_VECTOR + MARGINS))
+        record_size(r, width, 3 + width % 5);
+    if (is_full || width % 3 == 0)
+        record_size(r, width, 9 + width / 3 % 3);
 }
 
 static void record_kernel(recorder *r)
