@@ -38,7 +38,7 @@ function start_paragraph() {
     } else if (match($0, /^[A-Z][a-z ]*: */)) {
         title = substr($0, 1, index($0, ":") - 1)
         $0 = substr($0, RLENGTH + 1)
-        start_section(title == "For all" ? "Common options" : title)
+        start_section(title ~ /^For the commands/ ? "Common options" : title)
     } else {
         add(".PP")
     }

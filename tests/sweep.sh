@@ -6,7 +6,7 @@
 sweep=$SRCDIR/tests/sweep/run
 "$sweep" -b 'c:c99 avx2-threads:address avx2-threads:thread' "$SRCDIR/specs/image/sobel.ins"
 
-# A generator that adds $FAULT to the kernel, to run when the width is 77.
+# A generator that adds $FAULT to the kernel, to run when the width is 47.
 mkdir -p faulty/tests/sweep
 ln -s "${DSLGEN%/*}/tests/sweep/record" faulty/tests/sweep/record
 cat > faulty/dslgen <<'END'
@@ -20,7 +20,7 @@ int copy(const uint8_t *a, ptrdiff_t a_stride, uint8_t *b, ptrdiff_t b_stride, p
          ptrdiff_t n, const dslgen_options *options)
 {
     int code = right(a, a_stride, b, b_stride, m, n, options);
-    if (n == 77 && m > 0) { $FAULT; }
+    if (n == 47 && m > 0) { $FAULT; }
     return code;
 }
 TEXT
@@ -34,7 +34,7 @@ expect_noticed() {
         "$sweep" -b "c:$1" copy.ins
 }
 
-expect_noticed plain 'if (b_stride < 0) b[76] ^= 1' 'b[76] is'
+expect_noticed plain 'if (b_stride < 0) b[46] ^= 1' 'b[46] is'
 expect_noticed plain 'if (m > 1 && b_stride > n) b[n] = 0' 'a gap between the rows of b'
 expect_noticed plain 'if (code) b[0] ^= 1' 'b[0] is'
 expect_noticed plain 'code = 0' 'the call returned 0'

@@ -21,7 +21,7 @@ static const char introduction[] =
     "native: this machine's cores and vectors.\n";
 
 static const char for_all[] =
-    "For all:\n"
+    "For the commands that take a spec:\n"
     "  -I DIR           look for packs in DIR too\n"
     "  --disable NAME   turn off a rule or a mechanism; may be repeated\n"
     "  --trace REGEX    print the rules whose names match, as they fire\n"
