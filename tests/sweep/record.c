@@ -43,6 +43,12 @@ typedef struct {
     int64_t elements; /* of the outputs, over all calls so far, that can be judged */
 } recorder;
 
+static bool is_full_run(void)
+{
+    const char *full = getenv("DSLGEN_FULL");
+    return full && *full;
+}
+
 /* Arguments */
 
 static array **draw_scalars(recorder *r, int64_t width, int64_t height)
@@ -142,7 +148,8 @@ static judge_tally record_values(recorder *r, int64_t width, int64_t height, int
 /* Floats near the limits leave much unknown, so moderate ones then follow them. */
 static void record_size(recorder *r, int64_t width, int64_t height)
 {
-    r->most_steps = width % LONGER_EVERY == 0 || width == WIDE ? LONGER_STEPS : USUAL_STEPS;
+    int64_t longer = is_full_run() ? LONGER_STEPS : LONGER_STEPS / 4;
+    r->most_steps = width % LONGER_EVERY == 0 || width == WIDE ? longer : USUAL_STEPS;
     if (r->most_steps == USUAL_STEPS && r->too_large && width * height >= 2 * r->too_large)
         return;
     judge_tally tally = record_values(r, width, height, VALUES_KIND_COUNT);
@@ -156,8 +163,7 @@ static void record_size(recorder *r, int64_t width, int64_t height)
 static void record_width(recorder *r, int64_t width)
 {
     enum { LONGEST_VECTOR = 64, MARGINS = 6 };
-    const char *full = getenv("DSLGEN_FULL");
-    bool is_full = (full && *full) || width == WIDE;
+    bool is_full = is_full_run() || width == WIDE;
     for (int64_t height = 0; height <= 2; height++)
         record_size(r, width, height);
     if (is_full || (width % 3 && width <= LONGEST_VECTOR + MARGINS))
