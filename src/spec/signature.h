@@ -7,8 +7,22 @@
 
 typedef enum { PARAMETER_INPUT, PARAMETER_OUTPUT, PARAMETER_SIZE } parameter_role;
 
+/* How a file of text writes a parameter's stored values. */
+typedef enum {
+    NOTATION_PLAIN,
+    NOTATION_DECIMAL, /* an integer counts units of the last of `scale` places, in `precision` digits */
+    NOTATION_DATE,    /* an integer counts days from 1970-01-01 */
+    NOTATION_TEXT     /* the last axis holds UTF-8, padded with zeros */
+} parameter_notation;
+
+/* A record is a parameter for each of its fields, side by side and in the order declared. */
 typedef struct {
-    const char *name; /* as the spec writes it */
+    const char *name;   /* as the spec writes it; "t.x" for a field */
+    const char *record; /* "t" for the field t.x; NULL for what is no field */
+    const char *field;  /* "x" for the field t.x */
+    bool unread;        /* a field of an input that the spec never uses, which may be NULL */
+    parameter_notation notation;
+    int precision, scale;
     parameter_role role;
     word type;
     int rank;
