@@ -175,6 +175,8 @@ static term *check_list(checker *c, term *t)
         engine_register(e, "function text", t, t);
     if (t->head == W_LAMBDA)
         return t->plain;
+    if (shapes_is_count(t))
+        return meaning_lower(e, term_map(t, check, c)->plain);
     const operator_declaration *op = operator_of(e, t);
     if (op)
         return check_call(c, op, t);
@@ -249,9 +251,36 @@ term *meaning_open(engine *e, term *t)
     return lower(&(lowering){e, "opened", true}, t);
 }
 
+/* Extents. Arrays share a count only while it stays one term, so it goes through under a name. */
+
+typedef struct {
+    term_table done;
+    term_vector names, counts;
+} count_namer;
+
+static term *name_counts(void *context, term *t)
+{
+    count_namer *c = context;
+    term *result = t->count ? table_get(&c->done, t) : t;
+    if (result)
+        return result;
+    if (!shapes_is_count(t) || !waist_is_closed(t))
+        return table_put(&c->done, t, term_map(t, name_counts, c));
+    term *name = term_variable("count", VARIABLE_SIZE, term_word(W_I64));
+    name->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    terms_add(&c->names, name);
+    terms_add(&c->counts, t);
+    return table_put(&c->done, t, name);
+}
+
 term *meaning_extent(engine *e, term *t)
 {
-    return t->count ? pe_simplify(facts_new(e), meaning_open(e, t)) : t;
+    if (!t->count)
+        return t;
+    count_namer c = {0};
+    term *named = name_counts(&c, meaning_lower(e, t));
+    term *length = pe_simplify(facts_new(e), meaning_open(e, c.names.count ? named : t));
+    return waist_substitute(length, terms_list(&c.names), terms_list(&c.counts));
 }
 
 /* Helpers. Each checks its argument first, so that a rule may ask about a term that it builds. */
@@ -299,7 +328,8 @@ static term *extent(engine *e, term *arguments)
     term *length = meaning_extent(e, checked(e, arguments->items[0]));
     /* One that reads an array becomes a stage, so that guards and allocations need only its name.
      */
-    bool is_data = length->head != W_TAGGED && waist_is_closed(length) && waist_reads_array(length);
+    bool is_data = length->head != W_TAGGED && waist_is_closed(length) &&
+                   waist_reads_array(name_counts(&(count_namer){0}, length));
     return is_data ? FORM(W_TAGGED, term_symbol("extent"), length) : length;
 }
 

@@ -5,6 +5,11 @@
 #include "sexpr/printer.h"
 #include "spec/meaning.h"
 
+bool shapes_is_count(const term *t)
+{
+    return t->head == W_TAGGED && t->count == 3 && term_is_symbol(t->items[1], "count");
+}
+
 bool shapes_start_alike(engine *e, const term *a, const term *b)
 {
     for (int axis = 0; axis < a->count && axis < b->count; axis++)
@@ -16,6 +21,8 @@ bool shapes_start_alike(engine *e, const term *a, const term *b)
 
 static const char *spread_hint(engine *e, const term *a, const term *b)
 {
+    if (shapes_is_count(a->items[0]) && shapes_is_count(b->items[0]) && a->items[0] != b->items[0])
+        return "; two counts are known to agree only if they come from the same mask or keys";
     if (a->count < b->count)
         return spread_hint(e, b, a);
     if (!shapes_start_alike(e, term_rest(a, a->count - b->count), b))
@@ -42,6 +49,8 @@ term *shapes_common(engine *e, const char *operator_name, const term *values)
 
 static term *in_spec_notation(void *context, term *t)
 {
+    if (shapes_is_count(t))
+        return term_symbol("?");
     switch (t->word) {
     case W_ADD: return term_symbol("+");
     case W_SUB:

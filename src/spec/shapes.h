@@ -4,6 +4,9 @@
 
 #include "transform/engine.h"
 
+/* Whether `t` is (%tagged count LOOP): an extent that is known only once that loop has run. */
+bool shapes_is_count(const term *t);
+
 /* Whether the shorter list of extents is provably the start of the longer. */
 bool shapes_start_alike(engine *e, const term *a, const term *b);
 

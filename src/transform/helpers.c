@@ -168,6 +168,15 @@ static term *fresh(engine *e, term *arguments)
                                  : term_variable(name, VARIABLE_PARAMETER, arguments->items[1]);
 }
 
+/* {once KEY X}: the first X that came with this key, so that two meanings can share one loop. */
+static term *once(engine *e, term *arguments)
+{
+    term *key = arguments->items[0]->plain;
+    if (!engine_find(e, "once", key))
+        engine_register(e, "once", key, arguments->items[1]);
+    return engine_find(e, "once", key);
+}
+
 /* {at SYNTAX TERM} is TERM, as if it had been written where SYNTAX is. */
 static term *placed(engine *e, term *arguments)
 {
@@ -208,6 +217,7 @@ const helper basic_helpers[] = {
     {"text", 0, ANY_NUMBER, joined},
     {"symbol", 1, ANY_NUMBER, symbol},
     {"fresh", 1, 2, fresh},
+    {"once", 2, 2, once},
     {"at", 2, 2, placed},
     {"error", 2, ANY_NUMBER, report},
     {0},
