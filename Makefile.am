@@ -318,6 +318,7 @@ shell_tests = \
 	tests/pack-tests.sh \
 	tests/photograph.sh \
 	tests/python.sh \
+	tests/random.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \
 	tests/running.sh \

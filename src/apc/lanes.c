@@ -267,6 +267,48 @@ static vector operation(vectoriser *v, term *t)
     return result;
 }
 
+static vector index_ramp(vectoriser *v);
+
+/* The low bits of `t`, as many as `lane` has. Sums and the like need no others of their operands. */
+static vector wrapped_in(vectoriser *v, term *t, word lane)
+{
+    if (lanes_is_uniform(v, t))
+        return registers_splat(v->file, lane, t);
+    if (t == v->index)
+        return registers_resize(v->file, index_ramp(v), lane);
+    if (element_bits(range_narrowest(range_of(v->known, t), v->file->floor)) <= element_bits(lane))
+        return element_bits(lanes_natural(v, t).lane) <= element_bits(lane) ? lanes_in(v, t, lane)
+                                                                            : (vector){0};
+    if (!is_modular(t->head) || (t->head == W_SHL && t->items[2]->kind != TERM_INTEGER))
+        return (vector){0};
+    term *key = LIST(t, term_word(lane));
+    vector *result = table_get(&v->vectors, key);
+    if (result)
+        return *result;
+    vector operands[2];
+    int count = t->head == W_SHL ? 1 : t->count - 1;
+    for (int k = 0; k < count; k++)
+        operands[k] = wrapped_in(v, t->items[k + 1], lane);
+    result = table_put(&v->vectors, key, NEW(vector));
+    return *result = registers_apply(v->file, vector_name(t), lane, NULL, operands, count,
+                                     t->head == W_SHL ? t->items[2] : NULL);
+}
+
+/* Arithmetic that is masked to 32 bits, as in a hash, needs no wider lanes. */
+static vector masked_word(vectoriser *v, const term *t)
+{
+    const term *mask = t->items[2];
+    if (mask->kind != TERM_INTEGER || mask->integer < 0 || mask->integer > UINT32_MAX ||
+        v->file->floor > 32 || !is_modular(t->items[1]->head) ||
+        element_bits(range_narrowest(range_of(v->known, t->items[1]), 32)) == 32)
+        return (vector){0};
+    vector parts[] = {wrapped_in(v, t->items[1], W_U32),
+                      registers_splat(v->file, W_U32, t->items[2])};
+    return mask->integer == UINT32_MAX
+               ? parts[0]
+               : registers_apply(v->file, "vbit-and", W_U32, NULL, parts, 2, NULL);
+}
+
 /* The top of a product of two 16-bit numbers needs no 32-bit lanes. */
 static vector high_product(vectoriser *v, term *t)
 {
@@ -449,6 +491,9 @@ static vector by_instructions(vectoriser *v, term *t)
         return paired;
     if (is_low_bits(v, t))
         return low_bits(v, t);
+    vector masked = t->head == W_BIT_AND ? masked_word(v, t) : (vector){0};
+    if (masked.registers)
+        return masked;
     if (is_index_arithmetic(v, t))
         return (vector){0};
     if (t == v->index)

@@ -64,7 +64,8 @@ static bool find_integers(const premises *p, term *t, bool is_place, term_table 
         return match_is_true(verdict);
     bool is_access = t->head == W_LOAD || t->head == W_STORE;
     bool is_steady = is_access && !address_is_scattered(inside(p, p->known), p->varying, t);
-    bool is_low_bits = t->head == W_BIT_AND && t->items[2]->kind == TERM_INTEGER;
+    bool is_low_bits = t->head == W_BIT_AND && t->items[2]->kind == TERM_INTEGER &&
+                       t->items[2]->integer <= INT32_MAX;
     bool has_index = t == p->varying->items[0];
     FOR_ITEMS_FROM (item, t, is_steady || is_low_bits ? 3 : 0)
         has_index |= find_integers(p, item, is_place || t->head == W_LOAD, seen, found);
