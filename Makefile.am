@@ -9,8 +9,10 @@ libdslgen_a_SOURCES = \
 	src/apc/carry.c \
 	src/apc/chains.c \
 	src/apc/clone.c \
+	src/apc/common.c \
 	src/apc/cost.c \
 	src/apc/counts.c \
+	src/apc/dead.c \
 	src/apc/descent.c \
 	src/apc/describe.c \
 	src/apc/factor.c \
@@ -21,6 +23,7 @@ libdslgen_a_SOURCES = \
 	src/apc/groups.c \
 	src/apc/halves.c \
 	src/apc/instructions.c \
+	src/apc/invariants.c \
 	src/apc/lanes.c \
 	src/apc/lanes_gathers.c \
 	src/apc/lanes_guesses.c \
@@ -153,6 +156,7 @@ libdslgen_a_SOURCES = \
 	src/grid/stencils.c \
 	src/grid/trees.c \
 	src/grid/waves.c \
+	src/infer/alike.c \
 	src/infer/backchain.c \
 	src/infer/element.c \
 	src/infer/exact.c \
@@ -346,6 +350,7 @@ slow_tests = \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
 	tests/slow-targets.sh \
+	tests/whole-loops.sh \
 	tests/slow-vast.sh
 endif
 

@@ -25,6 +25,8 @@ typedef struct {
     bool is_reread;     /* some place wants the same element many times over */
     bool is_displaced;  /* some place wants elements other than its own */
     bool joins_blocks;  /* it reads a scan in blocks, which it can carry only if it goes in order */
+    int depth;          /* of the iterations around it */
+    int deepest_reader; /* the same, of any stored stage that wants its elements */
     bool feeds_ordered_loop;
     bool is_shown; /* to a debugger */
     bool is_inlined;
@@ -128,14 +130,15 @@ static bool is_repeated(facts *known, const term *loop, const reading *r)
 }
 
 /* Forwards: the cost of each stage. */
-static void survey(fuser *f, const term *block)
+static void survey(fuser *f, const term *block, int depth)
 {
     FOR_OPERANDS (statement, block) {
         if (statement->head == W_REPEAT)
-            survey(f, statement->items[2]);
+            survey(f, statement->items[2], depth + 1);
         if (statement->head != W_DEFINE)
             continue;
         stage *s = NEW(stage);
+        s->depth = depth;
         s->fields = statement->items[DEFINE_TARGET];
         s->loop = statement->items[DEFINE_VALUE];
         s->cost = s->loop->head == W_COLLECT
@@ -177,6 +180,9 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
         producer->feeds_ordered_loop |=
             reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
+        int depth = reader->is_inlined ? reader->deepest_reader : reader->depth;
+        if (depth > producer->deepest_reader)
+            producer->deepest_reader = depth;
         producer->is_displaced |= !is_in_step(r) || (reader->is_inlined && reader->is_displaced);
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
@@ -221,6 +227,11 @@ static bool may_inline(engine *e, const stage *s, const term *target)
     }
     if (target->notes->needed_if) {
         REMARK(e, SHARES_WORK, s->fields);
+        return false;
+    }
+    if (s->deepest_reader > s->depth &&
+        !backchain_holds(e, QUESTION("inlined-in-each-step", term_integer(s->cost)))) {
+        REMARK(e, READ_IN_EACH_STEP, s->fields);
         return false;
     }
     int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
@@ -394,7 +405,7 @@ static term *without_dead_stages(const term *block, term_table *wanted)
 term *fuse_producers(facts *known, term *block)
 {
     fuser f = {.known = known};
-    survey(&f, block);
+    survey(&f, block, 0);
     decide(&f, block);
     return without_dead_stages(rebuild(&f, block), &(term_table){0});
 }

@@ -2,10 +2,13 @@
 
 #include "apc/carry.h"
 #include "apc/chains.h"
+#include "apc/common.h"
+#include "apc/dead.h"
 #include "apc/factor.h"
 #include "apc/followers.h"
 #include "apc/fuse.h"
 #include "apc/instructions.h"
+#include "apc/invariants.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
@@ -21,6 +24,9 @@
 #include "apc/totals.h"
 #include "pe/partial.h"
 
+PE_KERNEL_PASS(share_loops, common_share_loops)
+PE_KERNEL_PASS(hoist_loops, invariants_hoist)
+PE_KERNEL_PASS(drop_dead_code, dead_drop)
 PE_KERNEL_PASS(name_scalars, scalars_name)
 PE_KERNEL_PASS(factor, factor_windows)
 PE_KERNEL_PASS(join_sweeps, sweeps_join)
@@ -47,6 +53,9 @@ static term *arrange_stages(engine *e, term *program)
 }
 
 const pass apc_passes[] = {
+    {"share-loops", share_loops},
+    {"hoist-loops", hoist_loops},
+    {"drop-dead-code", drop_dead_code},
     {"name-scalars", name_scalars},
     {"factor-windows", factor},
     {"join-sweeps", join_sweeps},
