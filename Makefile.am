@@ -50,6 +50,7 @@ libdslgen_a_SOURCES = \
 	src/apc/routine.c \
 	src/apc/rows.c \
 	src/apc/scalars.c \
+	src/apc/scatters.c \
 	src/apc/sequential.c \
 	src/apc/siblings.c \
 	src/apc/skeletal.c \

@@ -4,7 +4,7 @@
 #include "apc/partition.h"
 #include "apc/remarks.h"
 #include "apc/routine.h"
-#include "apc/sequential.h"
+#include "apc/scatters.h"
 #include "apc/slices.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -126,7 +126,8 @@ static term *counting_loops(const counter *c, term *step)
     term *rest = FORM(W_MOD, trips_of(c, binder), term_integer(STEP));
     term *split = layout_loads(c->known, FORM(W_SUB, binder->items[BINDER_END], rest));
     binder = layout_loads(c->known, binder);
-    term *one = sequential_scatter_step(facts_enter(c->known, c->over), c->target, c->loop);
+    term *one =
+        scatters_loops(facts_enter(c->known, c->over), c->target, c->loop, LIST(term_word(W_OVER)));
     term *row = FORM(W_DO,
                      FORM(W_FOR, FORM(W_OVER, term_with(binder, BINDER_END, split)),
                           term_integer(STEP), routine_loops(channels, step)),
@@ -199,11 +200,12 @@ static const term *plan_for(const counter *c, const char *way)
     return plan && plan->count == 2 && plan->items[0]->kind == TERM_INTEGER ? plan : NULL;
 }
 
-static bool is_pooled_count(term *target, const term *loop)
+bool counts_are_pooled(const term *loop)
 {
-    const term *index = loop->head == W_SCATTER ? loop->items[SCATTER_INDEX] : loop;
+    const term *index = loop->items[SCATTER_INDEX];
     return index->head == W_TAGGED && term_is_symbol(index->items[1], "pooled") &&
-           type_rank(target) == 2 && waist_combiner(loop->items[SCATTER_COMBINE]) == W_ADD &&
+           type_rank(loop->items[SCATTER_START]) == 2 &&
+           waist_combiner(loop->items[SCATTER_COMBINE]) == W_ADD &&
            term_is_integer(loop->items[SCATTER_VALUE], 1);
 }
 
@@ -235,7 +237,7 @@ static term *new_table(const counter *c, int64_t length, term *thread)
 term *counts_design(facts *known, term *target, term *loop)
 {
     enum { RUN_COST = 100000 }; /* a pack gives a scatter rows only if they have many elements */
-    if (!is_pooled_count(target, loop))
+    if (!counts_are_pooled(loop))
         return NULL;
     counter c = counter_for(known, target, loop);
     const term *pairs = c.are_all_inside ? plan_for(&c, "counted-by-pairs") : NULL;
@@ -259,7 +261,7 @@ term *counts_design(facts *known, term *target, term *loop)
     c.table = term_variable("tally", VARIABLE_PARAMETER, FORM(W_POINTER_TO, term_word(W_U32)));
 
     term *elements = term_variable("elements", VARIABLE_PARAMETER, term_word(W_I64));
-    term *call = with_table(&c, turns, false, elements, sequential_design(c.known, target, c.loop));
+    term *call = with_table(&c, turns, false, elements, scatters_call(c.known, target, c.loop));
     call = pairs ? with_table(&c, pairs, true, elements, call) : call;
     call = routine_call(c.known, text_format("%s count", target->text),
                         text_format("%s: in the way that suits so many elements.", target->text),

@@ -10,6 +10,9 @@
 
 #include "infer/facts.h"
 
+/* Whether a %scatter is such a loop. */
+bool counts_are_pooled(const term *loop);
+
 /* The %design for such a loop, if the domain logic wants a table; otherwise NULL. */
 term *counts_design(facts *known, term *target, term *loop);
 

@@ -5,29 +5,6 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 
-static term *guarded_stores(facts *inside, term *test, term *target, const term *indices,
-                            term *value)
-{
-    return routine_when(layout_loads(inside, test), layout_stores(inside, target, indices, value));
-}
-
-term *sequential_scatter_step(facts *inside, term *target, const term *loop)
-{
-    term *index = loop->items[SCATTER_INDEX];
-    index = index->head == W_TAGGED ? term_last(index) : index;
-    term_vector place = {0};
-    terms_add_all(&place,
-                  term_list(waist_binders(loop->items[LOOP_OVER], BINDER_INDEX)->items,
-                            type_rank(target) - 1),
-                  0);
-    terms_add(&place, index);
-    term *is_inside = FORM(W_AND, FORM(W_LE, term_integer(0), index),
-                           FORM(W_LT, index, term_last(type_shape(target))));
-    term *combined = waist_apply(loop->items[SCATTER_COMBINE],
-                                 waist_get(target, terms_list(&place)), loop->items[SCATTER_VALUE]);
-    return guarded_stores(inside, is_inside, target, terms_list(&place), combined);
-}
-
 static term *filter_loops(facts *inside, term *target, const term *loop, const term *over)
 {
     term *kept = term_variable("kept", VARIABLE_SIZE, term_word(W_I64));
@@ -45,9 +22,7 @@ term *sequential_loops(facts *known, term *target, const term *loop, int given)
     term *over = term_cons(term_word(W_OVER), term_rest(loop->items[LOOP_OVER], given + 1));
     facts *inside = facts_enter(known, over);
     over = layout_loads(known, over);
-    return loop->head == W_FILTER
-               ? filter_loops(inside, target, loop, over)
-               : routine_loops(over, sequential_scatter_step(inside, target, loop));
+    return filter_loops(inside, target, loop, over);
 }
 
 term *sequential_design(facts *known, term *target, term *loop)

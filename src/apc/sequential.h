@@ -1,5 +1,4 @@
-/* The plain design for the loops that write where their data says: scatters and filters.
-   Each becomes one routine that runs them in order. */
+/* The plain design for a filter: one routine that runs it in order. */
 #ifndef DSLGEN_APC_SEQUENTIAL_H
 #define DSLGEN_APC_SEQUENTIAL_H
 
@@ -10,8 +9,5 @@ term *sequential_design(facts *known, term *target, term *loop);
 
 /* Its loops, less the first `given`, whose indices `known` says are defined. */
 term *sequential_loops(facts *known, term *target, const term *loop, int given);
-
-/* What a %scatter does for one element, under the facts inside its loops. */
-term *sequential_scatter_step(facts *inside, term *target, const term *loop);
 
 #endif

@@ -3,7 +3,6 @@
 #include "apc/carry.h"
 #include "apc/clone.h"
 #include "apc/cost.h"
-#include "apc/counts.h"
 #include "apc/groups.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
@@ -12,6 +11,7 @@
 #include "apc/remarks.h"
 #include "apc/revisits.h"
 #include "apc/routine.h"
+#include "apc/scatters.h"
 #include "apc/sequential.h"
 #include "apc/skeletal.h"
 #include "apc/slices.h"
@@ -136,28 +136,6 @@ static term *specialise_nest(facts *known, const term *nest)
     return terms_form(W_DESIGN, &items);
 }
 
-/* Scatters and filters. The rows of a scatter's target are filled independently. */
-
-static term *sequential_work(facts *known, term *target, term *loop)
-{
-    enum { ROW_COST = 1000000 }; /* a pack gives a scatter rows only if each is worth a thread */
-    term *kind = term_symbol("ordered");
-    if (loop->head != W_SCATTER || type_rank(target) < 2 ||
-        partition_is_thin(known, loop->items[LOOP_OVER]->items[1]) ||
-        !backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")))) {
-        REMARK_AS(known->engine, loop->head == W_FILTER ? REMARK_KEEPS_ORDER : REMARK_ONE_TARGET,
-                  loop);
-        return FORM(W_WORK, kind, sequential_design(known, target, loop));
-    }
-    REMARK(known->engine, SLICED_PARTS, loop);
-    term *over = loop->items[LOOP_OVER];
-    slicing s = slices_of_binder(known, over->items[1]);
-    loop = term_with(loop, LOOP_OVER,
-                     term_with(over, 1, LIST(over->items[1]->items[BINDER_INDEX], s.first, s.end)));
-    return FORM(W_WORK, kind, sequential_design(s.known, target, loop),
-                slices_constraint(&s, term_float(ROW_COST, W_F64)));
-}
-
 /* Any statement */
 
 static term *specialise_statement(void *context, term *statement);
@@ -197,9 +175,11 @@ static term *specialise_statement(void *context, term *statement)
         return FORM(W_DEFINE, target, layout_loads(known, value));
     }
     REMARK(known->engine, WRITES_ANYWHERE, value);
-    term *counts = counts_design(known, target, value);
-    return counts ? counts
-                  : FORM(W_DESIGN, target, term_integer(1), sequential_work(known, target, value));
+    if (value->head == W_SCATTER)
+        return scatters_design(known, target, value);
+    REMARK(known->engine, KEEPS_ORDER, value);
+    return FORM(W_DESIGN, target, term_integer(1),
+                FORM(W_WORK, term_symbol("ordered"), sequential_design(known, target, value)));
 }
 
 term *specialise_block(facts *known, term *block)

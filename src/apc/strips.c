@@ -127,6 +127,13 @@ static design in_order(facts *known, instruction_set *set, const term *over, ter
     return d;
 }
 
+term *strips_one(facts *known, const term *set_name, term *over, term *stores, int *width)
+{
+    design d = in_order(known, instructions_of(known->engine, set_name), over, stores);
+    *width = d.width;
+    return d.strip;
+}
+
 /* Lane x has the columns 2 x and 2 x + 1, counted from the strip's own first. */
 static design in_pairs(facts *known, instruction_set *set, const term *over, term *stores)
 {

@@ -24,4 +24,7 @@ void strips_separate_channels(facts *known, term **over, term **stores);
    false if the stores are not contiguous along the innermost loop, or it is too short. */
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result);
 
+/* One strip of `stores` alone, from the present index of the last of `over` on; or NULL. */
+term *strips_one(facts *known, const term *set_name, term *over, term *stores, int *width);
+
 #endif

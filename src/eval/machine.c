@@ -224,6 +224,8 @@ typedef struct {
     int64_t position; /* of the next element */
     bool is_in_doubt; /* which steps it takes, so that nothing is known of the result */
     doubt doubt;      /* holds that of a reduction's result */
+    node *place;      /* of a scatter: its index on each axis */
+    int axis;         /* and that of its bins */
 } progress;
 
 static void reduce_step(machine *m, progress *p)
@@ -262,28 +264,31 @@ static void scatter_step(machine *m, progress *p)
 {
     node *const *items = p->loop->items;
     const array *result = p->result.array;
-    value index = evaluate(m, items[SCATTER_INDEX]);
-    int64_t first = index.number.integer, last = first, bins = result->extents[result->rank - 1];
+    const node *place = p->place;
+    value index = evaluate(m, place->items[p->axis]);
+    int64_t first = index.number.integer, last = first, bins = result->extents[p->axis];
     bool is_in_doubt = value_is_in_doubt(index) && !p->is_in_doubt;
     if (is_in_doubt) {
         first = index.doubt->low.integer;
         last = index.doubt->high.integer;
         p->is_in_doubt = (double)last - (double)first >= MOST_BINS_IN_DOUBT;
     }
-    int64_t row = 0;
-    for (int axis = 0; axis + 1 < result->rank; axis++)
-        row = (row + integer(m, items[LOOP_OVER]->items[axis + 1]->items[BINDER_INDEX])) *
-              result->extents[axis + 1];
+    int64_t start = 0, stride = 1;
+    for (int axis = 0; axis < result->rank; axis++) {
+        start =
+            start * result->extents[axis] + (axis == p->axis ? 0 : integer(m, place->items[axis]));
+        stride *= axis > p->axis ? result->extents[axis] : 1;
+    }
     for (int64_t bin = first < 0 ? 0 : first; bin <= last && bin < bins; bin++) {
         bool is_own = bin == index.number.integer;
         m->detours += !is_own;
-        value old = element_at(p->loop, p->result, row + bin);
+        value old = element_at(p->loop, p->result, start + bin * stride);
         value next = combine(m, items[SCATTER_COMBINE], old, evaluate(m, items[SCATTER_VALUE]));
         m->detours -= !is_own;
         if (is_in_doubt)
             next = value_either(is_own ? next : old, is_own ? old : next,
                                 type_element(type_of(p->loop->term)));
-        set_element(p->loop, p->result, row + bin, next);
+        set_element(p->loop, p->result, start + bin * stride, next);
     }
 }
 
@@ -347,6 +352,8 @@ static value first_result(machine *m, progress *p)
         spend(m, fabs(count));
         return new_elements(loop, rank, extents);
     }
+    p->place = node_of(m, waist_scatter_place(loop->term));
+    p->axis = waist_scatter_axis(loop->term);
     const array *start = evaluate(m, loop->items[SCATTER_START]).array;
     value copy = new_elements(loop, start->rank, start->extents);
     for (int64_t at = 0; at < start->count; at++)

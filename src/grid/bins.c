@@ -10,6 +10,7 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 
+/* Where the target has a row for each index, each element of a row counts as a bin. */
 typedef struct {
     term *target, *function, *identity, *bins;
     int leading;    /* axes of the target, before that of the bins */
@@ -28,9 +29,14 @@ static term *atomic(const scatter *s, facts *known, term *array, const term *ind
 
 static term *in_row(const scatter *s, term *bin)
 {
+    term *shape = type_shape(s->target), *within = term_list(NULL, 0);
+    for (int axis = shape->count - 1; axis > s->leading; axis--) {
+        within = term_cons(FORM(W_MOD, bin, shape->items[axis]), within);
+        bin = FORM(W_DIV, bin, shape->items[axis]);
+    }
     term_vector indices = {0};
     terms_add_all(&indices, s->row, 0);
-    terms_add(&indices, bin);
+    terms_add_all(&indices, term_cons(bin, within), 0);
     return terms_list(&indices);
 }
 
@@ -107,12 +113,23 @@ static term *launch_with(scatter s, facts *known, int64_t room)
                               body, kernel_barrier(&k), kernel_by_turns(&k, bin, s.bins, merge)));
 }
 
+/* An index outside the target gives a bin outside it too. */
+static term *bin_of(const term *loop)
+{
+    term *place = waist_scatter_place(loop), *shape = type_shape(loop->items[SCATTER_START]);
+    int first = waist_scatter_axis(loop);
+    term *bin = place->items[first];
+    if (first + 1 < place->count)
+        bin = FORM(W_MIN, FORM(W_MAX, bin, term_integer(-1)), shape->items[first]);
+    for (int axis = first + 1; axis < place->count; axis++)
+        bin = FORM(W_ADD, FORM(W_MUL, bin, shape->items[axis]), place->items[axis]);
+    return bin;
+}
+
 /* The loop's pairs as a %collect, with each binder of one trip settled; or NULL. */
 static term *as_box(facts *known, const term *loop)
 {
-    term *index = loop->items[SCATTER_INDEX];
-    term *pair = FORM(W_TUPLE, index->head == W_TAGGED ? term_last(index) : index,
-                      loop->items[SCATTER_VALUE]);
+    term *pair = FORM(W_TUPLE, bin_of(loop), loop->items[SCATTER_VALUE]);
     term_vector settled = {0}, zeros = {0}, binders = {0};
     FOR_OPERANDS (binder, loop->items[LOOP_OVER]) {
         term *bounds =
@@ -136,8 +153,8 @@ term *bins_launch(facts *known, term *target, term *loop)
     scatter s = {target,
                  function,
                  regrouping_of(e, function).identity,
-                 term_last(type_shape(target)),
-                 type_rank(target) - 1,
+                 layout_dense_stride(known, target, waist_scatter_axis(loop) - 1),
+                 waist_scatter_axis(loop),
                  .elements = as_box(known, loop)};
     if (!s.identity || !s.elements || s.leading + 1 >= loop->items[LOOP_OVER]->count ||
         !match_is_true(CALL(e, "has-atomic?", function, type_element(target->type))))

@@ -6,6 +6,7 @@
 #include "apc/partition.h"
 #include "apc/remarks.h"
 #include "apc/routine.h"
+#include "apc/scatters.h"
 #include "apc/sequential.h"
 #include "grid/kernel.h"
 #include "grid/regrouping.h"
@@ -48,19 +49,27 @@ static term *lines_launch(const lines *l, term *target, term *body)
                          FORM(W_WHEN, l->has_work, preface_before(&l->own, body)));
 }
 
+/* Whether a binder goes along an axis of a %scatter's target, so that its trips never meet. */
+static bool has_own_places(const term *loop, const term *binder)
+{
+    term *place = term_with(waist_scatter_place(loop), waist_scatter_axis(loop), term_integer(0));
+    return term_find(place, binder->items[BINDER_INDEX]) >= 0 &&
+           term_is_integer(binder->items[BINDER_FIRST], 0) &&
+           kernel_is_known_on_host(binder->items[BINDER_END]) &&
+           waist_is_closed(binder->items[BINDER_END]);
+}
+
 term *ordered_writes(facts *known, term *target, term *loop)
 {
-    term *over = loop->items[LOOP_OVER];
-    int leading = loop->head == W_SCATTER ? type_rank(target) - 1 : 0;
-    term *rows = term_list(over->items + 1, leading);
-    FOR_ITEMS (binder, rows)
-        if (!term_is_integer(binder->items[BINDER_FIRST], 0) ||
-            !kernel_is_known_on_host(binder->items[BINDER_END]))
-            leading = 0;
-    rows = term_list(over->items + 1, leading);
-    term *guard = partition_has_trips(known, term_cons(term_word(W_OVER), rows));
-    lines l = lines_start(facts_assume(known, guard), rows);
-    term *body = sequential_loops(l.own.known, target, loop, leading);
+    term_vector shared = {0}, others = {0};
+    FOR_OPERANDS (binder, loop->items[LOOP_OVER])
+        terms_add(loop->head == W_SCATTER && has_own_places(loop, binder) ? &shared : &others,
+                  binder);
+    term *guard = partition_has_trips(known, terms_form(W_OVER, &shared));
+    lines l = lines_start(facts_assume(known, guard), terms_list(&shared));
+    term *body = loop->head == W_SCATTER
+                     ? scatters_loops(l.own.known, target, loop, terms_form(W_OVER, &others))
+                     : sequential_loops(l.own.known, target, loop, 0);
     return routine_when(guard, lines_launch(&l, target, body));
 }
 

@@ -204,6 +204,20 @@ static term *type_of_while(term *t)
     return type;
 }
 
+static term *type_of_scatter(term *t)
+{
+    term *start = t->items[SCATTER_START];
+    if (start->head == W_LIST)
+        return type_of_tuple(term_cons(term_word(W_TUPLE), waist_scatters(t)));
+    int axis = waist_scatter_axis(t);
+    need(axis >= 0 && axis < t->items[LOOP_OVER]->count &&
+             combined_type(t, SCATTER_COMBINE, SCATTER_VALUE) == term_word(type_number(start)),
+         t, "it combines numbers into an array of their type");
+    FOR_ITEMS (index, waist_scatter_place(t))
+        need(is_integer(index), t, "an index must be an integer");
+    return value_type(start);
+}
+
 static term *type_of_loop(term *t)
 {
     static const int items[] = {3, 6, 5, 6, 5, 4, 4, 5};
@@ -231,14 +245,7 @@ static term *type_of_loop(term *t)
         need(is_integer(t->items[FILTER_TEST]) && is_integer(t->items[FILTER_COUNT]), t,
              "it needs a condition and a count");
         return type_array(element_type(t, FILTER_VALUE), LIST(t->items[FILTER_COUNT]));
-    case W_SCATTER:
-        need(type_rank(t->items[SCATTER_START]) >= 1 &&
-                 type_rank(t->items[SCATTER_START]) <= t->items[LOOP_OVER]->count &&
-                 is_integer(t->items[SCATTER_INDEX]) &&
-                 combined_type(t, SCATTER_COMBINE, SCATTER_VALUE) ==
-                     term_word(type_number(t->items[SCATTER_START])),
-             t, "it combines numbers into an array of their type, at an integer index");
-        return value_type(t->items[SCATTER_START]);
+    case W_SCATTER: return type_of_scatter(t);
     default:
         need(is_integer(t->items[REDUCE_TEST]) &&
                  value_type(t->items[REDUCE_ZERO]) ==

@@ -1,6 +1,7 @@
 #include "infer/waist.h"
 
 #include "infer/element.h"
+#include "infer/types.h"
 
 bool waist_is_primitive(const term *t)
 {
@@ -141,6 +142,53 @@ word waist_combiner(const term *function)
 {
     const term *body = function->items[2];
     return term_rest(body, 1) == term_rest(function->items[1], 1) ? body->head : W_NONE;
+}
+
+static term *written_indices(const term *scatter)
+{
+    term *index = scatter->items[SCATTER_INDEX];
+    return waist_fields(index->head == W_TAGGED ? term_last(index) : index);
+}
+
+int waist_scatter_axis(const term *scatter)
+{
+    return type_rank(scatter->items[SCATTER_START]) - written_indices(scatter)->count;
+}
+
+term *waist_scatter_place(const term *scatter)
+{
+    term *const *indices = waist_binders(scatter->items[LOOP_OVER], BINDER_INDEX)->items;
+    term_vector place = {0};
+    terms_add_all(&place, term_list(indices, waist_scatter_axis(scatter)), 0);
+    terms_add_all(&place, written_indices(scatter), 0);
+    return terms_list(&place);
+}
+
+term *waist_scatters(term *loop)
+{
+    const term *starts = loop->items[SCATTER_START];
+    if (starts->head != W_LIST)
+        return LIST(loop);
+    term_vector scatters = {0};
+    for (int k = 1; k < starts->count; k++) {
+        term *scatter = loop;
+        for (int item = SCATTER_COMBINE; item <= SCATTER_VALUE; item++)
+            scatter = term_with(scatter, item, loop->items[item]->items[k]);
+        terms_add(&scatters, scatter);
+    }
+    return terms_list(&scatters);
+}
+
+term *waist_joined_scatters(const term *scatters)
+{
+    term *loop = scatters->items[0];
+    for (int item = SCATTER_COMBINE; item <= SCATTER_VALUE && scatters->count > 1; item++) {
+        term_vector parts = {0};
+        FOR_ITEMS (scatter, scatters)
+            terms_add(&parts, scatter->items[item]);
+        loop = term_with(loop, item, terms_form(W_LIST, &parts));
+    }
+    return loop;
 }
 
 term *waist_binders(const term *over, int item)

@@ -52,6 +52,16 @@ term *waist_apply(const term *function, term *x, term *y);
 /* W_ADD for a function that adds its two parameters, and so on; otherwise W_NONE. */
 word waist_combiner(const term *function);
 
+/* The index of a %scatter on each axis of its target, and the axis of the bins. Those before follow
+   the leading binders. Only the bin may lie outside the target. */
+term *waist_scatter_place(const term *scatter);
+int waist_scatter_axis(const term *scatter);
+
+/* Scatters over the same binders may be one loop, which defines a tuple. Each item after the
+   binders is then a %list. These give the separate scatters, and the loop of some. */
+term *waist_scatters(term *loop);
+term *waist_joined_scatters(const term *scatters);
+
 /* One item of each binder, such as BINDER_INDEX, as a list. */
 term *waist_binders(const term *over, int item);
 
