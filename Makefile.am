@@ -100,6 +100,7 @@ libdslgen_a_SOURCES = \
 	src/explain/stages.c \
 	src/explain/wording.c \
 	src/formats/codec.c \
+	src/formats/columns.c \
 	src/formats/csv.c \
 	src/formats/delimited.c \
 	src/formats/fit.c \
@@ -115,6 +116,9 @@ libdslgen_a_SOURCES = \
 	src/formats/png.c \
 	src/formats/raw.c \
 	src/formats/samples.c \
+	src/formats/table.c \
+	src/formats/table_layout.c \
+	src/formats/table_read.c \
 	src/formats/tiff.c \
 	src/formats/wav.c \
 	src/frameworks/c_text.c \
@@ -193,6 +197,7 @@ libdslgen_a_SOURCES = \
 	src/run/invent.c \
 	src/run/judge.c \
 	src/run/literal.c \
+	src/run/notation.c \
 	src/run/process.c \
 	src/run/timing.c \
 	src/run/toolchain.c \
@@ -273,6 +278,7 @@ check_PROGRAMS = \
 	tests/unit/test_formats \
 	tests/unit/test_formats_absent \
 	tests/unit/test_formats_csv \
+	tests/unit/test_formats_table \
 	tests/unit/test_frameworks \
 	tests/unit/test_infer \
 	tests/unit/test_infer_ranges \

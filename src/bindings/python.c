@@ -15,26 +15,6 @@
 
 /* Users' text */
 
-/* The length of the UTF-8 character that starts here, or 0 if none does. */
-static int decode(const unsigned char *at, unsigned *code)
-{
-    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    int length = *at < 0x80   ? 1
-                 : *at < 0xC0 ? 0
-                 : *at < 0xE0 ? 2
-                 : *at < 0xF0 ? 3
-                 : *at < 0xF8 ? 4
-                              : 0;
-    *code = length > 1 ? *at & (0x7FU >> length) : *at;
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3FU);
-    }
-    bool is_surrogate = *code >= 0xD800 && *code < 0xE000;
-    return *code < least[length] || *code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
 /* Controls, and characters that break a line or turn it round. */
 static bool is_unseen(unsigned code)
 {
@@ -48,7 +28,7 @@ static term *escaped(const char *text, bool keeps_lines)
     text_buffer out = {0};
     while (*text) {
         unsigned code = 0;
-        int length = decode((const unsigned char *)text, &code);
+        int length = text_decode(text, &code);
         if (!length)
             text_add_format(&out, "\\udc%02x", (unsigned char)*text);
         else if (code == '"' || code == '\\')

@@ -2,7 +2,7 @@
 
 #include "formats/fit.h"
 #include "run/bind.h"
-#include "run/literal.h"
+#include "run/notation.h"
 
 #include <string.h>
 
@@ -14,6 +14,15 @@ const char *call_value_given(const call *c, const char *name)
         if (text_equal(c->assignments.items[i].name, name))
             return c->assignments.items[i].value;
     return NULL;
+}
+
+const char *call_value_for(const call *c, const parameter *p)
+{
+    const char *own = call_value_given(c, p->name);
+    const char *whole = p->record ? call_value_given(c, p->record) : NULL;
+    if (own && whole)
+        options_fail("%s is given twice, since it is part of %s", p->name, p->record);
+    return own ? own : whole;
 }
 
 /* The shell makes two or three words of `a = x.png`. */
@@ -87,19 +96,39 @@ void call_load_kernel(call *c)
     c->kernel = generator_signature(c->generator, c->kernel_index);
 }
 
+static bool is_later_field(const signature *kernel, int index)
+{
+    const parameter *p = &kernel->parameters.items[index];
+    return p->record && index > 0 && p[-1].record && text_equal(p[-1].record, p->record);
+}
+
+int call_find(const signature *kernel, const char *name)
+{
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (kernel->parameters.items[i].record &&
+            text_equal(kernel->parameters.items[i].record, name))
+            return i;
+    return bind_find(kernel, name);
+}
+
 text_speller call_nearest_parameter(const signature *kernel, const char *name)
 {
     text_speller speller = {.wanted = name};
-    for (int i = 0; i < kernel->parameters.count; i++)
-        text_offer(&speller, kernel->parameters.items[i].name);
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const parameter *p = &kernel->parameters.items[i];
+        text_offer(&speller, p->record && !strchr(name, '.') ? p->record : p->name);
+    }
     return speller;
 }
 
 _Noreturn void call_refuse_name(const signature *kernel, const char *name)
 {
     text_buffer names = {0};
-    for (int i = 0; i < kernel->parameters.count; i++)
-        text_add_format(&names, "%s%s", i ? ", " : "", kernel->parameters.items[i].name);
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const parameter *p = &kernel->parameters.items[i];
+        if (!is_later_field(kernel, i))
+            text_add_format(&names, "%s%s", i ? ", " : "", p->record ? p->record : p->name);
+    }
     text_speller speller = call_nearest_parameter(kernel, name);
     diag_fail(NULL, "%s is not among the parameters of %s (%s)%s", name, kernel->name,
               text_of(&names), text_hint(&speller));
@@ -109,7 +138,7 @@ void call_refuse_outputs(const call *c)
 {
     for (int i = 0; i < c->assignments.count; i++) {
         const char *name = c->assignments.items[i].name;
-        int index = bind_find(c->kernel, name);
+        int index = call_find(c->kernel, name);
         if (index < 0)
             call_refuse_name(c->kernel, name);
         if (c->kernel->parameters.items[index].role == PARAMETER_OUTPUT)
@@ -121,7 +150,7 @@ void call_refuse_outputs(const call *c)
 
 transfer call_transfer(call *c, const parameter *p)
 {
-    transfer t = {.file = format_file(call_value_given(c, p->name)),
+    transfer t = {.file = format_file(call_value_for(c, p)),
                   .declared = p,
                   .is_writing = p->role == PARAMETER_OUTPUT,
                   .sound = &c->sound};
@@ -129,16 +158,38 @@ transfer call_transfer(call *c, const parameter *p)
     return t;
 }
 
-void call_warn_of_changes(const transfer *t)
+table call_table_at(const call *c, int index, const char *value)
 {
-    if (t->changes.length)
-        diag_warn(NULL, "%s=%s: %s", t->declared->name, t->file.path, text_of(&t->changes));
+    const parameter *p = &c->kernel->parameters.items[index];
+    table t = {p, c->arguments + index, 0};
+    if (p->record && !call_value_given(c, p->name)) {
+        t.count = !is_later_field(c->kernel, index);
+        while (t.count && index + t.count < c->kernel->parameters.count &&
+               is_later_field(c->kernel, index + t.count))
+            t.count++;
+    } else if (p->notation != NOTATION_PLAIN) {
+        bool is_matrix = p->notation == NOTATION_DECIMAL && p->rank > 1;
+        t.count =
+            value ? !is_matrix && format_file(value).format->holds_tables : notation_rank(p) == 1;
+    }
+    return t;
 }
 
+void call_warn_of_changes(const transfer *t)
+{
+    const parameter *p = t->declared;
+    if (t->changes.length)
+        diag_warn(NULL, "%s=%s: %s", p->record ? p->record : p->name, t->file.path,
+                  text_of(&t->changes));
+}
+
+/* One text is always written out, since it may well look like the name of a file. */
 static bool is_inline(const parameter *p, const char *value)
 {
-    bool looks_inline = p->rank == 0 || value[strspn(value, " \t\n")] == '[';
-    return p->role == PARAMETER_SIZE || (looks_inline && !format_names_file(value));
+    bool is_single = notation_rank(p) == 0;
+    bool looks_inline = is_single || value[strspn(value, " \t\n")] == '[';
+    return p->role == PARAMETER_SIZE || (is_single && p->notation == NOTATION_TEXT) ||
+           (looks_inline && !format_names_file(value));
 }
 
 static bool is_flat(const parameter *p, const char *value)
@@ -146,16 +197,33 @@ static bool is_flat(const parameter *p, const char *value)
     return !is_inline(p, value) && format_file(value).format->layout == LAYOUT_FLAT;
 }
 
-static array *read_input(call *c, const parameter *p, const char *value)
+static array *read_array(call *c, const parameter *p, const char *value)
 {
-    if (is_inline(p, value))
-        return literal_read(p, value);
     transfer t = call_transfer(c, p);
     array *found = format_decode(&t, files_read(t.file.path));
     array *fitted =
         is_flat(p, value) ? fit_flat(&t, found, c->kernel, c->arguments) : fit_input(&t, found);
     call_warn_of_changes(&t);
     return fitted;
+}
+
+static void read_table(call *c, table columns)
+{
+    transfer t = call_transfer(c, columns.fields);
+    table_require_fit(&t, columns);
+    format_decode_table(&t, files_read(t.file.path), columns);
+    call_warn_of_changes(&t);
+}
+
+static void read_input(call *c, int index, const char *value)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    if (call_value_given(c, p->name) && is_inline(p, value))
+        c->arguments[index] = notation_read_literal(p, value);
+    else if (call_table_at(c, index, value).count)
+        read_table(c, call_table_at(c, index, value));
+    else
+        c->arguments[index] = read_array(c, p, value);
 }
 
 /* A file with no shape takes its sizes from the others, so it comes last: the more axes, the later.
@@ -166,9 +234,9 @@ void call_read_inputs(call *c)
     for (int turn = -1; turn <= HIGHEST_RANK; turn++) {
         for (int i = 0; i < c->kernel->parameters.count; i++) {
             const parameter *p = &c->kernel->parameters.items[i];
-            const char *value = call_value_given(c, p->name);
-            if (value && p->role != PARAMETER_OUTPUT && turn == (is_flat(p, value) ? p->rank : -1))
-                c->arguments[i] = read_input(c, p, value);
+            const char *value = p->role == PARAMETER_OUTPUT ? NULL : call_value_for(c, p);
+            if (value && !c->arguments[i] && turn == (is_flat(p, value) ? p->rank : -1))
+                read_input(c, i, value);
         }
     }
 }

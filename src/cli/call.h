@@ -26,8 +26,14 @@ void call_read_command_line(call *c, const char *program, char **words, const co
 /* What the command line gives for this name, or NULL. */
 const char *call_value_given(const call *c, const char *name);
 
+/* The same for a parameter: under its own name, or else under its record's. */
+const char *call_value_for(const call *c, const parameter *p);
+
 /* Sets the generator and the kernel. */
 void call_load_kernel(call *c);
+
+/* The position of the parameter with this name, or of the first field of such a record; or -1. */
+int call_find(const signature *kernel, const char *name);
 
 text_speller call_nearest_parameter(const signature *kernel, const char *name);
 _Noreturn void call_refuse_name(const signature *kernel, const char *name);
@@ -40,6 +46,11 @@ void call_read_inputs(call *c);
 
 /* For the file that the command line gives to this parameter. */
 transfer call_transfer(call *c, const parameter *p);
+
+/* The table that this parameter starts, when it goes to or comes from `value`, which is NULL for
+   printing. Its count is 0 if the parameter is then no table, or a later field of one. */
+table call_table_at(const call *c, int index, const char *value);
+
 void call_warn_of_changes(const transfer *t);
 
 #endif

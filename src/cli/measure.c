@@ -1,7 +1,7 @@
 #include "cli/measure.h"
 
 #include "run/invent.h"
-#include "run/literal.h"
+#include "run/notation.h"
 
 #include <stdlib.h>
 
@@ -25,14 +25,17 @@ const char *measure_prepare(call *c)
     text_buffer values = {0}, noise = {0};
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        const char *given = call_value_given(c, p->name);
-        if (p->role == PARAMETER_OUTPUT)
+        const char *given = call_value_for(c, p);
+        bool is_whole = p->record && !call_value_given(c, p->name);
+        const char *name = is_whole ? p->record : p->name;
+        bool is_array = is_whole || notation_rank(p) > 0;
+        if (p->role == PARAMETER_OUTPUT || (is_whole && !call_table_at(c, i, given).count))
             continue;
-        if (p->rank && !given)
-            text_add_format(&noise, "%s %s", noise.length ? "," : ", and noise in", p->name);
+        if (is_array && !given)
+            text_add_format(&noise, "%s %s", noise.length ? "," : ", and noise in", name);
         else
-            text_add_format(&values, "%s %s=%s", values.length ? "" : " with", p->name,
-                            p->rank ? given : literal_of_element(c->arguments[i], 0));
+            text_add_format(&values, "%s %s=%s", values.length ? "" : " with", name,
+                            is_array ? given : notation_literal(p, c->arguments[i]));
     }
     return text_format("%s%s%s", c->kernel->name, text_of(&values), text_of(&noise));
 }

@@ -5,8 +5,9 @@
 #include "formats/fit.h"
 #include "run/bind.h"
 #include "run/driver.h"
-#include "run/literal.h"
+#include "run/notation.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static void load_kernel(void *context)
@@ -25,7 +26,7 @@ static void keep_intermediate(call *c, const assignment *given)
     if (error && !strstr(error, "has no value called") &&
         !call_nearest_parameter(before, given->name).best)
         diag_rethrow(error);
-    if (error || bind_find(c->kernel, given->name) < 0)
+    if (error || call_find(c->kernel, given->name) < 0)
         call_refuse_name(before, given->name);
 }
 
@@ -39,10 +40,10 @@ static void check_output_paths(void *context)
     bool has_result = false;
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        const char *value = call_value_given(c, p->name);
         if (p->role != PARAMETER_OUTPUT)
             continue;
-        has_result |= value || p->rank == 0;
+        const char *value = call_value_for(c, p);
+        has_result |= value || p->record || notation_rank(p) <= (p->notation != NOTATION_PLAIN);
         if (value) {
             options_check_output(&c->request, format_file(value).path);
             files_check_writable(format_file(value).path);
@@ -71,34 +72,80 @@ static void prepare_arguments(call *c)
         diag_rethrow(text_format("%s%s", in_inputs ? in_inputs : "", in_outputs ? in_outputs : ""));
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        if (p->role == PARAMETER_OUTPUT && call_value_given(c, p->name)) {
-            transfer t = call_transfer(c, p);
-            format_require_library(&t);
+        const char *value = p->role == PARAMETER_OUTPUT ? call_value_for(c, p) : NULL;
+        if (!value)
+            continue;
+        transfer t = call_transfer(c, p);
+        format_require_library(&t);
+        if (call_table_at(c, i, value).count)
+            table_require_fit(&t, call_table_at(c, i, value));
+        else if (call_value_given(c, p->name))
             fit_check_output(&t, c->arguments[i]);
-        }
     }
 }
 
-static void add_file(file_outputs *files, transfer t, const array *result)
+static void warn_of_overflow(const parameter *p, const array *result)
 {
-    files_add(files, t.file.path, format_encode(&t, fit_output(&t, result)));
+    int64_t count = 0;
+    for (int64_t i = 0; i < result->count && p->notation == NOTATION_DECIMAL; i++)
+        count += notation_is_beyond(p, array_get(result, i).integer);
+    if (count)
+        diag_warn(NULL,
+                  "%s is infinite in %" PRId64 " of %" PRId64 " values: too large for %s, divided "
+                  "by zero, or the extreme of nothing",
+                  p->name, count, result->count, notation_type_name(p));
+}
+
+static void add_file(file_outputs *files, call *c, int index, const char *value)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    transfer t = call_transfer(c, p);
+    table columns = call_table_at(c, index, value);
+    if (columns.count)
+        files_add(files, t.file.path, format_encode_table(&t, columns));
+    else if (call_value_given(c, p->name))
+        files_add(files, t.file.path, format_encode(&t, fit_output(&t, c->arguments[index])));
     call_warn_of_changes(&t);
+}
+
+/* A table that is printed alone is plain CSV. Among other outputs it comes last, under its name. */
+static const char *printed_outputs(const call *c)
+{
+    text_buffer text = {0};
+    VECTOR(table) tables = {0};
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        const parameter *p = &c->kernel->parameters.items[i];
+        if (p->role != PARAMETER_OUTPUT || call_value_for(c, p))
+            continue;
+        if (call_table_at(c, i, NULL).count)
+            PUSH(tables, call_table_at(c, i, NULL));
+        else if (!p->record && notation_rank(p) == 0)
+            text_add_format(&text, "%s=%s\n", p->name, notation_literal(p, c->arguments[i]));
+    }
+    for (int k = 0; k < tables.count; k++) {
+        const table *t = &tables.items[k];
+        if (text.length || tables.count > 1)
+            text_add_format(&text, "%s%s:\n", text.length ? "\n" : "", table_name(*t));
+        transfer printing = {format_file("csv:standard output"), t->fields, .is_writing = true};
+        text_add(&text, table_write(&printing, *t).bytes);
+    }
+    return text_of(&text);
 }
 
 static void write_outputs(call *c)
 {
     file_outputs files = {0};
-    text_buffer lines = {0};
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        const char *value = call_value_given(c, p->name);
-        if (p->role == PARAMETER_OUTPUT && value)
-            add_file(&files, call_transfer(c, p), c->arguments[i]);
-        else if (p->role == PARAMETER_OUTPUT && p->rank == 0)
-            text_add_format(&lines, "%s=%s\n", p->name, literal_of_element(c->arguments[i], 0));
+        if (p->role != PARAMETER_OUTPUT)
+            continue;
+        warn_of_overflow(p, c->arguments[i]);
+        if (call_value_for(c, p))
+            add_file(&files, c, i, call_value_for(c, p));
     }
-    if (lines.length)
-        files_add(&files, NULL, files_text(text_of(&lines)));
+    const char *printed = printed_outputs(c);
+    if (*printed)
+        files_add(&files, NULL, files_text(printed));
     files_write_all(&files);
 }
 
@@ -111,7 +158,7 @@ static void command_run(const char *program, char **words)
     call_read_command_line(&c, program, words, options);
     call_load_kernel(&c);
     for (int i = 0; i < c.assignments.count; i++)
-        if (bind_find(c.kernel, c.assignments.items[i].name) < 0)
+        if (call_find(c.kernel, c.assignments.items[i].name) < 0)
             keep_intermediate(&c, &c.assignments.items[i]);
 
     prepare_arguments(&c);
@@ -127,12 +174,16 @@ static void command_run(const char *program, char **words)
 const command run_command = {
     "run",
     "SPEC [PLATFORM] NAME=VALUE... [OPTION...]",
-    "dslgen run compiles the C and calls it, and prints the scalar outputs.\n"
+    "dslgen run compiles the C and calls it, and prints the scalars and tables\n"
+    "that are given no file.\n"
     "  NAME=FILE        an input, an output, or an intermediate to save: PNG, JPEG,\n"
     "                   TIFF, Netpbm, .npy, CSV, WAV or .raw, perhaps with .gz. The\n"
     "                   format and its settings may go in front: png:/dev/stdout,\n"
     "                   csv,header:a.txt, wav,rate=8000:b.wav, tif,page=2:a.tif\n"
-    "  NAME=VALUE       an input such as 1.5 or \"[[1 2] [3 4]]\", or a size\n"
+    "                   A table is CSV or TPC-H's .tbl. Some columns of either may be\n"
+    "                   chosen: a.csv:1-4, a.csv:age,height, or a.csv:-class\n"
+    "  NAME=VALUE       an input such as 1.5, 1995-03-15, BUILDING or\n"
+    "                   \"[[1 2] [3 4]]\", or a size\n"
     "  --kernel NAME    pick one of several kernels\n"
     "  --reference      use the reference evaluator, which needs no compiler\n",
     command_run,

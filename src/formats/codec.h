@@ -31,6 +31,7 @@ typedef struct {
     unsigned types, channels;
     word usual_type; /* what the other types become */
     bool has_pages;
+    bool holds_tables; /* see table.h */
 
     /* Both are NULL if dslgen was built without the library. Samples keep the values that the file
        gives them, whatever its depth or gamma. */
@@ -40,7 +41,8 @@ typedef struct {
 } file_format;
 
 extern const file_format format_csv, format_jpeg, format_npy, format_pam, format_pbm, format_pfm,
-    format_pgm, format_png, format_pnm, format_ppm, format_raw, format_tiff, format_tsv, format_wav;
+    format_pgm, format_png, format_pnm, format_ppm, format_raw, format_tbl, format_tiff, format_tsv,
+    format_wav;
 
 typedef struct {
     const char *path;

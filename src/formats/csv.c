@@ -1,22 +1,22 @@
 /* A matrix of numbers as CSV. A first pass finds the rows and the decimal mark; a second reads the
    numbers in the declared type. */
-#include "formats/codec.h"
+#include "formats/csv.h"
 
-#include "formats/delimited.h"
+#include "formats/columns.h"
 #include "formats/numeral.h"
 #include "run/literal.h"
+#include "run/notation.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     transfer *transfer;
     delimited_reader start; /* just before the first row of numbers */
-    int first, last;        /* the columns that are read */
+    column_choice choice;
     bool has_chosen_columns;
+    int first, last; /* the columns that are read, if none are chosen */
     int64_t rows, blank_rows;
     char mark;           /* the decimal one; 0 until it is known */
     const char *missing; /* the number that stands for a missing one, or NULL */
@@ -24,7 +24,46 @@ typedef struct {
     /* The first cell that is a number only with a decimal point, the first only with a decimal
        comma, and the first that is a different number with each. Their rows are 0 if none is. */
     delimited_cell with_point, with_comma, with_either;
-} table;
+} matrix;
+
+/* Settings */
+
+char csv_decimal_mark(const transfer *t)
+{
+    bool has_comma = codec_setting(t, "decimal-comma");
+    bool has_point = codec_setting(t, "decimal-point") || t->file.format == &format_tbl;
+    if (has_comma && has_point)
+        codec_fail(t, "give only one of decimal-comma and decimal-point");
+    return (char)(has_comma ? ',' : has_point ? '.' : 0);
+}
+
+const char *csv_missing_number(const transfer *t)
+{
+    const char *missing = codec_setting(t, "missing");
+    if (missing && !numeral_read(missing, strlen(missing), '.', &(numeral){0}))
+        codec_fail(t, "missing must be a number or nan, not \"%s\"", missing);
+    return missing;
+}
+
+delimited_reader csv_open(const transfer *t, file_content content)
+{
+    delimited_reader reader =
+        delimited_open(t->file.path, content, codec_number(t, "skip", 0, INT32_MAX, 0),
+                       csv_decimal_mark(t) == ',');
+    if (t->file.format == &format_tbl) {
+        reader.separator = '|';
+        reader.is_verbatim = true;
+    }
+    return reader;
+}
+
+char csv_separator(const transfer *t)
+{
+    return (char)(t->file.format == &format_tbl       ? '|'
+                  : t->file.format == &format_tsv     ? '\t'
+                  : codec_setting(t, "decimal-comma") ? ';'
+                                                      : ',');
+}
 
 /* Cells */
 
@@ -41,40 +80,33 @@ static bool is_number(const delimited_cell *cell)
 
 static bool is_missing(const delimited_cell *cell)
 {
-    static const char *const words[] = {"", "na", "n/a", "#n/a", "null", "none", "-", "?"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (cell->length == strlen(words[i]) && !strncasecmp(cell->text, words[i], cell->length))
-            return true;
-    return false;
+    return numeral_is_missing(cell->text, cell->length);
+}
+
+/* How many columns are read from a row of this width, and which is at place `k` among them. */
+
+static int column_count(const matrix *t, int width)
+{
+    return t->has_chosen_columns ? t->choice.columns.count : width - t->first + 1;
+}
+
+static int column_at(const matrix *t, int k)
+{
+    return t->has_chosen_columns ? t->choice.columns.items[k] : t->first + k;
 }
 
 /* Above the numbers */
 
-static void choose_columns(table *t)
-{
-    const char *range = codec_setting(t->transfer, "columns");
-    t->first = 1;
-    t->has_chosen_columns = range;
-    if (!range)
-        return;
-    char *end;
-    long first = strtol(range, &end, 10), last = *end == '-' ? strtol(end + 1, &end, 10) : first;
-    if (*end || first < 1 || last < first || last >= INT32_MAX)
-        codec_fail(t->transfer, "columns must be such as 3 or 1-4, not \"%s\"", range);
-    t->first = (int)first;
-    t->last = (int)last;
-}
-
 /* A number, or nothing but signs of missing ones. A row of units may have a dash for none. */
-static bool holds_data(const table *t, const delimited_reader *reader)
+static bool holds_data(const matrix *t, const delimited_reader *reader)
 {
     bool has_gap = false, has_text = false;
-    for (int i = t->first - 1; i < reader->cells.count && (!t->last || i < t->last); i++) {
-        const delimited_cell *cell = &reader->cells.items[i];
-        if (is_number(cell))
+    for (int k = 0; k < column_count(t, reader->cells.count); k++) {
+        delimited_cell cell = delimited_cell_at(reader, column_at(t, k));
+        if (is_number(&cell))
             return true;
-        has_gap |= cell->length && is_missing(cell);
-        has_text |= !is_missing(cell);
+        has_gap |= cell.length && is_missing(&cell);
+        has_text |= !is_missing(&cell);
     }
     return has_gap && !has_text;
 }
@@ -87,17 +119,19 @@ typedef struct {
 } heading;
 
 /* Leaves `reader` at the first row of numbers. */
-static heading pass_heading(table *t, delimited_reader *reader)
+static heading pass_heading(matrix *t, delimited_reader *reader)
 {
     heading h = {0};
     bool is_header = codec_setting(t->transfer, "header");
     for (t->start = *reader; delimited_next_row(reader); t->start = *reader) {
         if (!reader->cells.count)
             continue;
-        if (!is_header && holds_data(t, reader))
+        bool is_below_names = reader->row > t->choice.header_row;
+        if (!is_header && is_below_names &&
+            (codec_setting(t->transfer, "no-header") || holds_data(t, reader)))
             return h;
         is_header = false;
-        h.last = delimited_cell_at(reader, t->first);
+        h.last = delimited_cell_at(reader, column_at(t, 0));
         h.first = h.count++ ? h.first : h.last;
         h.width = reader->cells.count;
     }
@@ -125,7 +159,7 @@ static bool counts_from_zero(const delimited_reader *reader)
     return reader->cells.count > 1;
 }
 
-static const char *header_hint(const table *t, int64_t row)
+static const char *header_hint(const matrix *t, int64_t row)
 {
     if (codec_setting(t->transfer, "header") || codec_setting(t->transfer, "skip"))
         return "";
@@ -136,9 +170,9 @@ static const char *header_hint(const table *t, int64_t row)
 
 /* A full row of names needs no note. Anything else might be numbers that were mistyped, and
    under the name of a single column it most probably is. */
-static void note_heading(table *t, const heading *h, const delimited_reader *reader)
+static void note_heading(matrix *t, const heading *h, const delimited_reader *reader)
 {
-    bool is_asked = codec_setting(t->transfer, "header");
+    bool is_asked = codec_setting(t->transfer, "header") || t->choice.header_row;
     bool is_plain = h->width == reader->cells.count && h->last.length &&
                     !strchr("0123456789+-.$", *h->last.text) && reader->cells.count > 1;
     if (h->count > 1 && h->width == 1 && h->last.row == h->first.row + h->count - 1 &&
@@ -160,7 +194,7 @@ static void note_heading(table *t, const heading *h, const delimited_reader *rea
 
 /* The first pass */
 
-static void weigh_cell(table *t, const delimited_cell *cell)
+static void weigh_cell(matrix *t, const delimited_cell *cell)
 {
     if (!memchr(cell->text, '.', cell->length) && !memchr(cell->text, ',', cell->length))
         return;
@@ -172,7 +206,7 @@ static void weigh_cell(table *t, const delimited_cell *cell)
         *first = *cell;
 }
 
-static const char *decimal_comma_hint(const table *t)
+static const char *decimal_comma_hint(const matrix *t)
 {
     if (t->start.separator != ',')
         return "";
@@ -182,7 +216,7 @@ static const char *decimal_comma_hint(const table *t)
 
 /* Finds the columns in use, where they were not chosen, and the cells that show the decimal mark.
  */
-static void survey(table *t, const heading *h)
+static void survey(matrix *t, const heading *h)
 {
     int first_used = INT32_MAX, width = 0;
     int64_t previous_row = h->last.row;
@@ -200,14 +234,13 @@ static void survey(table *t, const heading *h)
         t->blank_rows += previous_row ? reader.row - previous_row - 1 : 0;
         t->rows++;
         previous_row = reader.row;
-        for (int i = t->first - 1; i < count && (!t->has_chosen_columns || i < t->last); i++) {
-            if (reader.cells.items[i].length && i + 1 < first_used)
-                first_used = i + 1;
-            weigh_cell(t, &reader.cells.items[i]);
+        for (int k = 0; k < column_count(t, count); k++) {
+            delimited_cell cell = delimited_cell_at(&reader, column_at(t, k));
+            if (cell.length && cell.column < first_used)
+                first_used = cell.column;
+            weigh_cell(t, &cell);
         }
     }
-    if (t->has_chosen_columns && t->last > width)
-        codec_fail(t->transfer, "its last column is %d", width);
     if (t->has_chosen_columns)
         return;
     t->last = width;
@@ -220,7 +253,7 @@ static void survey(table *t, const heading *h)
     }
 }
 
-static bool has_whole_number(const table *t, int column)
+static bool has_whole_number(const matrix *t, int column)
 {
     for (delimited_reader reader = t->start; delimited_next_row(&reader);) {
         delimited_cell cell = delimited_cell_at(&reader, column);
@@ -232,7 +265,7 @@ static bool has_whole_number(const table *t, int column)
 }
 
 /* 1.234 is far more often a fraction, except among semicolons or above and below whole numbers. */
-static char mark_without_proof(const table *t)
+static char mark_without_proof(const matrix *t)
 {
     const delimited_cell *cell = &t->with_either;
     char separator = t->start.separator;
@@ -249,7 +282,7 @@ static char mark_without_proof(const table *t)
     return '.';
 }
 
-static char decimal_mark(const table *t)
+static char decimal_mark(const matrix *t)
 {
     if (t->with_point.row && t->with_comma.row)
         delimited_fail(&t->with_comma,
@@ -266,7 +299,7 @@ static char decimal_mark(const table *t)
 
 /* The second pass */
 
-static _Noreturn void refuse_cell(const table *t, const delimited_cell *cell, bool is_in_first_row)
+static _Noreturn void refuse_cell(const matrix *t, const delimited_cell *cell, bool is_in_first_row)
 {
     const transfer *file = t->transfer;
     const char *as_header = is_in_first_row ? header_hint(t, cell->row) : "";
@@ -291,7 +324,7 @@ static _Noreturn void refuse_cell(const table *t, const delimited_cell *cell, bo
                    as_header);
 }
 
-static scalar value_of(table *t, const delimited_cell *cell, bool is_in_first_row)
+static scalar value_of(matrix *t, const delimited_cell *cell, bool is_in_first_row)
 {
     const parameter *declared = t->transfer->declared;
     numeral n;
@@ -304,23 +337,29 @@ static scalar value_of(table *t, const delimited_cell *cell, bool is_in_first_ro
         codec_note(t->transfer, "%s are read as marks between thousands",
                    t->mark == '.' ? "commas" : "points");
     scalar value;
-    if (!numeral_value(&n, declared->type, &value))
+    if (declared->notation == NOTATION_DECIMAL) {
+        const char *fault = notation_read_decimal(declared, n.plain, &value.integer);
+        if (fault)
+            delimited_fail(cell, "%s %s", delimited_quoted(cell), fault);
+    } else if (!numeral_value(&n, declared->type, &value)) {
         delimited_fail(cell, "%s does not fit in %s, which is %s; declare it as %s", n.plain,
                        declared->name, literal_describe_type(declared->type),
                        n.has_fraction || element_is_float(declared->type) ? "f64" : "a wider type");
+    }
     return value;
 }
 
-static array *read_numbers(table *t)
+static array *read_numbers(matrix *t)
 {
-    int64_t extents[] = {t->rows, t->last - t->first + 1};
+    int64_t extents[] = {t->rows, column_count(t, t->last)};
     if ((double)extents[0] * (double)extents[1] > (double)t->start.file->length)
-        codec_fail(t->transfer, "most of its rows stop short of column %d", t->last);
+        codec_fail(t->transfer, "most of its rows stop short of column %d",
+                   column_at(t, (int)extents[1] - 1));
     array *a = codec_new_array(t->transfer, t->transfer->declared->type, 2, extents);
     int64_t position = 0;
     for (delimited_reader reader = t->start; delimited_next_row(&reader);) {
-        for (int column = t->first; reader.cells.count && column <= t->last; column++) {
-            delimited_cell cell = delimited_cell_at(&reader, column);
+        for (int k = 0; reader.cells.count && k < extents[1]; k++) {
+            delimited_cell cell = delimited_cell_at(&reader, column_at(t, k));
             array_set(a, position, value_of(t, &cell, position < extents[1]));
             position++;
         }
@@ -328,25 +367,13 @@ static array *read_numbers(table *t)
     return a;
 }
 
-static void take_settings(table *t)
-{
-    bool has_comma = codec_setting(t->transfer, "decimal-comma");
-    bool has_point = codec_setting(t->transfer, "decimal-point");
-    if (has_comma && has_point)
-        codec_fail(t->transfer, "give only one of decimal-comma and decimal-point");
-    t->mark = (char)(has_comma ? ',' : has_point ? '.' : 0);
-    t->missing = codec_setting(t->transfer, "missing");
-    if (t->missing && !numeral_read(t->missing, strlen(t->missing), '.', &(numeral){0}))
-        codec_fail(t->transfer, "missing must be a number or nan, not \"%s\"", t->missing);
-    choose_columns(t);
-}
-
 static array *decode(transfer *file, file_content content)
 {
-    table t = {.transfer = file};
-    take_settings(&t);
-    delimited_reader reader = delimited_open(
-        file->file.path, content, codec_number(file, "skip", 0, INT32_MAX, 0), t.mark == ',');
+    matrix t = {file, .first = 1, .mark = csv_decimal_mark(file),
+                .missing = csv_missing_number(file)};
+    delimited_reader reader = csv_open(file, content);
+    t.choice = columns_chosen(file, reader);
+    t.has_chosen_columns = t.choice.columns.count > 0;
     heading h = pass_heading(&t, &reader);
     if (!t.has_chosen_columns && has_labels(&h, &reader)) {
         codec_note(file, "its first column has no name, and is skipped as the labels of the rows");
@@ -372,39 +399,33 @@ static array *decode(transfer *file, file_content content)
 
 /* Writing */
 
-/* Except among commas, 1.234 might be read as thousands, and 1.2340 cannot be. */
-static void settle_mark(text_buffer *output, size_t start, char mark)
-{
-    numeral n;
-    char other = mark == '.' ? ',' : '.';
-    if (numeral_read(output->bytes + start, output->length - start, other, &n) && n.has_groups)
-        text_add_char(output, '0');
-}
-
 static file_content encode(transfer *t, const array *a)
 {
-    bool has_comma = codec_setting(t, "decimal-comma");
-    char mark = has_comma ? ',' : '.';
-    const char *separator = t->file.format == &format_tsv ? "\t" : has_comma ? ";" : ",";
+    char mark = codec_setting(t, "decimal-comma") ? ',' : '.', separator = csv_separator(t);
     text_buffer output = {0};
     for (int64_t i = 0; i < a->count; i++) {
         size_t start = output.length;
-        numeral_write(&output, array_get(a, i), a->type, mark);
-        if (*separator != ',' || a->extents[1] == 1)
-            settle_mark(&output, start, mark);
-        text_add(&output, (i + 1) % a->extents[1] ? separator : "\n");
+        if (t->declared->notation == NOTATION_DECIMAL)
+            notation_add_decimal(&output, t->declared, array_get(a, i).integer, mark);
+        else
+            numeral_write(&output, array_get(a, i), a->type, mark);
+        if (separator != ',' || a->extents[1] == 1)
+            numeral_settle_mark(&output, start, mark);
+        text_add_char(&output, (char)((i + 1) % a->extents[1] ? separator : '\n'));
     }
     return (file_content){text_of(&output), output.length};
 }
 
-/* The extension matters only in writing. */
-#define DELIMITED(title, names)                                                                    \
+#define DELIMITED(title, names, reading, writing)                                                  \
     {                                                                                              \
         .name = title, .extensions = names,                                                        \
-        .reading_settings = "header skip= columns= missing= decimal-comma decimal-point",          \
-        .writing_settings = "decimal-comma", .layout = LAYOUT_TABLE, .decode = decode,             \
-        .encode = encode                                                                           \
+        .reading_settings = "header no-header skip= columns= missing=" reading,                    \
+        .writing_settings = writing, .layout = LAYOUT_TABLE, .holds_tables = true,                 \
+        .decode = decode, .encode = encode                                                         \
     }
+#define BY_COUNTRY " decimal-comma decimal-point day-first month-first"
 
-const file_format format_csv = DELIMITED("CSV", "csv");
-const file_format format_tsv = DELIMITED("TSV", "tsv txt");
+/* Between the first two, the extension matters only in writing. */
+const file_format format_csv = DELIMITED("CSV", "csv", BY_COUNTRY, "decimal-comma");
+const file_format format_tsv = DELIMITED("TSV", "tsv txt", BY_COUNTRY, "decimal-comma");
+const file_format format_tbl = DELIMITED("TPC-H", "tbl", "", NULL);

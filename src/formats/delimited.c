@@ -116,7 +116,8 @@ delimited_reader delimited_open(const char *path, file_content content, int64_t 
     if (content.length >= 4 &&
         (!memcmp(bytes, "PK\3\4", 4) || !memcmp(bytes, "\xD0\xCF\x11\xE0", 4)))
         diag_fail(NULL, "cannot read %s: it is a workbook or an archive; save it as CSV", path);
-    delimited_reader reader = {.file = source_from_bytes(path, bytes, content.length)};
+    delimited_reader reader = {.file = source_from_bytes(path, bytes, content.length),
+                               .has_comments = true};
     const char *at = reader.file->text;
     if (strlen(at) != reader.file->length)
         diag_fail(NULL, "cannot read %s: it holds a zero byte, so it is not text", path);
@@ -127,6 +128,13 @@ delimited_reader delimited_open(const char *path, file_content content, int64_t 
     reader.separator = (char)(is_named ? line[4] : find_separator(at, has_decimal_commas));
     reader.offset = (size_t)((is_named ? next_line(at) : at) - reader.file->text);
     return reader;
+}
+
+delimited_reader delimited_fork(const delimited_reader *reader)
+{
+    delimited_reader fork = *reader;
+    memset(&fork.cells, 0, sizeof fork.cells);
+    return fork;
 }
 
 /* Cells */
@@ -141,27 +149,37 @@ static bool ends_cell(const delimited_reader *reader, char byte)
 
 static const char *take_plain(const delimited_reader *reader, const char *at, delimited_cell *cell)
 {
-    while (!ends_cell(reader, *at)) {
-        size_t blank = blank_length(at);
-        at += blank ? blank : 1;
-        if (!blank)
-            cell->length = (size_t)(at - cell->text);
+    while (!ends_cell(reader, *at))
+        at++;
+    /* Seldom can a cell end in a blank, and only then is it gone through again. */
+    if (at > cell->text && (at[-1] & 0x80 || at[-1] <= ' ') && !reader->is_verbatim) {
+        for (const char *next = cell->text; next < at;) {
+            size_t blank = blank_length(next);
+            next += blank ? blank : 1;
+            cell->length = blank ? cell->length : (size_t)(next - cell->text);
+        }
+    } else if (at > cell->text) {
+        cell->length = (size_t)(at - cell->text) - (at[-1] == '\r');
     }
     return at;
 }
 
 static const char *take_quoted(const delimited_reader *reader, const char *at, delimited_cell *cell)
 {
-    text_buffer text = {0};
+    text_buffer copy = {0}; /* only of a cell with quotes inside */
     do {
-        size_t length = strcspn(++at, "\"");
-        if (!at[length])
+        cell->text = ++at;
+        cell->length = strcspn(at, "\"");
+        if (!at[cell->length])
             delimited_fail(cell, "this quote is never closed; the file may be cut short");
-        text_add_bytes(&text, at, length + (at[length + 1] == '"'));
-        at += length + 1;
+        at += cell->length + 1;
+        if (copy.bytes || *at == '"')
+            text_add_bytes(&copy, cell->text, cell->length + (*at == '"'));
     } while (*at == '"');
-    cell->text = text.bytes;
-    cell->length = text.length;
+    if (copy.bytes) {
+        cell->text = copy.bytes;
+        cell->length = copy.length;
+    }
     while (!ends_cell(reader, *at) && blank_length(at))
         at += blank_length(at);
     if (!ends_cell(reader, *at))
@@ -181,16 +199,21 @@ bool delimited_next_row(delimited_reader *reader)
     if (!*at)
         return false;
     reader->row++;
+    reader->row_offset = reader->offset;
     reader->cells.count = 0;
-    for (bool has_more = !is_comment(past_blanks(at, 0)); has_more; at += has_more) {
-        at = past_blanks(at, reader->separator);
+    for (bool has_more = !reader->has_comments || !is_comment(past_blanks(at, 0)); has_more;
+         at += has_more) {
+        if (!reader->is_verbatim && (*at & 0x80 || *at <= ' '))
+            at = past_blanks(at, reader->separator);
         delimited_cell cell = empty_cell(reader, at, reader->cells.count + 1);
         if (cell.column > MOST_COLUMNS)
             delimited_fail(&cell, "the limit is %d columns", MOST_COLUMNS);
-        at = *at == '"' ? take_quoted(reader, at, &cell) : take_plain(reader, at, &cell);
+        at = *at == '"' && !reader->is_verbatim ? take_quoted(reader, at, &cell)
+                                                : take_plain(reader, at, &cell);
         PUSH(reader->cells, cell);
         has_more = *at && *at != '\n';
     }
+    reader->width = reader->cells.count;
     while (reader->cells.count && !reader->cells.items[reader->cells.count - 1].length)
         reader->cells.count--;
     reader->offset = (size_t)(next_line(at) - reader->file->text);

@@ -24,8 +24,12 @@ typedef struct {
     const source_file *file;
     size_t offset;
     char separator; /* a space stands for any run of blanks, and 0 for a single column */
+    bool has_comments;
+    bool is_verbatim; /* quotes and blanks are part of a cell, as in TPC-H's files */
     int64_t row;
+    size_t row_offset;
     VECTOR(delimited_cell) cells; /* of that row, less any empty ones at its end */
+    int width;                    /* with them */
 } delimited_reader;
 
 /* The text is UTF-8, or as its byte-order mark says. The first `skipped` lines are ignored. The
@@ -33,6 +37,9 @@ typedef struct {
    space that most lines have. With `has_decimal_commas`, a comma between digits does not count. */
 delimited_reader delimited_open(const char *path, file_content content, int64_t skipped,
                                 bool has_decimal_commas);
+
+/* A reader that goes on from the same place, and leaves this one's cells alone. */
+delimited_reader delimited_fork(const delimited_reader *reader);
 
 /* False at the end. A blank line or a comment is a row with no cells. */
 bool delimited_next_row(delimited_reader *reader);

@@ -3,10 +3,12 @@
 #include "formats/gzip.h"
 
 #include <string.h>
+#include <unistd.h>
 
-static const file_format *const formats[] = {
-    &format_npy, &format_png, &format_jpeg, &format_tiff, &format_pnm, &format_pbm, &format_pgm,
-    &format_ppm, &format_pam, &format_pfm,  &format_csv,  &format_tsv, &format_wav, &format_raw};
+static const file_format *const formats[] = {&format_npy, &format_png, &format_jpeg, &format_tiff,
+                                             &format_pnm, &format_pbm, &format_pgm,  &format_ppm,
+                                             &format_pam, &format_pfm, &format_csv,  &format_tsv,
+                                             &format_tbl, &format_wav, &format_raw};
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 /* Names */
@@ -30,7 +32,7 @@ static const file_format *format_of_extension(const char *extension)
     return NULL;
 }
 
-static array_file find_file(const char *text)
+static array_file find_whole_file(const char *text)
 {
     const char *lower = text_lower(text);
     bool is_gzipped = text_ends_with(lower, ".gz");
@@ -45,6 +47,23 @@ static array_file find_file(const char *text)
     const file_format *format = dot ? format_of_extension(dot + 1) : NULL;
     return (array_file){text, !format && files_is_stream(text) ? &format_npy : format, "",
                         is_gzipped};
+}
+
+/* a.csv:1,3 is short for csv,columns=1+3:a.csv. */
+static array_file find_file(const char *text)
+{
+    array_file whole = find_whole_file(text);
+    const char *colon = strrchr(whole.path, ':');
+    if (!colon || !colon[1] || find_whole_file(colon).format)
+        return whole;
+    array_file part = find_whole_file(text_copy(text, (size_t)(colon - text)));
+    if (!part.format || !part.format->holds_tables || access(whole.path, F_OK) == 0)
+        return whole;
+    char *columns = (char *)text_lower(colon + 1);
+    for (char *comma; (comma = strchr(columns, ','));)
+        *comma = '+';
+    part.settings = text_format("%s,columns=%s", part.settings, columns);
+    return part;
 }
 
 bool format_names_file(const char *text)
@@ -108,17 +127,35 @@ static void follow_signature(transfer *t, file_content content)
                    content.length < 12 ? ", or is cut short" : "");
 }
 
-array *format_decode(transfer *t, file_content content)
+static file_content unpacked(transfer *t, file_content content)
 {
     bool may_be_any_bytes = t->file.format->layout == LAYOUT_FLAT;
     if (t->file.is_gzipped || (!may_be_any_bytes && gzip_recognises(content)))
         content = gzip_unpack(t, content);
-    if (!may_be_any_bytes && !content.length)
+    if (!may_be_any_bytes && !content.length && t->file.format != &format_tbl)
         codec_fail(t, "the file is empty");
     if (!may_be_any_bytes)
         follow_signature(t, content);
     format_require_library(t);
+    return content;
+}
+
+array *format_decode(transfer *t, file_content content)
+{
+    content = unpacked(t, content);
     return t->file.format->decode(t, content);
+}
+
+void format_decode_table(transfer *t, file_content content, table columns)
+{
+    table_read(t, unpacked(t, content), columns);
+}
+
+file_content format_encode_table(transfer *t, table columns)
+{
+    format_require_library(t);
+    file_content content = table_write(t, columns);
+    return t->file.is_gzipped ? gzip_pack(t, content) : content;
 }
 
 file_content format_encode(transfer *t, const array *values)

@@ -2,11 +2,11 @@
 #ifndef DSLGEN_FORMATS_FORMATS_H
 #define DSLGEN_FORMATS_FORMATS_H
 
-#include "formats/codec.h"
+#include "formats/table.h"
 
 /* A file is named by a path with a known extension, in any letter case and perhaps followed by .gz,
    or with the format and its settings in front, as in png:/dev/stdout or csv,header:a.txt. A stream
-   with neither is .npy. */
+   with neither is .npy. Columns may follow the path, as in a.csv:1-4. */
 bool format_names_file(const char *text);
 
 /* Fails, listing the formats, if `text` does not name a file. */
@@ -24,5 +24,9 @@ array *format_decode(transfer *t, file_content content);
 
 /* `values` are as fit_output gives them. */
 file_content format_encode(transfer *t, const array *values);
+
+/* The same two for a table. */
+void format_decode_table(transfer *t, file_content content, table columns);
+file_content format_encode_table(transfer *t, table columns);
 
 #endif

@@ -95,6 +95,15 @@ bool numeral_read(const char *text, size_t length, char mark, numeral *n)
     return is_number && s.at == s.end;
 }
 
+bool numeral_is_missing(const char *text, size_t length)
+{
+    static const char *const words[] = {"", "na", "n/a", "#n/a", "null", "none", "-", "?"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (length == strlen(words[i]) && !strncasecmp(text, words[i], length))
+            return true;
+    return false;
+}
+
 static bool integer_value(const numeral *n, word type, scalar *value)
 {
     char *end;
@@ -139,4 +148,12 @@ void numeral_write(text_buffer *output, scalar value, word type, char mark)
     if (point)
         *point = mark;
     text_add(output, text);
+}
+
+void numeral_settle_mark(text_buffer *output, size_t start, char mark)
+{
+    numeral n;
+    char other = mark == '.' ? ',' : '.';
+    if (numeral_read(output->bytes + start, output->length - start, other, &n) && n.has_groups)
+        text_add_char(output, '0');
 }

@@ -17,10 +17,16 @@ typedef struct {
    infinity, true and false are numbers too. */
 bool numeral_read(const char *text, size_t length, char mark, numeral *n);
 
+/* Whether the text is empty, or a sign of a missing number such as NA. */
+bool numeral_is_missing(const char *text, size_t length);
+
 /* Whether the type can hold it: exactly for an integer type, and without overflow for a float. */
 bool numeral_value(const numeral *n, word type, scalar *value);
 
 /* Adds text that reads back as the same value. */
 void numeral_write(text_buffer *output, scalar value, word type, char mark);
+
+/* Makes the 1.234 that was added at `start` into 1.2340, which cannot be read as thousands. */
+void numeral_settle_mark(text_buffer *output, size_t start, char mark);
 
 #endif

@@ -9,23 +9,10 @@ enum { REPLACEMENT = 0xFFFD, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x20
 /* Takes one character from `*text`, or one byte that starts none. */
 static uint32_t take_character(const char **text)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (*bytes < 0x80)
-        return *bytes;
-    if (*bytes < 0xC0 || *bytes >= 0xF8)
-        return REPLACEMENT;
-    int more = 1 + (*bytes >= 0xE0) + (*bytes >= 0xF0);
-    uint32_t code = *bytes & (0x3FU >> more);
-    for (int i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return REPLACEMENT;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    if (code < least[more] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
-        return REPLACEMENT;
-    *text += more;
-    return code;
+    unsigned code = 0;
+    int length = text_decode(*text, &code);
+    *text += length ? length : 1;
+    return length ? code : REPLACEMENT;
 }
 
 static bool needs_number(uint32_t code)

@@ -100,6 +100,26 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= tail && text_equal(text + length - tail, suffix);
 }
 
+int text_decode(const char *text, unsigned *code)
+{
+    const unsigned char *at = (const unsigned char *)text;
+    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    int length = *at < 0x80   ? 1
+                 : *at < 0xC0 ? 0
+                 : *at < 0xE0 ? 2
+                 : *at < 0xF0 ? 3
+                 : *at < 0xF8 ? 4
+                              : 0;
+    *code = length > 1 ? *at & (0x7FU >> length) : *at;
+    for (int i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (at[i] & 0x3FU);
+    }
+    bool is_surrogate = *code >= 0xD800 && *code < 0xE000;
+    return *code < least[length] || *code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
 int text_width(const char *bytes, size_t length)
 {
     int width = 0;

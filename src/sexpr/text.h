@@ -37,6 +37,9 @@ bool text_ends_with(const char *text, const char *suffix);
 /* The number of characters in the first `length` bytes of UTF-8. */
 int text_width(const char *bytes, size_t length);
 
+/* The length of the UTF-8 character that starts here, or 0 if none does. */
+int text_decode(const char *text, unsigned *code);
+
 /* Finds the candidate that a misspelt word most probably means. Set `wanted`, offer each
    candidate, then ask for the hint. */
 typedef struct {
