@@ -217,6 +217,8 @@ libdslgen_a_SOURCES = \
 	src/sexpr/term.c \
 	src/sexpr/text.c \
 	src/spec/calls.c \
+	src/spec/capacities.c \
+	src/spec/capacities.h \
 	src/spec/check.c \
 	src/spec/iteration.c \
 	src/spec/limits.c \

@@ -18,6 +18,13 @@ array *array_new(word type, int rank, const int64_t *extents)
     return a;
 }
 
+array *array_with_rows(const array *a, int64_t rows)
+{
+    array like = *a;
+    like.extents[0] = rows;
+    return array_new(like.type, like.rank, like.extents);
+}
+
 size_t array_bytes(const array *a)
 {
     return (size_t)a->count * (size_t)(element_bits(a->type) / 8);

@@ -8,13 +8,17 @@ typedef struct {
     word type;
     int rank;
     int64_t extents[HIGHEST_RANK];
-    int64_t count; /* of elements */
-    void *data;    /* in the C type of `type` */
-    doubt *doubts; /* for each element, where it matters; NULL if it does for none */
+    int64_t count;          /* of elements */
+    void *data;             /* in the C type of `type` */
+    doubt *doubts;          /* for each element, where it matters; NULL if it does for none */
+    bool has_rows_in_doubt; /* its first extent hangs on a test that rounding could turn */
 } array;
 
 /* A new array of zeros. Fails if it is too large for memory. */
 array *array_new(word type, int rank, const int64_t *extents);
+
+/* A new one like `a`, with another first extent. */
+array *array_with_rows(const array *a, int64_t rows);
 
 size_t array_bytes(const array *a);
 scalar array_get(const array *a, int64_t position);

@@ -44,6 +44,14 @@ typedef struct {
     array *const *arguments;
 } evaluation;
 
+static void store_output(const parameter *p, array *output, const array *result)
+{
+    if (p->capacity)
+        *output = *array_with_rows(output, result->extents[0]);
+    for (int64_t at = 0; at < output->count; at++)
+        value_store(output, at, value_at(result, at));
+}
+
 static void run_statements(void *context)
 {
     const evaluation *e = context;
@@ -51,15 +59,22 @@ static void run_statements(void *context)
     const signature *kernel = e->kernel;
     array *const *arguments = e->arguments;
     progress_step("running the evaluator");
+    const parameter *parameters = kernel->parameters.items;
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (parameters[i].capacity)
+            machine_set(m, parameters[i].capacity, (value){.number.integer = INT64_MAX});
     FOR_OPERANDS (statement, kernel->kernel->items[KERNEL_BODY]) {
         term *target = statement->items[DEFINE_TARGET];
         value result = machine_evaluate(m, statement->items[DEFINE_VALUE]);
         machine_set(m, target, result);
         for (int i = 0; i < kernel->parameters.count; i++)
-            for (int64_t at = 0;
-                 kernel->parameters.items[i].variable == target && at < arguments[i]->count; at++)
-                value_store(arguments[i], at, value_at(result.array, at));
+            if (parameters[i].variable == target)
+                store_output(&parameters[i], arguments[i], result.array);
     }
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (parameters[i].capacity)
+            arguments[i]->has_rows_in_doubt =
+                value_is_in_doubt(machine_evaluate(m, parameters[i].count));
     progress_step(NULL);
 }
 

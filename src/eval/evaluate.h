@@ -16,7 +16,8 @@ int64_t evaluate_extent(const signature *kernel, array *const *arguments, term *
    or NULL. */
 const char *evaluate_broken_fact(const signature *kernel, array *const *arguments);
 
-/* Fills the outputs, which must have their declared types and shapes. The facts must hold. */
+/* Fills the outputs, which must have their declared types and shapes. One whose first extent is
+   `?` may have any there, and is given the rows that it needs. The facts must hold. */
 void evaluate_kernel(const signature *kernel, array *const *arguments);
 
 /* The same, for judging generated code. Unless the platform has (Float Strict), each output also

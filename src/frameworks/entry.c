@@ -8,6 +8,7 @@
 #include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/capacities.h"
 #include "spec/signature.h"
 
 #include <string.h>
@@ -16,7 +17,8 @@ typedef struct {
     engine *engine;
     const signature *signature;
     term *options;
-    term *facts; /* as one condition */
+    term *facts;   /* as one condition */
+    term **counts; /* for each parameter that ends a capacity, the pointer to its count */
 } framer;
 
 /* The items of entry_suffixes. */
@@ -35,6 +37,8 @@ static term *parameter_list(const framer *f, bool with_arrays)
         const parameter *p = &f->signature->parameters.items[i];
         if (with_arrays || is_by_value(p))
             terms_add_all(&variables, term_cons(p->variable, layout_strides(p->variable)), 0);
+        if (with_arrays && p->ends_capacity)
+            terms_add_all(&variables, LIST(p->capacity, f->counts[i]), 0);
     }
     terms_add(&variables, f->options);
     return terms_form(W_LIST, &variables);
@@ -57,6 +61,10 @@ static term *documentation(const framer *f)
         text_add(&text, roles[p->role]);
         if (p->role != PARAMETER_SIZE)
             text_add_format(&text, ", %s%s%s", element_name(p->type), p->rank ? " " : "", p->shape);
+        if (p->ends_capacity)
+            text_add(&text, CALL(f->engine, "capacity-comment", term_string(p->capacity->text),
+                                 term_string(f->counts[i]->text))
+                                ->text);
     }
     FOR_OPERANDS (fact, f->signature->kernel->items[KERNEL_FACTS])
         text_add_format(&text, "\n  requires %s", fact->items[2]->text);
@@ -68,6 +76,33 @@ static term *documentation(const framer *f)
 static term *refuse_if(term *condition, const char *code)
 {
     return FORM(W_WHEN, condition, SKELETON("return", HOLE("value", term_symbol(code))));
+}
+
+/* (POINTER ROWS CAPACITY OUTPUT...) for each count. */
+static term *counts_of(const framer *f)
+{
+    const parameter *p = f->signature->parameters.items;
+    term_vector counts = {0};
+    for (int i = 0; i < f->signature->parameters.count; i++) {
+        if (!p[i].ends_capacity)
+            continue;
+        term_vector items = {0};
+        terms_add_all(&items, LIST(f->counts[i], p[i].count, p[i].capacity), 0);
+        for (int field = 0; field <= i; field++)
+            if (p[field].capacity == p[i].capacity)
+                terms_add(&items, p[field].variable);
+        terms_add(&counts, terms_list(&items));
+    }
+    return terms_list(&counts);
+}
+
+/* The kernel's statements, and then those that report its counts. */
+static term *body_of(const framer *f)
+{
+    term_vector statements = {0};
+    terms_add_all(&statements, f->signature->kernel->items[KERNEL_BODY], 0);
+    terms_add_all(&statements, CALL(f->engine, "report-counts", counts_of(f)), 0);
+    return terms_list(&statements);
 }
 
 static term *argument_checks(const framer *f, const char *bad_size, const char *false_fact)
@@ -126,9 +161,14 @@ static framer framer_of(engine *e, term *kernel)
     term_vector conditions = {0};
     FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
         terms_add(&conditions, fact->items[1]);
-    return (framer){e, signature_of(e, kernel),
-                    term_variable("options", VARIABLE_VALUE, term_symbol("options")),
-                    waist_all(terms_list(&conditions))};
+    const signature *s = signature_of(e, kernel);
+    term **counts = NEW_ARRAY(term *, s->parameters.count);
+    for (int i = 0; i < s->parameters.count; i++)
+        if (s->parameters.items[i].ends_capacity)
+            counts[i] = term_variable(capacity_count_name(s->parameters.items[i].name),
+                                      VARIABLE_VALUE, FORM(W_POINTER_TO, term_word(W_INDEX)));
+    return (framer){e, s, term_variable("options", VARIABLE_VALUE, term_symbol("options")),
+                    waist_all(terms_list(&conditions)), counts};
 }
 
 /* `body`, once the arguments have passed. */
@@ -175,9 +215,10 @@ static term *frame_kernel(void *context, term *kernel)
     engine *e = context;
     framer f = framer_of(e, kernel);
     provenance_place_designs(e, kernel->items[KERNEL_BODY]);
-    scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
-    term *body = CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT),
-                      arrays_of(&f, PARAMETER_OUTPUT), plan.body);
+    scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), body_of(&f));
+    term *body =
+        CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT),
+             CALL(e, "with-counts", arrays_of(&f, PARAMETER_OUTPUT), counts_of(&f)), plan.body);
     return term_with(kernel, KERNEL_BODY,
                      FORM(W_DO, prototypes(&f), main_function(&f, body),
                           size_function(&f, SCRATCH_SIZE, &plan), message_function()));
@@ -190,7 +231,7 @@ static term *frame_device_kernel(void *context, term *kernel)
     engine *e = context;
     framer f = framer_of(e, kernel);
     provenance_place_designs(e, kernel->items[KERNEL_BODY]);
-    scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY]);
+    scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), body_of(&f));
     term *inputs = arrays_of(&f, PARAMETER_INPUT), *outputs = arrays_of(&f, PARAMETER_OUTPUT);
     term *name = entry_suffixes()->items[DEVICE], *all = parameter_list(&f, true);
     term *on_device = CALL(e, "device-parameters", all);
@@ -198,14 +239,16 @@ static term *frame_device_kernel(void *context, term *kernel)
                                   HOLE("name", name), HOLE("parameters", on_device),
                                   HOLE("size-name", entry_suffixes()->items[DEVICE_SCRATCH_SIZE]),
                                   HOLE("size-parameters", parameter_list(&f, false)));
-    term *body = checked(&f, CALL(e, "admitted-on-device", inputs, outputs, plan.body));
+    term *body =
+        checked(&f, CALL(e, "admitted-on-device", inputs, outputs, counts_of(&f), plan.body));
     return term_with(
         kernel, KERNEL_BODY,
-        FORM(W_DO, declarations, public_function("int", name, on_device, body),
-             main_function(&f, CALL(e, "through-device", name, all, inputs, outputs)),
-             size_function(&f, DEVICE_SCRATCH_SIZE, &plan),
-             size_function(&f, SCRATCH_SIZE, &(scratch_plan){.bytes = term_integer(0)}),
-             message_function()));
+        FORM(
+            W_DO, declarations, public_function("int", name, on_device, body),
+            main_function(&f, CALL(e, "through-device", name, all, inputs, outputs, counts_of(&f))),
+            size_function(&f, DEVICE_SCRATCH_SIZE, &plan),
+            size_function(&f, SCRATCH_SIZE, &(scratch_plan){.bytes = term_integer(0)}),
+            message_function()));
 }
 
 term *entry_frame_kernels(engine *e, term *program)

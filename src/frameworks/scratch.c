@@ -7,6 +7,7 @@
 #include "frameworks/skeleton.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/capacities.h"
 
 typedef struct {
     facts *known;
@@ -25,7 +26,8 @@ static term *element_size(term *array)
 bool scratch_is_known_on_entry(term *array)
 {
     FOR_ITEMS (variable, waist_free_variables(type_shape(array)))
-        if (!variable->notes->is_input && variable->notes->role != VARIABLE_SIZE)
+        if ((!variable->notes->is_input && variable->notes->role != VARIABLE_SIZE) ||
+            capacity_is_variable(variable))
             return false;
     return true;
 }

@@ -50,8 +50,7 @@ static void survey_array(placer *p, const term *definition)
         if (array->notes->needed_if)
             add_variables(&p->needed, array->notes->needed_if);
     }
-    if (loop->head != W_FILTER)
-        add_variables(&p->needed, loop->items[LOOP_OVER]);
+    add_variables(&p->needed, loop->items[loop->head == W_FILTER ? FILTER_COUNT : LOOP_OVER]);
 }
 
 static void survey(placer *p, const term *block)

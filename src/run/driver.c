@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_SAMPLES = 200 };
+enum { MOST_SAMPLES = 200, FIRST_CAPACITY_BYTES = 1 << 20, MOST_GROWTHS = 4 };
 
 struct driver {
     const driver_code *code;
@@ -166,7 +166,9 @@ static driver_record record_of(const exchange *x, int index)
                        .guard = block->guard,
                        .host = block->host,
                        .bytes = (int64_t)block->size,
-                       .first = (int64_t)block->first};
+                       .first = (int64_t)block->first,
+                       .has_count = !is_samples && x->kernel->parameters.items[index].ends_capacity,
+                       .capacity = block->capacity};
     memcpy(r.strides, block->strides, sizeof r.strides);
     return r;
 }
@@ -195,20 +197,46 @@ static void send_inputs(const driver *d, const exchange *x)
     close_written(stream, path);
 }
 
+static bool lacks_capacity(const exchange *x)
+{
+    for (int i = 0; i < x->kernel->parameters.count; i++)
+        if (x->blocks[i].count && *x->blocks[i].count > x->blocks[i].capacity)
+            return true;
+    return false;
+}
+
+/* Gives the count to each output that shares it, and notes the kernel's code. */
+static bool receive_count(const exchange *x, int index, FILE *stream, bool *says_no_capacity)
+{
+    const parameter *p = x->kernel->parameters.items;
+    int64_t report[2];
+    if (fread(report, sizeof report, 1, stream) != 1)
+        return false;
+    for (int i = 0; i <= index; i++)
+        if (p[i].capacity == p[index].capacity)
+            *x->blocks[i].count = report[0];
+    *says_no_capacity = report[1];
+    return true;
+}
+
 static void receive_outputs(const driver *d, const exchange *x)
 {
     const char *path = path_of(d, "outputs");
     FILE *stream = fopen(path, "rb");
-    bool complete = stream != NULL;
+    bool complete = stream != NULL, says_no_capacity = false;
     for (int i = 0; i < block_count(x) && complete; i++) {
         size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
-        complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes;
+        complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes &&
+                   (!record_of(x, i).has_count || receive_count(x, i, stream, &says_no_capacity));
     }
     if (stream)
         fclose(stream);
     unlink(path); /* so that no later call can take these for its own */
     if (!complete)
         diag_fail(NULL, "the compiled code ended without writing its outputs");
+    if (says_no_capacity != lacks_capacity(x))
+        diag_fail(NULL, "the compiled code's counts do not agree with its returning %s",
+                  says_no_capacity ? "DSLGEN_NO_CAPACITY" : "DSLGEN_OK");
 }
 
 static void call(const driver *d, const exchange *x)
@@ -237,13 +265,70 @@ static const signature *kernel_at(const driver *d, int number)
     return code->kernel;
 }
 
+static driver_block *dense_blocks(const signature *kernel, array *const *arguments)
+{
+    driver_block *blocks = NEW_ARRAY(driver_block, kernel->parameters.count + 1);
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        blocks[i] = dense_block(arguments[i]);
+        if (kernel->parameters.items[i].capacity) {
+            blocks[i].capacity = arguments[i]->extents[0];
+            blocks[i].count = NEW(int64_t);
+        }
+    }
+    return blocks;
+}
+
+/* Enough for most results, so that one call is enough, and too little to cost much. */
+static int64_t first_capacity(const signature *kernel, array *const *arguments)
+{
+    double row_bytes = 1;
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        double bytes =
+            kernel->parameters.items[i].capacity ? element_bits(arguments[i]->type) / 8 : 0;
+        for (int axis = 1; axis < arguments[i]->rank; axis++)
+            bytes *= (double)arguments[i]->extents[axis];
+        row_bytes += bytes;
+    }
+    return (int64_t)(FIRST_CAPACITY_BYTES / row_bytes);
+}
+
+static void resize(const parameter *p, array *a, int64_t rows)
+{
+    if (rows < 0 || rows > LARGEST_EXTENT)
+        diag_fail(NULL, "the output %s has more rows than any array can", p->name);
+    array *resized = array_with_rows(a, rows);
+    if (rows <= a->extents[0])
+        memcpy(resized->data, a->data, array_bytes(resized));
+    *a = *resized;
+}
+
+/* A GPU's float sums may vary from call to call, and a count with them. */
 void driver_call(const driver *d, int number, array *const *arguments)
 {
     const signature *kernel = kernel_at(d, number);
-    driver_block *blocks = NEW_ARRAY(driver_block, kernel->parameters.count);
+    const parameter *p = kernel->parameters.items;
+    int64_t capacity = first_capacity(kernel, arguments);
     for (int i = 0; i < kernel->parameters.count; i++)
-        blocks[i] = dense_block(arguments[i]);
-    call(d, &(exchange){kernel, {.kernel = number}, .blocks = blocks});
+        if (p[i].capacity)
+            resize(&p[i], arguments[i], capacity);
+    for (int growths = 0; growths <= MOST_GROWTHS; growths++) {
+        exchange x = {kernel, {.kernel = number}, .blocks = dense_blocks(kernel, arguments)};
+        call(d, &x);
+        for (int i = 0; i < kernel->parameters.count; i++)
+            if (p[i].capacity)
+                resize(&p[i], arguments[i], *x.blocks[i].count);
+        if (!lacks_capacity(&x))
+            return;
+    }
+    diag_fail(NULL, "%s asks for more rows at each call", kernel->name);
+}
+
+static bool has_unsized_output(const signature *kernel, array *const *arguments)
+{
+    for (int i = 0; i < kernel->parameters.count; i++)
+        if (kernel->parameters.items[i].capacity && !arguments[i]->extents[0])
+            return true;
+    return false;
 }
 
 /* Each array starts on a page, as one from an image library starts on a cache line. */
@@ -253,11 +338,12 @@ void driver_time(const driver *d, array *const *arguments, driver_settings setti
     const signature *kernel = d->code->kernel;
     int count = kernel->parameters.count;
     array *times = array_new(W_F64, 1, (int64_t[]){MOST_SAMPLES});
-    driver_block *blocks = NEW_ARRAY(driver_block, count + 1);
-    for (int i = 0; i <= count; i++) {
-        blocks[i] = dense_block(i < count ? arguments[i] : times);
+    if (has_unsized_output(kernel, arguments))
+        driver_call(d, 0, arguments);
+    driver_block *blocks = dense_blocks(kernel, arguments);
+    blocks[count] = dense_block(times);
+    for (int i = 0; i <= count; i++)
         blocks[i].guard = GUARD_BEFORE;
-    }
     settings.has_scratch = true;
     call(d, &(exchange){kernel, settings, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)

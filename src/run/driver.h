@@ -35,8 +35,8 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
 /* Compiles another driver, which lasts as long as `d`. */
 const driver *driver_beside(const driver *d, const driver_code *code);
 
-/* Fills the outputs, like evaluate_kernel. If the kernel returns a code, fails with its message.
-   `number` counts kernels along `next`. */
+/* Fills the outputs, like evaluate_kernel, calling again if one needs more rows. If the kernel
+   returns another code, fails with its message. `number` counts kernels along `next`. */
 void driver_call(const driver *d, int number, array *const *arguments);
 
 /* Where a block lies: on the heap, or up against a page that may not be touched. A system that
@@ -51,6 +51,10 @@ typedef struct {
     int64_t strides[HIGHEST_RANK]; /* in elements */
     driver_guard guard;
     int host; /* if not 0, the kernel is given the block at position host - 1 instead */
+
+    /* Of an output whose first extent is `?`: the rows that it has room for, and where the call
+       stores those that it needs. To need more is no error. */
+    int64_t capacity, *count;
 } driver_block;
 
 /* If the three after `kernel` are 0, the kernel's options are NULL, except that

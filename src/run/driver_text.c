@@ -33,6 +33,9 @@ static void add_argument(text_buffer *text, const parameter *p, int index, bool 
                         argument);
     for (int axis = 0; axis < p->stride_count; axis++)
         text_add_format(text, "        (ptrdiff_t)%s.record.strides[%d],\n", argument, axis);
+    if (p->ends_capacity)
+        text_add_format(text, "        (ptrdiff_t)%s.record.capacity, &%s.count,\n", argument,
+                        argument);
 }
 
 static bool is_identifier(const char *name)
@@ -80,6 +83,8 @@ static void add_call(text_buffer *text, const driver_code *code)
     add_arguments(text, code, false);
     text_add_format(text,
                     "        dslgen_options_of(dslgen_request));\n"
+                    "    dslgen_request->lacks_capacity = dslgen_code == DSLGEN_NO_CAPACITY;\n"
+                    "    if (dslgen_request->lacks_capacity) return NULL;\n"
                     "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n",
                     code->function);
 }

@@ -6,7 +6,8 @@
 #include "run/driver.h"
 
 /* The driver reads a heading and then, for each argument, a record and the bytes that are sent.
-   It writes the bytes that are returned, one argument after another.
+   It writes the bytes that are returned, one argument after another. After those of one that has a
+   count come two int64_t: that count, and whether the kernel returned DSLGEN_NO_CAPACITY.
 
    If `kernel` is -1 it calls nothing, and writes a byte: 1 if the machine lacks the platform's
    device, or else its best instruction set.
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     int64_t is_sent, is_returned, guard, host, bytes, first;
     int64_t strides[HIGHEST_RANK];
+    int64_t has_count, capacity;
 } driver_record;
 
 /* The driver's exit status when the kernel returns a code. */

@@ -55,6 +55,12 @@ static const char *doubt_text(const doubt *d, word type)
 const char *judge_difference(const signature *kernel, int index, const array *found,
                              const array *wanted, const char *source)
 {
+    if (found->rank && found->extents[0] != wanted->extents[0])
+        return wanted->has_rows_in_doubt
+                   ? NULL
+                   : text_format("%s has the shape %s, but %s gives %s",
+                                 kernel->parameters.items[index].name, literal_of_shape(found),
+                                 source, literal_of_shape(wanted));
     if (memcmp(found->data, wanted->data, array_bytes(wanted)) == 0)
         return NULL;
     bool zeros_agree = picks_among_floats(kernel->kernel, &(term_table){0});

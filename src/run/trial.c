@@ -97,14 +97,28 @@ static driver_block empty_block(const array *a, int stride_count, const layout *
     return block;
 }
 
+/* An output whose first extent is `?` gets its rows and some to spare, or else too few. */
+static int64_t capacity_for(const trial *t, int64_t rows, bool is_short)
+{
+    if (is_short)
+        return layouts[t->layout].guard == GUARD_AFTER && rows ? rows - 1 : rows / 2;
+    return layouts[t->layout].guard == GUARD_AFTER ? rows : rows + t->layout;
+}
+
 /* An output starts as the complement of its result, so that a missed element shows. */
-static driver_block block_of(const trial *t, int index)
+static driver_block block_of(const trial *t, int index, bool is_short)
 {
     const parameter *p = &t->kernel->parameters.items[index];
     const array *a = t->arguments[index];
-    driver_block block = empty_block(a, p->stride_count, &layouts[t->layout], index);
+    const array *room =
+        p->capacity ? array_with_rows(a, capacity_for(t, a->extents[0], is_short)) : a;
+    driver_block block = empty_block(room, p->stride_count, &layouts[t->layout], index);
+    if (p->capacity) {
+        block.capacity = room->extents[0];
+        block.count = NEW(int64_t);
+    }
     const unsigned char *from = a->data;
-    for (int64_t position = 0; position < a->count; position++) {
+    for (int64_t position = 0; position < a->count && position < room->count; position++) {
         unsigned char *to = place_of(a, &block, position);
         for (size_t k = 0; k < element_size(a); k++)
             to[k] = *from++ ^ (p->role == PARAMETER_OUTPUT ? 0xFF : 0);
@@ -143,16 +157,28 @@ static bool find_in_place(const trial *t, int *output, int *input)
 
 /* Differences */
 
-/* Leaves the elements in `found`. */
+/* Leaves the elements in `found`. After a call that lacked capacity, outputs may hold anything. */
 static const char *difference_in(const trial *t, int index, const driver_block *block,
-                                 array **found)
+                                 bool lacks_capacity, array **found)
 {
     const parameter *p = &t->kernel->parameters.items[index];
     const array *wanted = t->arguments[index];
-    *found = take_elements(wanted, block);
+    const array *filled = wanted;
+    if (p->capacity && *block->count != wanted->extents[0] && !wanted->has_rows_in_doubt)
+        return text_format("%s has %" PRId64 " rows, but the evaluator gives %" PRId64, p->name,
+                           *block->count, wanted->extents[0]);
+    if (p->capacity)
+        filled = array_with_rows(
+            wanted, lacks_capacity || wanted->has_rows_in_doubt ? block->capacity : *block->count);
+    *found = take_elements(filled, block);
     for (size_t k = 0; k < block->size; k++)
         if (block->bytes[k] != GAP)
-            return text_format("a gap between the rows of %s was written", p->name);
+            return text_format("a gap %s the rows of %s was written",
+                               p->capacity ? "between or after" : "between", p->name);
+    if (p->role == PARAMETER_OUTPUT && (lacks_capacity || wanted->has_rows_in_doubt)) {
+        *found = t->arguments[index];
+        return NULL;
+    }
     if (p->role == PARAMETER_OUTPUT)
         return judge_difference(t->kernel, index, *found, wanted, "the evaluator");
     if (memcmp((*found)->data, wanted->data, array_bytes(wanted)) != 0)
@@ -184,14 +210,14 @@ static const char *message_of(const char *error)
     return text_copy(error, strlen(error) - text_ends_with(error, "\n"));
 }
 
-static const char *call_and_judge(const trial *t, array **found)
+static const char *call_and_judge(const trial *t, bool is_short, array **found)
 {
     int count = t->kernel->parameters.count;
     placed_trial placed = {t, NEW_ARRAY(driver_block, count)};
     for (int i = 0; i < count; i++)
-        placed.blocks[i] = block_of(t, i);
+        placed.blocks[i] = block_of(t, i, is_short);
     int output, input;
-    bool is_in_place = find_in_place(t, &output, &input);
+    bool is_in_place = !is_short && find_in_place(t, &output, &input);
     if (is_in_place)
         placed.blocks[output].host = input + 1;
     const char *error = diag_catch(call_code, &placed);
@@ -199,10 +225,26 @@ static const char *call_and_judge(const trial *t, array **found)
         placed.blocks[output].bytes = placed.blocks[input].bytes;
     interruption_obey();
     const char *difference = error ? message_of(error) : NULL;
+    bool lacks_capacity = false;
+    for (const driver_block *block = placed.blocks; block < placed.blocks + count; block++)
+        lacks_capacity |= block->count && *block->count > block->capacity;
     for (int i = 0; i < count && !difference; i++)
         if (!is_in_place || i != input)
-            difference = difference_in(t, i, &placed.blocks[i], &found[i]);
+            difference = difference_in(t, i, &placed.blocks[i], lacks_capacity, &found[i]);
     return difference;
+}
+
+/* Some layouts are tried with too little capacity as well. */
+static const char *call_short(const trial *t)
+{
+    bool has_rows = false;
+    for (int i = 0; i < t->kernel->parameters.count; i++)
+        has_rows |= t->kernel->parameters.items[i].capacity && t->arguments[i]->extents[0] > 0;
+    if (!has_rows || t->layout % 2)
+        return NULL;
+    const char *difference =
+        call_and_judge(t, true, NEW_ARRAY(array *, t->kernel->parameters.count));
+    return difference ? text_format("with too little capacity, %s", difference) : NULL;
 }
 
 static bool has_own_bits(const trial *t, array *const *found)
@@ -234,12 +276,14 @@ const char *trial_call(const trial *t)
 {
     int count = t->kernel->parameters.count;
     array **found = NEW_ARRAY(array *, count), **plain_found = NEW_ARRAY(array *, count);
-    const char *difference = call_and_judge(t, found);
+    const char *difference = call_and_judge(t, false, found);
+    if (!difference)
+        difference = call_short(t);
     if (difference || t->layout == 0 || !has_own_bits(t, found) || !is_repeatable(t->kernel))
         return difference;
     trial plain = *t;
     plain.layout = 0;
-    difference = call_and_judge(&plain, plain_found);
+    difference = call_and_judge(&plain, false, plain_found);
     for (int i = 0; i < count && !difference; i++)
         if (t->arguments[i]->doubts)
             difference = judge_difference(t->kernel, i, found[i], plain_found[i],

@@ -6,6 +6,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
+#include "spec/capacities.h"
 #include "spec/meaning.h"
 #include "spec/mistakes.h"
 #include "spec/shapes.h"
@@ -16,6 +17,7 @@
 typedef struct {
     engine *engine;
     term_table checked;
+    term_table first_fields; /* a capacity -> the first definition of an output that has it */
     term_vector parameters, sizes, body;
     term *kernel, *statement; /* the one in hand */
 } kernel_checker;
@@ -104,6 +106,14 @@ static term *check_fact(void *context, term *fact)
     return term_with(fact, 1, test)->plain;
 }
 
+static bool is_data_dependent(engine *e, term *extent)
+{
+    FOR_ITEMS (variable, waist_free_variables(extent))
+        if (variable->notes->pinned || type_is_array(variable->type))
+            return true;
+    return waist_reads_array(meaning_extent(e, extent));
+}
+
 /* Makes an intermediate value an output too, in the narrowest type that holds it. */
 static term *keep(kernel_checker *k, const term *name, term *value)
 {
@@ -114,6 +124,11 @@ static term *keep(kernel_checker *k, const term *name, term *value)
         type = range_fits(r, W_U8) ? W_U8 : range_fits(r, W_U16) ? W_U16 : range_narrowest(r, 8);
     }
     term *shape = type_shape(value);
+    if (shape->count && is_data_dependent(e, shape->items[0])) {
+        const term *capacity = capacity_declare(&k->parameters, name->text);
+        terms_add(&k->body, meaning_check(e, &k->checked, capacity_define_rows(capacity, value)));
+        shape = term_with(shape, 0, capacity->items[CAPACITY_VARIABLE]);
+    }
     need_known_on_entry(term_at(shape, name->origin), "the shape of a saved value");
     known_on_entry(e, shape, name, "the shape of a saved value");
     term *output = term_variable(name->text, VARIABLE_VALUE, type_array(term_word(type), shape));
@@ -136,10 +151,33 @@ static void check_declarations(void *context)
     e->facts = facts_of_kernel(e, k->kernel->plain);
 }
 
+/* Outputs with one capacity have one count. */
+static void check_rows(kernel_checker *k, const term *syntax, term *definition)
+{
+    term *output = definition->items[DEFINE_TARGET];
+    if (output->kind != TERM_VARIABLE || !output->notes->is_output || !type_rank(output) ||
+        !capacity_is_variable(type_shape(output)->items[0]))
+        return;
+    const term *first = table_get(&k->first_fields, type_shape(output)->items[0]);
+    if (!first) {
+        table_put(&k->first_fields, type_shape(output)->items[0], definition);
+        return;
+    }
+    const term *a = type_shape(first->items[DEFINE_VALUE]->items[2]);
+    const term *b = type_shape(definition->items[DEFINE_VALUE]->items[2]);
+    if (!shapes_start_alike(k->engine, LIST(a->items[0]), b))
+        diag_fail(syntax->items[DEFINE_VALUE]->origin,
+                  "%s and %s share one count, but their shapes %s and %s do not provably start "
+                  "alike",
+                  first->items[DEFINE_TARGET]->text, output->text, shapes_show(a), shapes_show(b));
+}
+
 static void check_statement(void *context)
 {
     kernel_checker *k = context;
     term *checked = meaning_check(k->engine, &k->checked, k->statement);
+    if (k->statement->head == W_DEFINE && k->statement->plain != k->statement)
+        check_rows(k, k->statement, checked);
     if (k->statement->head != W_NAMED)
         terms_add(&k->body, checked);
     else if (terms_have(&k->engine->kept_names, k->statement->items[1]))

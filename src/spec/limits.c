@@ -20,7 +20,8 @@ static void check_parameters(const term *kernel)
 {
     int count = 0;
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
-        if (parameter->head != W_SIZE && ++count > MOST_PARAMETERS)
+        if ((parameter->head == W_INPUT || parameter->head == W_OUTPUT) &&
+            ++count > MOST_PARAMETERS)
             diag_fail(parameter->items[DECLARED_VARIABLE]->origin,
                       "this kernel has more than %d inputs and outputs, which is the limit; "
                       "make arrays of those that are alike",

@@ -6,6 +6,7 @@
 #include "pe/partial.h"
 #include "sexpr/printer.h"
 #include "spec/calls.h"
+#include "spec/capacities.h"
 #include "spec/literals.h"
 #include "spec/mistakes.h"
 #include "spec/operator.h"
@@ -323,6 +324,12 @@ static term *show_shape(engine *e, term *arguments)
     return term_string(shapes_show(helper_list(e, arguments->items[0])));
 }
 
+static term *is_capacity(engine *e, term *arguments)
+{
+    (void)e;
+    return match_truth(capacity_is_variable(arguments->items[0]));
+}
+
 static term *extent(engine *e, term *arguments)
 {
     term *length = meaning_extent(e, checked(e, arguments->items[0]));
@@ -411,6 +418,7 @@ const helper meaning_helpers[] = {
     {"shape", 1, 1, shape},
     {"same-shape?", 2, 2, same_shape},
     {"show-shape", 1, 1, show_shape},
+    {"capacity?", 1, 1, is_capacity},
     {"extent", 1, 1, extent},
     {"opened", 1, 1, opened},
     {"constant-value", 2, 2, constant_value},

@@ -3,6 +3,7 @@
 #include "infer/prove.h"
 #include "infer/types.h"
 #include "sexpr/printer.h"
+#include "spec/capacities.h"
 #include "spec/meaning.h"
 
 bool shapes_is_count(const term *t)
@@ -49,7 +50,7 @@ term *shapes_common(engine *e, const char *operator_name, const term *values)
 
 static term *in_spec_notation(void *context, term *t)
 {
-    if (shapes_is_count(t))
+    if (shapes_is_count(t) || capacity_is_variable(t))
         return term_symbol("?");
     switch (t->word) {
     case W_ADD: return term_symbol("+");

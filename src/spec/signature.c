@@ -2,6 +2,7 @@
 
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/capacities.h"
 #include "spec/statements.h"
 
 int signature_stride_count(term *array)
@@ -29,6 +30,21 @@ static parameter parameter_of(const term *form)
     return p;
 }
 
+static void note_capacity(signature *s, const term *form)
+{
+    parameter *last = NULL;
+    for (int i = 0; i < s->parameters.count; i++) {
+        parameter *p = &s->parameters.items[i];
+        if (!p->rank || p->extents[0] != form->items[CAPACITY_VARIABLE])
+            continue;
+        p->capacity = form->items[CAPACITY_VARIABLE];
+        p->count = form->items[CAPACITY_ROWS];
+        last = p;
+    }
+    if (last)
+        last->ends_capacity = true;
+}
+
 signature *signature_of(engine *e, term *kernel)
 {
     signature *s = NEW(signature);
@@ -36,7 +52,11 @@ signature *signature_of(engine *e, term *kernel)
     s->engine = e;
     s->kernel = kernel;
     FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
-        PUSH(s->parameters, parameter_of(form));
+        if (form->head != W_CAPACITY)
+            PUSH(s->parameters, parameter_of(form));
+    FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
+        if (form->head == W_CAPACITY)
+            note_capacity(s, form);
     return s;
 }
 

@@ -10,7 +10,8 @@ typedef enum { PARAMETER_INPUT, PARAMETER_OUTPUT, PARAMETER_SIZE } parameter_rol
 /* How a file of text writes a parameter's stored values. */
 typedef enum {
     NOTATION_PLAIN,
-    NOTATION_DECIMAL, /* an integer counts units of the last of `scale` places, in `precision` digits */
+    NOTATION_DECIMAL, /* an integer counts units of the last of `scale` places, in `precision`
+                         digits */
     NOTATION_DATE,    /* an integer counts days from 1970-01-01 */
     NOTATION_TEXT     /* the last axis holds UTF-8, padded with zeros */
 } parameter_notation;
@@ -30,6 +31,11 @@ typedef struct {
     term *variable;
     term *extents[HIGHEST_RANK]; /* an integer, a size's variable, or an expression */
     const char *shape;           /* as the spec writes it, such as "(m n 3)"; "" for a scalar */
+
+    /* Of an output whose first extent is `?`, and otherwise NULL: that extent, and the scalar that
+       gets its rows. In C a capacity and a count follow the last output that shares them. */
+    term *capacity, *count;
+    bool ends_capacity;
 } parameter;
 
 /* The parameters are in the order of the C function: inputs and outputs, then sizes. */

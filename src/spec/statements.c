@@ -4,6 +4,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
+#include "spec/capacities.h"
 #include "spec/locals.h"
 #include "spec/mistakes.h"
 #include "spec/pack_types.h"
@@ -15,6 +16,7 @@ typedef struct {
     spec_scope scope;
     term_vector parameters, sizes, facts, body;
     term_vector late_facts; /* syntax: a fact may name a size before any shape does */
+    term_vector counted;    /* the capacities whose rows are defined */
     term_table types;       /* a parameter -> its parameter_type */
     term *statement;        /* the one in hand */
 } kernel_builder;
@@ -24,6 +26,9 @@ typedef struct {
 static term *declare_size(void *context, term *name)
 {
     kernel_builder *k = context;
+    if (term_is_symbol(name, "?"))
+        diag_fail(name->origin, "? can stand only for the whole first extent of an output; "
+                                "here, give the size a name");
     const spec_name *known = scope_lookup(&k->scope, name);
     if (known)
         return known->value;
@@ -75,7 +80,12 @@ static void declare_parameter(kernel_builder *k, const term *form)
     spec_scope in_shape = k->scope;
     in_shape.declare = declare_size;
     in_shape.context = k;
-    term *extents = resolve_list(&in_shape, shape);
+    term *open = shape;
+    if (!is_input && shape->count && term_is_symbol(shape->items[0], "?") &&
+        name->kind == TERM_SYMBOL)
+        open = term_with(shape, 0,
+                         capacity_declare(&k->parameters, name->text)->items[CAPACITY_VARIABLE]);
+    term *extents = resolve_list(&in_shape, open);
     term *range = form_option(form, ":range", is_input ? declared->range : NULL);
     form_need(!range || (range->count == 2 && !range->head), range, "a range (LOW HIGH)");
 
@@ -101,6 +111,14 @@ static void declare_parameter(kernel_builder *k, const term *form)
     }
 }
 
+static const term *declared_shape(const kernel_builder *k, const term *variable)
+{
+    int at = 0;
+    while (k->parameters.items[at]->items[DECLARED_VARIABLE] != variable)
+        at++;
+    return k->parameters.items[at]->items[DECLARED_SHAPE];
+}
+
 static void define_output(kernel_builder *k, spec_name *output, const term *form)
 {
     const parameter_type *type = table_get(&k->types, output->output);
@@ -109,16 +127,21 @@ static void define_output(kernel_builder *k, spec_name *output, const term *form
         &k->scope, type->write ? term_at(LIST(type->write, text), text->origin) : text);
     term *store = LIST(term_symbol("="), output->output, value);
     terms_add(&k->body, FORM(W_DEFINE, output->output, term_at(store, form->items[2]->origin)));
-    FOR_ITEMS (parameter, terms_list(&k->parameters))
-        if (parameter->items[DECLARED_VARIABLE] == output->output)
-            output->value =
-                as_read(&k->scope, type,
-                        parameter->items[DECLARED_SHAPE]->count > 1 ? output->output
-                                                                    : FORM(W_GET, output->output),
-                        form->items[1]);
+    const term *shape = declared_shape(k, output->output);
+    term *stored = output->output;
+    term *capacity =
+        shape->count > 1 ? capacity_find(terms_list(&k->parameters), shape->items[1]) : NULL;
+    if (capacity) {
+        /* The output may not have room for all the rows, so later statements read the value. */
+        stored = term_at(LIST(type->stored->plain, value), text->origin);
+        if (terms_add_new(&k->counted, capacity))
+            terms_add(&k->body, capacity_define_rows(capacity, value));
+    }
+    output->value =
+        as_read(&k->scope, type, shape->count > 1 ? stored : FORM(W_GET, stored), form->items[1]);
     output->name = form->items[1];
     output->output->origin = form->origin;
-    shown_add(k->scope.engine, &k->body, form->items[1], form, output->output);
+    shown_add(k->scope.engine, &k->body, form->items[1], form, stored);
 }
 
 /* (%object NAME (EXTENT...)): something whose components stand in for its elements. */

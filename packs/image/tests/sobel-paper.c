@@ -44,7 +44,8 @@ enum {
     DSLGEN_NO_MEMORY = -5,
     DSLGEN_NO_DEVICE = -6,
     DSLGEN_UNFIT_DEVICE = -7,
-    DSLGEN_DEVICE_FAILED = -8
+    DSLGEN_DEVICE_FAILED = -8,
+    DSLGEN_NO_CAPACITY = -9
 };
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */
@@ -754,6 +755,7 @@ const char *sobel_paper_message(int code)
     case DSLGEN_NO_DEVICE: return "there is no GPU, or no driver for it";
     case DSLGEN_UNFIT_DEVICE: return "the device cannot run this code";
     case DSLGEN_DEVICE_FAILED: return "a launch or a copy failed on the device";
+    case DSLGEN_NO_CAPACITY: return "an output has more rows than its capacity";
     default: return "unknown code";
     }
 }

@@ -24,7 +24,8 @@ enum {
     DSLGEN_NO_MEMORY = -5,
     DSLGEN_NO_DEVICE = -6,
     DSLGEN_UNFIT_DEVICE = -7,
-    DSLGEN_DEVICE_FAILED = -8
+    DSLGEN_DEVICE_FAILED = -8,
+    DSLGEN_NO_CAPACITY = -9
 };
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */

@@ -27,7 +27,8 @@ enum {
     DSLGEN_NO_MEMORY = -5,
     DSLGEN_NO_DEVICE = -6,
     DSLGEN_UNFIT_DEVICE = -7,
-    DSLGEN_DEVICE_FAILED = -8
+    DSLGEN_DEVICE_FAILED = -8,
+    DSLGEN_NO_CAPACITY = -9
 };
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */
@@ -715,7 +716,8 @@ typedef struct {
 } dslgen_axis;
 
 /* The axes, fastest first, turned forwards and merged where they can be. The first counts bytes.
-   Returns how many there are, and sets *start to the offset of the array's lowest byte. */
+   Returns how many there are, and sets start[0] and start[1] to the offset of the lowest byte
+   in the array and in its copy. */
 static int dslgen_merge_axes(const dslgen_shape *shape, const dslgen_copy *copy,
                              dslgen_axis *axes, ptrdiff_t *start)
 {
@@ -723,14 +725,15 @@ static int dslgen_merge_axes(const dslgen_shape *shape, const dslgen_copy *copy,
     const dslgen_axis bytes = {element, 1, 1};
     dslgen_axis *last = axes;
     *last = bytes;
-    *start = 0;
+    start[0] = start[1] = 0;
     for (int k = shape->rank - 1; k >= 0; k--) {
         if (shape->extents[k] == 1 || shape->strides[k] == 0)
             continue;
         const ptrdiff_t size = shape->strides[k] < 0 ? -element : element;
         const dslgen_axis axis = {(ptrdiff_t)shape->extents[k], shape->strides[k] * size,
                                   copy->strides[k] * size};
-        *start -= size < 0 ? (axis.count - 1) * axis.step : 0;
+        start[0] -= size < 0 ? (axis.count - 1) * axis.step : 0;
+        start[1] -= size < 0 ? (axis.count - 1) * axis.pitch : 0;
         if (axis.step == last->count * last->step && axis.pitch == last->count * last->pitch)
             last->count *= axis.count;
         else
@@ -743,11 +746,11 @@ static int dslgen_merge_axes(const dslgen_shape *shape, const dslgen_copy *copy,
 static void dslgen_transfer(dslgen_gpu *gpu, const dslgen_shape *shape, const dslgen_copy *copy,
                             const void *host, const dslgen_buffer *buffer, int is_to_host)
 {
-    if (gpu->status != DSLGEN_OK || copy->bytes == 0)
+    if (gpu->status != DSLGEN_OK || copy->bytes == 0 || (shape->rank && !shape->extents[0]))
         return;
     dslgen_axis axes[7];
-    ptrdiff_t start, pieces = 1;
-    const int rank = dslgen_merge_axes(shape, copy, axes, &start);
+    ptrdiff_t start[2], pieces = 1;
+    const int rank = dslgen_merge_axes(shape, copy, axes, start);
     const int has_rows = rank > 1 && axes[1].step >= axes[0].count &&
                          axes[1].step <= INT32_MAX && axes[1].pitch <= INT32_MAX;
     const size_t width = (size_t)axes[0].count, rows = has_rows ? (size_t)axes[1].count : 1;
@@ -756,8 +759,8 @@ static void dslgen_transfer(dslgen_gpu *gpu, const dslgen_shape *shape, const ds
     for (int k = 1 + has_rows; k < rank; k++)
         pieces *= axes[k].count;
     for (ptrdiff_t piece = 0; piece < pieces && gpu->status == DSLGEN_OK; piece++) {
-        dslgen_buffer place = copy->room.buffer;
-        ptrdiff_t offset = start, rest = piece;
+        dslgen_buffer place = dslgen_moved(copy->origin, start[1]);
+        ptrdiff_t offset = start[0], rest = piece;
         for (int k = 1 + has_rows; k < rank; rest /= axes[k++].count) {
             offset += rest % axes[k].count * axes[k].step;
             place = dslgen_moved(place, rest % axes[k].count * axes[k].pitch);
@@ -972,6 +975,7 @@ const char *sobel_message(int code)
     case DSLGEN_NO_DEVICE: return "there is no GPU, or no driver for it";
     case DSLGEN_UNFIT_DEVICE: return "the device cannot run this code";
     case DSLGEN_DEVICE_FAILED: return "a launch or a copy failed on the device";
+    case DSLGEN_NO_CAPACITY: return "an output has more rows than its capacity";
     default: return "unknown code";
     }
 }
