@@ -10,6 +10,8 @@ libdslgen_a_SOURCES = \
 	src/apc/chains.c \
 	src/apc/clone.c \
 	src/apc/common.c \
+	src/apc/contraction.c \
+	src/apc/contraction_blocks.c \
 	src/apc/cost.c \
 	src/apc/counts.c \
 	src/apc/dead.c \
@@ -43,6 +45,7 @@ libdslgen_a_SOURCES = \
 	src/apc/prefetch.c \
 	src/apc/prefixes.c \
 	src/apc/premises.c \
+	src/apc/register_tiles.c \
 	src/apc/registers.c \
 	src/apc/remarks.c \
 	src/apc/revisits.c \
@@ -323,6 +326,7 @@ shell_tests = \
 	tests/interface.sh \
 	tests/language-reference.sh \
 	tests/limits.sh \
+	tests/linalg.sh \
 	tests/machinery.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \

@@ -1,5 +1,6 @@
 #include "apc/fuse.h"
 
+#include "apc/contraction.h"
 #include "apc/cost.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
@@ -28,6 +29,7 @@ typedef struct {
     int depth;          /* of the iterations around it */
     int deepest_reader; /* the same, of any stored stage that wants its elements */
     bool feeds_ordered_loop;
+    bool is_apart; /* a place has the tag `apart`: it holds partial results, for threads to share */
     bool is_shown; /* to a debugger */
     bool is_inlined;
     const char *reader; /* the name of a stored stage that needs it */
@@ -183,6 +185,8 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         int depth = reader->is_inlined ? reader->deepest_reader : reader->depth;
         if (depth > producer->deepest_reader)
             producer->deepest_reader = depth;
+        producer->is_apart |= r->get->count > 2 && r->get->items[2]->head == W_TAGGED &&
+                              term_is_symbol(r->get->items[2]->items[1], "apart");
         producer->is_displaced |= !is_in_step(r) || (reader->is_inlined && reader->is_displaced);
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
@@ -217,8 +221,9 @@ static remark_kind objection(engine *e, const stage *s, int64_t reads)
     return s->is_reread || s->places.count >= MANY ? REMARK_READ_REPEATEDLY : REMARK_JOINS_BLOCKS;
 }
 
-static bool may_inline(engine *e, const stage *s, const term *target)
+static bool may_inline(facts *known, const stage *s, const term *target)
 {
+    engine *e = known->engine;
     if (target->notes->pinned || s->loop->head != W_COLLECT)
         return false;
     if (s->is_shown) {
@@ -227,6 +232,14 @@ static bool may_inline(engine *e, const stage *s, const term *target)
     }
     if (target->notes->needed_if) {
         REMARK(e, SHARES_WORK, s->fields);
+        return false;
+    }
+    if (s->is_apart) {
+        REMARK(e, IS_APART, s->fields);
+        return false;
+    }
+    if (s->is_displaced && contraction_find(known, s->loop, &(contraction){0})) {
+        REMARK(e, IS_CONTRACTION, s->fields);
         return false;
     }
     if (s->deepest_reader > s->depth &&
@@ -253,7 +266,7 @@ static void decide_stage(fuser *f, term *statement)
         s->reader = "";
     if (!s->reader)
         return;
-    s->is_inlined = may_inline(f->known->engine, s, target);
+    s->is_inlined = may_inline(f->known, s, target);
     want(f, s->loop, *target->text && !s->is_inlined ? target->text : s->reader);
     want_elements(f, s, s->is_inlined ? terms_list(&s->places) : LIST(statement));
 }

@@ -14,6 +14,10 @@
    the stores are not contiguous. */
 term *lanes_vectorise(facts *known, instruction_set *set, term *index, term *stores, int *width);
 
+/* The same for a strip that is one register of lanes of `floor` bits: 8, 16 or 32. The stores need
+   no preparation. */
+term *lanes_vectorise_at(facts *known, instruction_set *set, term *index, term *stores, int floor);
+
 /* The register that holds `body`, given one of `registers` for each of `parameters`. All are of one
    float type, and the body may compute in nothing narrower. */
 term *lanes_of_function(facts *known, instruction_set *set, term *parameters, term *registers,

@@ -111,6 +111,21 @@ static bool has_only_floats(const term *tuple_type)
     return true;
 }
 
+/* Whether each field of a tuple is a total by itself. */
+static bool has_separate_totals(const term *loop)
+{
+    const term *function = loop->items[REDUCE_COMBINE], *steps = term_last(function);
+    if (steps->head != W_TUPLE)
+        return false;
+    for (int k = 1; k < steps->count; k++) {
+        term *x = FORM(W_FIELD, term_integer(k - 1), function->items[1]->items[1]);
+        term *y = FORM(W_FIELD, term_integer(k - 1), function->items[1]->items[2]);
+        if (term_rest(steps->items[k], 1) != LIST(x, y))
+            return false;
+    }
+    return true;
+}
+
 vector lanes_reduction(vectoriser *v, term *t)
 {
     term *loop = t->head == W_FIELD ? t->items[2] : t;
@@ -118,7 +133,7 @@ vector lanes_reduction(vectoriser *v, term *t)
         return (vector){0};
     if (!lanes_is_uniform(v, loop->items[LOOP_OVER]))
         return lanes_refuse(v, REMARK_BOUNDS_VARY, NULL);
-    if (!has_only_floats(type_of(loop)))
+    if (!has_only_floats(type_of(loop)) && !has_separate_totals(loop))
         return lanes_refuse(v, REMARK_MIXED_TOTALS, NULL);
     vector *results = table_get(&v->vectors, loop);
     if (!results)

@@ -1,9 +1,12 @@
 #include "apc/addresses.h"
 #include "apc/lanes.h"
+#include "apc/networks.h"
 #include "apc/vectoriser.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
 
 static vector stored_value(vectoriser *v, const term *statement)
 {
@@ -63,6 +66,15 @@ static term *all_stores(register_file *file, facts *known, term *index, term *st
         .file = file, .known = known, .index = index, .varying = LIST(index), .is_final = is_final};
     term *general = lanes_stores(&v, stores);
     return general ? lanes_with_guess(&v, general) : NULL;
+}
+
+term *lanes_vectorise_at(facts *known, instruction_set *set, term *index, term *stores, int floor)
+{
+    engine *e = known->engine;
+    e->facts = known;
+    stores = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-preparation")), stores);
+    register_file file = {.engine = e, .set = set, .floor = floor, .narrowest = 64};
+    return all_stores(&file, known, index, networks_open(stores), true);
 }
 
 static term *array_of(term *pointer)

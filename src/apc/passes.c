@@ -3,6 +3,7 @@
 #include "apc/carry.h"
 #include "apc/chains.h"
 #include "apc/common.h"
+#include "apc/contraction.h"
 #include "apc/dead.h"
 #include "apc/factor.h"
 #include "apc/followers.h"
@@ -31,6 +32,8 @@ PE_KERNEL_PASS(name_scalars, scalars_name)
 PE_KERNEL_PASS(factor, factor_windows)
 PE_KERNEL_PASS(join_sweeps, sweeps_join)
 PE_KERNEL_PASS(merge_siblings, siblings_merge)
+PE_KERNEL_PASS(feed_contractions, contraction_feed)
+PE_KERNEL_PASS(find_contractions, contraction_mark)
 PE_KERNEL_PASS(fuse, fuse_producers)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
 PE_KERNEL_PASS(tabulate_values, tables_of_values)
@@ -61,6 +64,8 @@ const pass apc_passes[] = {
     {"join-sweeps", join_sweeps},
     {"arrange-stages", arrange_stages},
     {"merge-siblings", merge_siblings},
+    {"feed-contractions", feed_contractions},
+    {"find-contractions", find_contractions},
     {"fuse-producers", fuse},
     {"merge-stored-siblings", merge_stored},
     {"tabulate-values", tabulate_values},
@@ -91,5 +96,7 @@ static term *instruction_sets(engine *e, term *arguments)
     return instructions_in_order(e);
 }
 
-const helper apc_helpers[] = {
-    {"captured", 1, ANY_NUMBER, captured}, {"instruction-sets", 0, 0, instruction_sets}, {0}};
+const helper apc_helpers[] = {{"captured", 1, ANY_NUMBER, captured},
+                              {"contracts?", 1, 1, contraction_helper},
+                              {"instruction-sets", 0, 0, instruction_sets},
+                              {0}};

@@ -2,6 +2,8 @@
 
 #include "apc/carry.h"
 #include "apc/clone.h"
+#include "apc/contraction.h"
+#include "apc/contraction_blocks.h"
 #include "apc/cost.h"
 #include "apc/groups.h"
 #include "apc/layout.h"
@@ -168,6 +170,8 @@ static term *specialise_statement(void *context, term *statement)
         return statement;
     term *target = statement->items[DEFINE_TARGET];
     term *value = statement->items[DEFINE_VALUE];
+    if (contraction_is_marked(value))
+        return contraction_design(known, target, value);
     if (value->head == W_SKELETAL)
         return skeletal_design(known, target, value);
     if (!waist_is_loop(value) || value->head == W_REDUCE) {

@@ -5,6 +5,7 @@
 #include "infer/waist.h"
 #include "sexpr/printer.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static lanes evaluate(trial *t, const term *operation);
@@ -106,6 +107,23 @@ static void high_product(trial *t, const term *operation, lanes result)
     lanes w = meanings_operand(t, operation, 3, ANYTHING);
     for (int k = 0; k < result.count; k++)
         set_whole(result, k, whole(v, k) * whole(w, k) >> element_bits(result.type));
+}
+
+/* A set may round the product or not, so the factors are whole numbers whose product is exact. */
+static void multiply_add(trial *t, const term *operation, lanes result)
+{
+    lanes v = meanings_operand(t, operation, 2, BETWEEN(1000, 2000));
+    lanes w = meanings_operand(t, operation, 3, BETWEEN(-2000, -1000));
+    lanes x = meanings_operand(t, operation, 4, ANYTHING);
+    const term *sum = FORM(W_ADD, term_integer(0), term_integer(0));
+    for (int k = 0; k < result.count; k++) {
+        double first = lane_get(v, k).real, second = lane_get(w, k).real;
+        trial_need(t, first == floor(first) && second == floor(second));
+        lane_set(
+            result, k,
+            scalar_apply(sum, result.type, (scalar[]){{.real = first * second}, lane_get(x, k)}));
+    }
+    t->any_nan = true;
 }
 
 static void capped_sum(trial *t, const term *operation, lanes result)
@@ -258,6 +276,7 @@ static const meaning register_meanings[] = {
     {"vconvert", cast},
     {"veven", weigh_pairs},
     {"vfrom-bits", same_bits},
+    {"vfma", multiply_add},
     {"vif", choice},
     {"vlast", last},
     {"vlow-words", low_words},

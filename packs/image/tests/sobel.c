@@ -105,7 +105,7 @@ const char *sobel_message(int code);
 #endif
 
 #if defined __GNUC__ || defined __clang__
-#define DSLGEN_AVX2 __attribute__((target("avx2")))
+#define DSLGEN_AVX2 __attribute__((target("avx2,fma")))
 #else
 #define DSLGEN_AVX2
 #endif
@@ -216,7 +216,7 @@ DSLGEN_SELDOM static int dslgen_x86_level(void)
     enum { eax, ebx, ecx, edx };
     const uint32_t ssse3_sse41 = 1u << 0 | 1u << 9 | 1u << 19; /* and SSE3 */
     const uint32_t sse42_popcnt_osxsave_avx = 1u << 20 | 1u << 23 | 1u << 27 | 1u << 28;
-    const uint32_t fma_f16c = 1u << 12 | 1u << 29;
+    const uint32_t fma = 1u << 12, f16c = 1u << 29;
     const uint32_t avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
     const uint32_t basic = dslgen_cpuid(1, ecx);
     if (!(dslgen_cpuid(1, edx) & 1u << 26))
@@ -226,9 +226,9 @@ DSLGEN_SELDOM static int dslgen_x86_level(void)
     if (~basic & sse42_popcnt_osxsave_avx || dslgen_cpuid(0, eax) < 7)
         return dslgen_x86_sse4;
     const uint32_t extended = dslgen_cpuid(7, ebx), saved = dslgen_saved_registers();
-    if (!(extended & 1u << 5) || ~saved & 0x06)
+    if (!(extended & 1u << 5) || ~basic & fma || ~saved & 0x06)
         return dslgen_x86_sse4;
-    if (~basic & fma_f16c || ~extended & avx512_f_dq_bw_vl || ~saved & 0xE0)
+    if (~basic & f16c || ~extended & avx512_f_dq_bw_vl || ~saved & 0xE0)
         return dslgen_x86_avx2;
     return dslgen_x86_avx512;
 }
@@ -238,7 +238,7 @@ static inline int dslgen_x86_reaches(int wanted)
 {
 #if defined __AVX512BW__ && defined __AVX512DQ__ && defined __AVX512VL__
     const int assumed = dslgen_x86_avx512;
-#elif defined __AVX2__
+#elif defined __AVX2__ && (defined __FMA__ || defined _MSC_VER)
     const int assumed = dslgen_x86_avx2;
 #elif defined __SSE4_1__
     const int assumed = dslgen_x86_sse4;
