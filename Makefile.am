@@ -127,6 +127,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/c_text.c \
 	src/frameworks/debug.c \
 	src/frameworks/directives.c \
+	src/frameworks/effects.c \
 	src/frameworks/emit.c \
 	src/frameworks/emit_loads.c \
 	src/frameworks/emit_notes.c \
@@ -137,13 +138,16 @@ libdslgen_a_SOURCES = \
 	src/frameworks/formulas.c \
 	src/frameworks/generate.c \
 	src/frameworks/lines.c \
+	src/frameworks/loads.c \
 	src/frameworks/names.c \
 	src/frameworks/print_c.c \
 	src/frameworks/provenance.c \
 	src/frameworks/rooms.c \
+	src/frameworks/schedule.c \
 	src/frameworks/scratch.c \
 	src/frameworks/select.c \
 	src/frameworks/skeleton.c \
+	src/frameworks/teams.c \
 	src/frameworks/unused.c \
 	src/frameworks/widths.c \
 	src/grid/bins.c \
@@ -363,6 +367,7 @@ slow_tests = \
 	tests/slow-sweep-examples.sh \
 	tests/slow-sweep-image.sh \
 	tests/slow-targets.sh \
+	tests/tasks.sh \
 	tests/whole-loops.sh \
 	tests/slow-vast.sh
 endif

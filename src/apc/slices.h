@@ -4,6 +4,9 @@
 
 #include "infer/facts.h"
 
+/* The items of a (%slices ...); see specialise.h. Only a wavefront has a width. */
+enum { SLICES_START = 3, SLICES_STOP, SLICES_COST, SLICES_WIDTH = 8 };
+
 /* A job does from `first` up to `end`, and the jobs cover from `start` up to `stop`. */
 typedef struct {
     facts *known;

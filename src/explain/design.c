@@ -8,13 +8,13 @@
 #include "sexpr/printer.h"
 #include "transform/phase.h"
 
-/* The program that a phase gave, or that it took. */
 static term *program_at(const engine *e, const char *name, bool is_before)
 {
-    for (int at = is_before; at < e->phases.count; at++)
-        if (term_is_symbol(e->phases.items[at]->name, name))
-            return e->phases.items[at - is_before]->result;
-    diag_fail(NULL, "the packs have no phase called %s, so there is no design to explain", name);
+    term *program = phases_program_at(e, name, is_before);
+    if (!program)
+        diag_fail(NULL, "the packs have no phase called %s, so there is no design to explain",
+                  name);
+    return program;
 }
 
 /* Memory */
@@ -32,7 +32,9 @@ static term *in_primitives(void *context, term *t)
 static void read_memory(design_reader *r, const term *body)
 {
     design_kernel *k = r->kernel;
-    const term *scratch = remarks_latest(r->engine, REMARK_SCRATCH, body);
+    const term *scheduled = remarks_latest(r->engine, REMARK_SCHEDULED, body);
+    const term *scratch =
+        remarks_latest(r->engine, REMARK_SCRATCH, scheduled ? scheduled->items[0] : body);
     k->scratch_bytes = scratch ? in_primitives(r, scratch->items[0]) : term_integer(0);
     for (int at = 0; at < k->stages.count; at++) {
         design_stage *stage = k->stages.items[at];

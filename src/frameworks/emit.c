@@ -24,8 +24,9 @@ const char *emit_type(const c_function *function, term *type)
             CALL(function->engine, "address-space", term_symbol(is_shared ? "shared" : "global"))
                 ->text;
     }
-    return text_format("%s%s%s *", space, term_is_symbol(term_last(type), "const") ? "const " : "",
-                       emit_type(function, type->items[1]));
+    const char *element = emit_type(function, type->items[1]);
+    return text_format("%s%s%s%s*", space, term_is_symbol(term_last(type), "const") ? "const " : "",
+                       element, text_ends_with(element, "*") ? "" : " ");
 }
 
 term *emit_declaration(const c_function *function, term *type, bool is_constant, term *name,

@@ -9,6 +9,7 @@
 #include "frameworks/emit.h"
 #include "frameworks/entry.h"
 #include "frameworks/file.h"
+#include "frameworks/schedule.h"
 #include "frameworks/select.h"
 #include "frameworks/skeleton.h"
 #include "grid/passes.h"
@@ -49,6 +50,7 @@ struct generator {
 
 static const pass framework_passes[] = {
     {"mark-statements", debug_mark_statements},
+    {"schedule-tasks", schedule_tasks},
     {"frame-kernels", entry_frame_kernels},
     {"frame-device-kernels", entry_frame_device_kernels},
     {"select-operations", select_operations},

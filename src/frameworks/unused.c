@@ -1,6 +1,7 @@
 #include "frameworks/unused.h"
 
 #include "frameworks/provenance.h"
+#include "frameworks/skeleton.h"
 #include "sexpr/table.h"
 #include "sexpr/text.h"
 
@@ -44,6 +45,11 @@ static void count_reads(term_table *reads, term *t)
         t->head == W_C_BINARY && text_equal(t->items[1]->text, "=") && !t->items[2]->count;
     if (!t->count)
         table_bump(reads, t);
+    FOR_ITEMS_FROM (line, t, t->head == W_C_TEXT ? 1 : t->count)
+        FOR_ITEMS (piece, line)
+            FOR_ITEMS (name, piece->kind == TERM_STRING ? skeleton_identifiers(piece->text)
+                                                        : term_list(NULL, 0))
+                table_bump(reads, name);
     FOR_ITEMS_FROM (item, t, assigns || t->head == W_C_DECLARE ? 3 : 0)
         count_reads(reads, item);
 }

@@ -175,3 +175,11 @@ term *phases_run(engine *e, term *input, const char *last)
         diag_rethrow(text_format("%s%s", error, audit_blame(e)));
     return j.program;
 }
+
+term *phases_program_at(const engine *e, const char *name, bool is_before)
+{
+    for (int at = is_before; at < e->phases.count; at++)
+        if (term_is_symbol(e->phases.items[at]->name, name))
+            return e->phases.items[at - is_before]->result;
+    return NULL;
+}

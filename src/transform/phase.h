@@ -29,4 +29,7 @@ term *phase_grammars(engine *e, const term *name);
    has run is not run again. */
 term *phases_run(engine *e, term *input, const char *last);
 
+/* The program that a phase gave, or that it took; NULL if there is no such phase. */
+term *phases_program_at(const engine *e, const char *name, bool is_before);
+
 #endif
