@@ -227,6 +227,7 @@ libdslgen_a_SOURCES = \
 	src/spec/capacities.c \
 	src/spec/capacities.h \
 	src/spec/check.c \
+	src/spec/compounds.c \
 	src/spec/iteration.c \
 	src/spec/limits.c \
 	src/spec/literals.c \
@@ -236,7 +237,10 @@ libdslgen_a_SOURCES = \
 	src/spec/mistakes.c \
 	src/spec/operator.c \
 	src/spec/pack_types.c \
+	src/spec/parameter_types.c \
+	src/spec/parameters.c \
 	src/spec/platform.c \
+	src/spec/records.c \
 	src/spec/resolve.c \
 	src/spec/shapes.c \
 	src/spec/shown.c \

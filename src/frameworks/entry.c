@@ -44,6 +44,17 @@ static term *parameter_list(const framer *f, bool with_arrays)
     return terms_form(W_LIST, &variables);
 }
 
+static const char *notation_of(const parameter *p)
+{
+    switch (p->notation) {
+    case NOTATION_DECIMAL:
+        return text_format(", a decimal of %d digits times 10^%d", p->precision, p->scale);
+    case NOTATION_DATE: return ", days from 1970-01-01";
+    case NOTATION_TEXT: return ", UTF-8 padded with zeros";
+    default: return "";
+    }
+}
+
 /* A line for each argument, and one for each fact. */
 static term *documentation(const framer *f)
 {
@@ -61,6 +72,8 @@ static term *documentation(const framer *f)
         text_add(&text, roles[p->role]);
         if (p->role != PARAMETER_SIZE)
             text_add_format(&text, ", %s%s%s", element_name(p->type), p->rank ? " " : "", p->shape);
+        text_add(&text, notation_of(p));
+        text_add(&text, p->unread ? ", never read" : "");
         if (p->ends_capacity)
             text_add(&text, CALL(f->engine, "capacity-comment", term_string(p->capacity->text),
                                  term_string(f->counts[i]->text))
@@ -130,7 +143,7 @@ static term *arrays_of(const framer *f, parameter_role role)
     term_vector arrays = {0};
     for (int i = 0; i < f->signature->parameters.count; i++) {
         const parameter *p = &f->signature->parameters.items[i];
-        if (p->role != role || is_by_value(p))
+        if (p->role != role || is_by_value(p) || p->unread)
             continue;
         term_vector strides = {0};
         terms_add_all(&strides, layout_strides(p->variable), 0);

@@ -111,6 +111,8 @@ term *calls_spell_default(engine *e, const operand *o, term *syntax)
         return value->folded;
     case OPERAND_TYPE: return resolve_type(syntax);
     case OPERAND_PRECISION: return resolve_precision(syntax);
+    case OPERAND_NAME:
+    case OPERAND_FIELD:
     case OPERAND_BINDERS:
     case OPERAND_FUNCTION:
         diag_fail(syntax->origin, "the only default for the kind %s is none",

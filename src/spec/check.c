@@ -7,8 +7,10 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "spec/capacities.h"
+#include "spec/compounds.h"
 #include "spec/meaning.h"
 #include "spec/mistakes.h"
+#include "spec/parameters.h"
 #include "spec/shapes.h"
 #include "spec/shown.h"
 #include "spec/statements.h"
@@ -118,6 +120,10 @@ static bool is_data_dependent(engine *e, term *extent)
 static term *keep(kernel_checker *k, const term *name, term *value)
 {
     engine *e = k->engine;
+    if (value->head == W_COMPOUND)
+        diag_fail(engine_origin(e, k->statement->items[2]),
+                  "only numbers can be saved, but %s is %s%s", name->text,
+                  compounds_describe(e, value), CALL(e, "advice", value)->text);
     word type = type_number(value);
     if (type == W_I64) {
         range r = range_of(e->facts, meaning_open(e, value));
@@ -178,7 +184,9 @@ static void check_statement(void *context)
     term *checked = meaning_check(k->engine, &k->checked, k->statement);
     if (k->statement->head == W_DEFINE && k->statement->plain != k->statement)
         check_rows(k, k->statement, checked);
-    if (k->statement->head != W_NAMED)
+    if (checked->head == W_SHOWN && compounds_among(checked))
+        terms_add_all(&k->body, compounds_shown(k->engine, checked), 0);
+    else if (k->statement->head != W_NAMED)
         terms_add(&k->body, checked);
     else if (terms_have(&k->engine->kept_names, k->statement->items[1]))
         terms_add(&k->body, keep(k, k->statement->items[1], checked));
@@ -230,6 +238,7 @@ static term *open_operators(engine *e, term *program)
 const pass spec_passes[] = {
     {"resolve-names", statements_resolve},
     {"check-types", check_types},
+    {"find-unread-fields", parameters_find_unread},
     {"warn", warnings_report},
     {"lower-operators", lower_operators},
     {"show-locals", shown_locals},

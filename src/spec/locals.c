@@ -2,6 +2,7 @@
 
 #include "spec/iteration.h"
 #include "spec/mistakes.h"
+#include "spec/records.h"
 #include "spec/shown.h"
 #include "transform/form.h"
 
@@ -62,6 +63,8 @@ bool locals_resolve(spec_scope *scope, term *form, term_vector *named)
             give_name(scope, form, final->items[0], final->items[1], named);
     } else if (term_is_form(form, "define")) {
         define_function(scope, form);
+    } else if (term_is_form(form, "record")) {
+        records_declare(scope, form);
     } else if (term_is_form(form, "border")) {
         form_need(form->count == 2, form, "(border MODE)");
         scope->border = resolve_border(scope, form->items[1]);
@@ -96,7 +99,8 @@ void locals_include(spec_scope *scope, const term *included)
     term_vector private_names = {0};
     FOR_OPERANDS (form, included) {
         bool is_private = term_is_form(form, "input") || term_is_form(form, "output") ||
-                          (!term_is_form(form, "define") && mentions_any(form, &private_names));
+                          (!term_is_form(form, "define") && !term_is_form(form, "record") &&
+                           mentions_any(form, &private_names));
         if (form->head == W_INCLUDED)
             locals_include(&inside, form);
         else if (is_private && form->count > 1)
@@ -106,8 +110,15 @@ void locals_include(spec_scope *scope, const term *included)
     }
     for (const spec_name *function = inside.names; function; function = function->earlier) {
         const spec_name *known = scope_lookup(scope, function->name);
-        if (function->parameters && !(known && known->name == function->name))
-            scope_bind_once(scope, function->name, function->value)->parameters =
-                function->parameters;
+        if (!function->parameters || (known && known->name == function->name))
+            continue;
+        const record_declaration *other = records_find(scope, function->name);
+        if (function->record && other && !term_equal(other->fields, function->record->fields))
+            diag_fail(function->name->origin, "there is already a type called %s",
+                      function->name->text);
+        spec_name *taken = (function->record ? scope_bind : scope_bind_once)(scope, function->name,
+                                                                             function->value);
+        taken->parameters = function->parameters;
+        taken->record = function->record;
     }
 }

@@ -8,7 +8,7 @@
    and its %shown if there is to be one. Returns false if `form` is not such a statement. */
 bool locals_resolve(spec_scope *scope, term *form, term_vector *named);
 
-/* The functions of an included file join `scope`. They see its own borders and constants, but not
+/* The functions and records of an included file join `scope`. They see its own borders and constants, but not
    what it computes from its inputs. */
 void locals_include(spec_scope *scope, const term *included);
 

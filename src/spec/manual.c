@@ -127,11 +127,10 @@ static void add_operator(text_buffer *out, const engine *e, const operator_decla
                               : "Its pack gives it no :doc.");
     if (op->is_pointwise)
         add_wrapped(out, "It applies to each element of an array.");
-    const parameter_type *type = engine_find(e, "type", op->name);
+    const pack_type *type = engine_find(e, "type", op->name);
     if (type)
-        add_wrapped(out, text_format("It is also a type for inputs and outputs, stored as %s%s%s.",
-                                     type->stored->text, type->axes->count ? " with the axes " : "",
-                                     type->axes->count ? print_term(type->axes) : ""));
+        add_wrapped(out, text_format("It is also a type for inputs and outputs, %s.",
+                                     pack_types_describe(type)));
     text_add(out, !layout && op->operands.count + op->options.count ? "\n" : "");
     for (int i = 0; !layout && i < op->operands.count; i++)
         add_operand(out, &op->operands.items[i]);

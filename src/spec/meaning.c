@@ -7,11 +7,13 @@
 #include "sexpr/printer.h"
 #include "spec/calls.h"
 #include "spec/capacities.h"
+#include "spec/compounds.h"
 #include "spec/literals.h"
 #include "spec/mistakes.h"
 #include "spec/operator.h"
 #include "spec/resolve.h"
 #include "spec/shapes.h"
+#include "spec/shown.h"
 #include "spec/stage_ranges.h"
 #include "transform/form.h"
 #include "transform/helpers.h"
@@ -44,11 +46,11 @@ static bool is_value(operand_kind kind)
     return kind <= OPERAND_TEST;
 }
 
-static void need_integer(const engine *e, term *t, const term *syntax, const char *what)
+static void need_integer(engine *e, term *t, const term *syntax, const char *what)
 {
     if (type_number(t) != W_I64 || type_rank(t))
         diag_fail(engine_origin(e, syntax), "%s must be one integer, but this is %s", what,
-                  shapes_describe(t));
+                  t->head == W_COMPOUND ? compounds_describe(e, t) : shapes_describe(t));
 }
 
 /* Any other would get the generic components, and so pass for `clamp`. */
@@ -59,11 +61,11 @@ static bool is_border(const engine *e, const term *t)
     return mode && mode->count + 1 == t->count;
 }
 
-static void check_operand(const engine *e, const term *call, const operand *o, term *t,
+static void check_operand(engine *e, const term *call, const operand *o, term *t,
                           const term *syntax)
 {
     const char *name = call->items[0]->text;
-    if (t == o->fallback)
+    if (t == o->fallback || t->head == W_COMPOUND)
         return;
     if (is_value(o->kind) && o->kind != OPERAND_TEMPLATE && type_of(t)->head == W_OBJECT_OF)
         diag_fail(engine_origin(e, syntax),
@@ -117,7 +119,17 @@ _Noreturn static void nested_too_deeply(const engine *e, const operator_declarat
               DEEPEST_EXPANSION);
 }
 
-static term *meaning_of(engine *e, const operator_declaration *op, term *call)
+static term *expanded(engine *e, const operator_declaration *op, term *call, const term *syntax)
+{
+    if (compounds_among(call))
+        return compounds_expand(e, op, call, syntax);
+    term *settled = literals_settle(e, op, call);
+    e->caller = settled;
+    term *meaning = op->is_pointwise ? lifted(e, op, settled) : NULL;
+    return meaning ? meaning : rule_apply(e, op->meaning, settled, NULL);
+}
+
+static term *meaning_of(engine *e, const operator_declaration *op, term *call, const term *syntax)
 {
     term *meaning = engine_find(e, "meaning", call);
     if (meaning)
@@ -125,11 +137,7 @@ static term *meaning_of(engine *e, const operator_declaration *op, term *call)
     if (++e->expansion_depth > DEEPEST_EXPANSION)
         nested_too_deeply(e, op);
     const term *outer = e->caller;
-    term *settled = literals_settle(e, op, call);
-    e->caller = settled;
-    meaning = op->is_pointwise ? lifted(e, op, settled) : NULL;
-    if (!meaning)
-        meaning = rule_apply(e, op->meaning, settled, NULL);
+    meaning = expanded(e, op, call, syntax);
     if (!meaning)
         diag_fail(engine_origin(e, NULL), "%s does not apply to these operands", op->name->text);
     const rule *outer_rule = e->at_work;
@@ -137,7 +145,7 @@ static term *meaning_of(engine *e, const operator_declaration *op, term *call)
     meaning = meaning_check(e, &(term_table){0}, meaning);
     e->caller = outer;
     e->expansion_depth--;
-    if (type_rank(meaning) > HIGHEST_RANK)
+    if (!compounds_among(call) && type_rank(meaning) > HIGHEST_RANK)
         diag_fail(engine_origin(e, NULL), "this array has %d axes, and the limit is %d",
                   type_rank(meaning), HIGHEST_RANK);
     e->at_work = outer_rule;
@@ -157,9 +165,48 @@ static term *check_call(checker *c, const operator_declaration *op, term *writte
         if (o)
             check_operand(e, call, o, call->items[at], syntax->items[at]);
     }
-    if (!call->type)
-        call->type = type_widened(type_of(meaning_of(e, op, call)));
+    if (call->type)
+        return call;
+    term *meaning = meaning_of(e, op, call, syntax);
+    if (compounds_among(call) || meaning->head == W_COMPOUND)
+        return meaning;
+    call->type = type_widened(type_of(meaning));
     return call;
+}
+
+static term *check_compound(checker *c, const term *t)
+{
+    term_vector items = {0};
+    terms_add(&items, t->items[COMPOUND_TAG]);
+    FOR_ITEMS_FROM (part, t, COMPOUND_PARTS)
+        terms_add(&items, check(c, part));
+    term *compound = terms_form(W_COMPOUND, &items)->plain;
+    compound->type = term_word(W_COMPOUND);
+    return compound;
+}
+
+static term *need_numbers(engine *e, term *t)
+{
+    if (t->head == W_COMPOUND)
+        diag_fail(engine_origin(e, NULL), "only numbers can stand here, but this is %s",
+                  compounds_describe(e, t));
+    return t;
+}
+
+/* A form that is no call. A loop's step does not show its compounds to a debugger. */
+static term *check_form(checker *c, term *t)
+{
+    t = term_map(t, check, c)->plain;
+    if (t->head == W_FIELD && term_last(t)->head == W_COMPOUND)
+        return CALL(c->engine, "part", t->items[2], t->items[1]);
+    if (waist_is_primitive(t) || waist_is_loop(t))
+        FOR_OPERANDS (operand, t)
+            need_numbers(c->engine, operand);
+    term_vector kept = {0};
+    FOR_ITEMS (item, t)
+        if (item->head != W_SHOWN || item->items[SHOWN_VALUE]->head != W_COMPOUND)
+            terms_add(&kept, item);
+    return kept.count < t->count ? terms_list(&kept) : t;
 }
 
 static term *check_list(checker *c, term *t)
@@ -178,11 +225,13 @@ static term *check_list(checker *c, term *t)
         return t->plain;
     if (shapes_is_count(t))
         return meaning_lower(e, term_map(t, check, c)->plain);
+    if (t->head == W_COMPOUND)
+        return check_compound(c, t);
     const operator_declaration *op = operator_of(e, t);
     if (op)
         return check_call(c, op, t);
     term *rewritten = t->head ? t : resolve_sugar(e, t);
-    return rewritten != t ? check(c, rewritten) : term_map(t, check, c)->plain;
+    return rewritten != t ? check(c, rewritten) : check_form(c, t);
 }
 
 static term *check(void *context, term *t)
@@ -233,7 +282,7 @@ static term *lower(void *context, term *t)
     const operator_declaration *op = operator_of(e, t);
     if (op && (l->opens_waist || op->name->text[0] != '%')) {
         term *call = meaning_check(e, &(term_table){0}, t);
-        result = term_inherit(lower(context, meaning_of(e, op, call)), t);
+        result = term_inherit(lower(context, meaning_of(e, op, call, call)), t);
     } else {
         result = term_map(t, lower, context);
     }
@@ -288,7 +337,7 @@ term *meaning_extent(engine *e, term *t)
 
 static term *checked(engine *e, term *t)
 {
-    return meaning_check(e, &(term_table){0}, t);
+    return need_numbers(e, meaning_check(e, &(term_table){0}, t));
 }
 
 static term *type_helper(engine *e, term *arguments)

@@ -7,7 +7,8 @@
 
 static const char *const statements[] = {"input",  "output",    "=",       "facts",
                                          "border", "precision", "define",  "kernel",
-                                         "use",    "include",   "iterate", "recurrence"};
+                                         "use",    "include",   "iterate", "recurrence",
+                                         "record"};
 
 term *mistakes_broken(void)
 {

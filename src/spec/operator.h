@@ -18,9 +18,11 @@ typedef enum {
     OPERAND_FUNCTION,  /* an operator or define of two operands, which becomes a %lambda */
     OPERAND_TYPE,      /* an element type */
     OPERAND_WORD,      /* any symbol */
+    OPERAND_NAME,      /* of a field, which becomes a string */
+    OPERAND_FIELD,     /* (NAME VALUE) or NAME, which becomes (%list "NAME" VALUE) */
     OPERAND_BORDER,    /* becomes (%border MODE VALUE...) */
     OPERAND_PRECISION, /* f32 or f64 */
-    OPERAND_ANY
+    OPERAND_ANY        /* a compound too */
 } operand_kind;
 
 typedef struct {

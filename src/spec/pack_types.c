@@ -6,95 +6,223 @@
 #include "transform/form.h"
 #include "transform/pack.h"
 
-/* (operator (NAME ?x) CLAUSE... => MEANING), as if written at the type's declaration. */
-static term *declare_operator(engine *e, const term *form, const char *suffix, const term *clauses,
-                              term *meaning)
+static const char layout_keywords[] = ":stored :fields :axes :range :promise :notation";
+
+static term *joined(const term *first, const term *second)
 {
-    const term *type = form->items[1];
-    term *name =
-        term_at(term_symbol(text_format("%s%s", type->folded->text, suffix)), type->origin);
     term_vector items = {0};
-    terms_add_all(&items, LIST(term_symbol("operator"), LIST(name, term_symbol("?x"))), 0);
-    terms_add_all(&items, clauses, 0);
-    terms_add_all(&items, LIST(term_symbol("=>"), meaning), 0);
-    pack_declare(e, term_at(terms_list(&items), form->origin));
-    return name->plain;
+    terms_add_all(&items, first, 0);
+    terms_add_all(&items, second, 0);
+    return terms_list(&items);
 }
 
-static void check_layout(const parameter_type *t)
+static term *suffixed(const term *name, const char *suffix)
 {
-    form_need(t->stored->kind == TERM_SYMBOL && element_is_type(t->stored->word), t->stored,
-              ":stored and a built-in type, such as u8");
-    form_need(t->axes->kind == TERM_LIST, t->axes, "a list of extents, such as (3)");
-    FOR_ITEMS (extent, t->axes)
-        form_need(extent->kind == TERM_INTEGER && extent->integer > 0, extent, "a positive number");
-    form_need(!t->range || (t->range->count == 2 && term_is_number(t->range->items[0]) &&
-                            term_is_number(t->range->items[1])),
-              t->range, "a range of two numbers, (LOW HIGH)");
-    if (!t->range || element_is_float(t->stored->word))
+    return term_at(term_symbol(text_format("%s%s", name->folded->text, suffix)), name->origin);
+}
+
+/* Layouts */
+
+static void check_range(const term *limits, const term *stored)
+{
+    form_need(limits->count == 2 && term_is_number(limits->items[0]) &&
+                  term_is_number(limits->items[1]),
+              limits, "a range of two numbers, (LOW HIGH)");
+    if (element_is_float(stored->word))
         return;
-    FOR_ITEMS (end, t->range)
+    FOR_ITEMS (end, limits)
         if (end->kind != TERM_INTEGER ||
-            !range_fits((range){.low = end->integer, .high = end->integer}, t->stored->word))
-            diag_fail(end->origin, "%s is no value of %s", print_term(end), t->stored->text);
+            !range_fits((range){.low = end->integer, .high = end->integer}, stored->word))
+            diag_fail(end->origin, "%s is no value of %s", print_term(end), stored->text);
+}
+
+static bool is_notation(const pack_layout *l)
+{
+    const term *n = l->notation;
+    if (!l->stored || element_is_float(l->stored->word))
+        return false;
+    if (term_is_form(n, "decimal"))
+        return n->count == 3 && n->items[1]->kind == TERM_INTEGER &&
+               n->items[2]->kind == TERM_INTEGER && 0 <= n->items[2]->integer &&
+               n->items[2]->integer <= n->items[1]->integer && n->items[1]->integer <= 18;
+    return term_is_symbol(n, "date") ||
+           (term_is_symbol(n, "text") && l->stored->word == W_U8 && l->axes->count);
+}
+
+static pack_layout layout_of(const term *options)
+{
+    term *none = term_list(NULL, 0);
+    pack_layout l = {.stored = form_option(options, ":stored", NULL),
+                     .fields = form_option(options, ":fields", none),
+                     .axes = form_option(options, ":axes", none),
+                     .range = form_option(options, ":promise", form_option(options, ":range", NULL)),
+                     .notation = form_option(options, ":notation", NULL)};
+    if (l.stored || !l.fields->count)
+        form_need(l.stored && l.stored->kind == TERM_SYMBOL && element_is_type(l.stored->word),
+                  l.stored ? l.stored : options, ":stored and a built-in type, such as u8");
+    form_need(!l.fields->count || (!l.stored && !l.range), options,
+              ":fields without :stored or a range");
+    form_need(l.axes->kind == TERM_LIST, l.axes, "a list of extents, such as (3)");
+    FOR_ITEMS (extent, l.axes)
+        form_need(extent->kind == TERM_INTEGER && extent->integer > 0, extent, "a positive number");
+    if (l.range)
+        check_range(l.range, l.stored);
+    if (l.notation)
+        form_need(is_notation(&l), l.notation,
+                  "the notation (decimal DIGITS PLACES) or date, of integers, or text, of u8");
+    l.stored = l.stored ? l.stored->plain : NULL;
+    return l;
+}
+
+static bool is_computed(const pack_type *t)
+{
+    return t->operands->count || t->extents;
+}
+
+/* What a template has made is blamed on the text that asked for it. */
+static term *placed(void *where, term *t)
+{
+    t = term_map(t, placed, where);
+    return t->plain != t && t->origin ? t : term_at(t, where);
+}
+
+pack_layout pack_types_layout(engine *e, const pack_type *t, term *type, term *shape)
+{
+    term *operands = term_rest(form_as_list(type), 1);
+    if (operands->count != t->operands->count || (type->count && !operands->count))
+        diag_fail(type->origin, "the type %s takes %d operand%s", t->name->text, t->operands->count,
+                  t->operands->count == 1 ? "" : "s");
+    if (t->extents && shape->count != t->extents->count)
+        diag_fail(shape->origin ? shape->origin : type->origin,
+                  "the type %s needs a shape of %d extent%s", t->name->text, t->extents->count,
+                  t->extents->count == 1 ? "" : "s");
+    operands = t->extents ? joined(operands, shape) : operands;
+    const term *outer = e->subject;
+    e->subject = type;
+    pack_layout l =
+        layout_of(is_computed(t) ? placed((void *)type->origin,
+                                          engine_call(e, suffixed(t->name, ":layout")->plain, operands))
+                                 : t->options);
+    e->subject = outer;
+    l.shape = t->extents ? term_at(term_list(NULL, 0), shape->origin) : shape;
+    l.read = term_cons(suffixed(t->name, ":read")->plain, operands);
+    l.write = term_cons(suffixed(t->name, ":write")->plain, operands);
+    l.cast = t->extents ? NULL : term_cons(t->name->folded, operands);
+    return l;
+}
+
+/* Declarations */
+
+/* A declaration's items, by who they are for. The first two lists start with its head. */
+typedef struct {
+    term_vector layout, conversions, clauses, for_readers;
+} sorted_form;
+
+static sorted_form sort_form(const term *form)
+{
+    sorted_form s = {0};
+    terms_add(&s.layout, form->items[0]);
+    terms_add(&s.conversions, form->items[0]);
+    for (int at = 2; at < form->count;) {
+        const term *key = form->items[at];
+        bool has_two = term_is_symbol(key, ":with") || term_is_symbol(key, ":require");
+        term_vector *to = has_two ? &s.clauses
+                          : term_is_symbol(key, ":doc") || term_is_symbol(key, ":example")
+                              ? &s.for_readers
+                          : term_is_symbol(key, ":read") || term_is_symbol(key, ":write") ||
+                                  term_is_symbol(key, ":shape")
+                              ? &s.conversions
+                              : &s.layout;
+        for (int end = at + 2 + has_two; at < end && at < form->count; at++)
+            terms_add(to, form->items[at]);
+    }
+    return s;
+}
+
+/* (KIND (NAME OPERAND...) CLAUSE... => MEANING), as if written at the type's declaration. */
+static void declare(engine *e, const term *form, const char *kind, term *head,
+                    const term_vector *clauses, term *meaning)
+{
+    term *items = joined(joined(LIST(term_symbol(kind), head), terms_list(clauses)),
+                         LIST(term_symbol("=>"), meaning));
+    pack_declare(e, term_at(items, form->origin));
+}
+
+static term *variable_of(void *context, term *operand)
+{
+    (void)context;
+    return operand->count ? operand->items[0] : operand;
+}
+
+static void declare_operators(engine *e, const term *form, const pack_type *t, const sorted_form *s)
+{
+    term *x = term_symbol("?x");
+    term *extents = t->extents ? t->extents : term_list(NULL, 0);
+    term *signature = joined(joined(term_rest(form_as_list(form->items[1]), 1), extents),
+                             LIST(LIST(x, term_symbol("any"))));
+    term *read = suffixed(t->name, ":read"), *write = suffixed(t->name, ":write");
+    term *written = form_option(terms_list(&s->conversions), ":write", x);
+    written = t->stored ? LIST(t->stored, written) : written;
+    term *limits = form_option(t->options, ":range", NULL);
+    if (limits)
+        written = term_cons(term_symbol("clamp"), term_cons(written, limits));
+    if (is_computed(t))
+        declare(e, form, "function",
+                term_cons(suffixed(t->name, ":layout"), joined(t->operands, extents)), &s->clauses,
+                t->options);
+    declare(e, form, "operator", term_cons(read, signature), &s->clauses,
+            form_option(terms_list(&s->conversions), ":read", x));
+    declare(e, form, "operator", term_cons(write, signature), &s->clauses, written);
+    term *stored = term_cons(write->plain, joined(t->operands, LIST(x)));
+    if (!t->extents)
+        declare(e, form, "operator", term_cons(suffixed(t->name, ""), signature), &s->for_readers,
+                term_cons(read->plain, joined(t->operands, LIST(stored))));
 }
 
 void pack_types_declare(engine *e, term *form)
 {
-    term_vector layout = {0};
-    term_vector for_readers = {0};
-    for (int at = 0; at < form->count; at++) {
-        bool is_text = at + 1 < form->count && (term_is_symbol(form->items[at], ":doc") ||
-                                                term_is_symbol(form->items[at], ":example"));
-        terms_add(is_text ? &for_readers : &layout, form->items[at]);
-        if (is_text)
-            terms_add(&for_readers, form->items[++at]);
-    }
-    const term *operands = form_operands(terms_list(&layout), ":stored :axes :range :read :write");
-    form_need(operands->count == 1 && form->items[1]->kind == TERM_SYMBOL &&
-                  !term_is_keyword(form->items[1]) &&
-                  !form_option(form, ":read", NULL) == !form_option(form, ":write", NULL),
-              form,
-              "(type NAME :stored TYPE [:axes (N...)] [:range (LOW HIGH)] [:read X :write X])");
-    parameter_type *t = NEW(parameter_type);
-    t->stored = form_option(form, ":stored", form);
-    t->axes = form_option(form, ":axes", term_list(NULL, 0));
-    t->range = form_option(form, ":range", NULL);
-    check_layout(t);
-    term *x = term_symbol("?x");
-    term *written = LIST(t->stored, form_option(form, ":write", x));
-    if (t->range)
-        written = term_cons(term_symbol("clamp"), term_cons(written, t->range));
-    t->read = declare_operator(e, form, ":read", term_list(NULL, 0), form_option(form, ":read", x));
-    t->write = declare_operator(e, form, ":write", term_list(NULL, 0), written);
-    declare_operator(e, form, "", terms_list(&for_readers), LIST(t->read, LIST(t->write, x)));
-    engine_register(e, "type", form->items[1]->folded, t);
+    const char *usage = "(type NAME :stored TYPE [:axes (N...)] [:range (LOW HIGH)] "
+                        "[:read X :write X])";
+    const term *head = form_as_list(form->count > 1 ? form->items[1] : form);
+    form_need(form->count > 1 && head->count && head->items[0]->kind == TERM_SYMBOL &&
+                  !term_is_keyword(head->items[0]),
+              form, usage);
+    sorted_form s = sort_form(form);
+    const term *conversions = terms_list(&s.conversions);
+    term *options = term_at(terms_list(&s.layout), form->origin);
+    form_need(!form_operands(options, layout_keywords)->count &&
+                  !form_operands(conversions, ":read :write :shape")->count &&
+                  !form_option(conversions, ":read", NULL) ==
+                      !form_option(conversions, ":write", NULL),
+              form, usage);
+    pack_type *t = NEW(pack_type);
+    *t = (pack_type){.name = head->items[0],
+                     .operands = term_map(term_rest(head, 1), variable_of, NULL),
+                     .extents = form_option(conversions, ":shape", NULL),
+                     .stored = form_option(options, ":stored", NULL),
+                     .axes = form_option(options, ":axes", term_list(NULL, 0)),
+                     .fields = form_option(options, ":fields", term_list(NULL, 0)),
+                     .options = options};
+    if (t->extents)
+        form_need(t->extents->kind == TERM_LIST, t->extents, "variables, such as (?m ?n)");
+    if (!is_computed(t))
+        layout_of(options);
+    declare_operators(e, form, t, &s);
+    engine_register(e, "type", t->name->folded, t);
 }
 
-const parameter_type *pack_types_find(const engine *e, term *name)
+const pack_type *pack_types_find(const engine *e, const term *type)
 {
-    bool is_word = name->kind == TERM_SYMBOL;
-    parameter_type *t = is_word ? engine_find(e, "type", name->folded) : NULL;
-    if (t)
-        return t;
-    if (!is_word || !element_is_type(name->folded->word)) {
-        text_buffer declared = {0};
-        FOR_ITEMS (known, engine_names(e, "type"))
-            text_add_format(&declared, "%s %s", declared.length ? "" : ", and from packs",
-                            known->text);
-        diag_fail(name->origin,
-                  "%s is not a type; the types are u8 i8 u16 i16 u32 i32 i64 f32 f64 and bool%s",
-                  print_term(name), text_of(&declared));
-    }
-    t = NEW(parameter_type);
-    *t = (parameter_type){.stored = name->folded, .axes = term_list(NULL, 0)};
-    return t;
+    const term *name = type->count ? type->items[0] : type;
+    return name->kind == TERM_SYMBOL ? engine_find(e, "type", name->folded) : NULL;
 }
 
-bool pack_types_is_stored_as(const engine *e, const term *name, word stored)
+const char *pack_types_describe(const pack_type *t)
 {
-    if (name->kind != TERM_SYMBOL)
-        return false;
-    const parameter_type *t = engine_find(e, "type", name->folded);
-    return (t ? t->stored : name->folded)->word == stored;
+    if (!t->stored)
+        return "stored as an array for each field";
+    if (is_computed(t))
+        return "written without X";
+    return text_format("stored as %s%s%s", t->stored->text, t->axes->count ? " with the axes " : "",
+                       t->axes->count ? print_term(t->axes) : "");
 }

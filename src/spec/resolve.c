@@ -6,6 +6,7 @@
 #include "spec/iteration.h"
 #include "spec/mistakes.h"
 #include "spec/operator.h"
+#include "spec/records.h"
 #include "transform/form.h"
 #include "transform/phase.h"
 #include "transform/rewrite.h"
@@ -31,7 +32,7 @@ spec_name *scope_bind(spec_scope *scope, term *name, term *value)
 spec_name *scope_bind_once(spec_scope *scope, term *name, term *value)
 {
     const spec_name *earlier = scope_lookup(scope, name);
-    if (earlier && !earlier->is_excused)
+    if (earlier && !earlier->is_excused && !earlier->record)
         diag_fail(name->origin,
                   "%s is already defined, at %s; a name has one value, so pick another", name->text,
                   source_describe(earlier->name->origin));
@@ -100,7 +101,13 @@ term *resolve_border(const spec_scope *scope, term *syntax)
 
 static term *resolve_name(const spec_scope *scope, term *name)
 {
+    term *field = records_resolve_path(scope, name);
+    if (field)
+        return field;
     const spec_name *bound = scope_lookup(scope, name);
+    if (bound && bound->record)
+        diag_fail(name->origin, "%s is a type; a value of it is made with (%s ...)", name->text,
+                  name->text);
     if (bound && bound->parameters)
         diag_fail(name->origin, "%s is a function; call it as (%s ...)", name->text, name->text);
     if (bound && bound->is_recurrence)
@@ -202,6 +209,8 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
     case OPERAND_WORD:
         form_need(syntax->kind == TERM_SYMBOL, syntax, "a word");
         return term_at(syntax->folded, syntax->origin);
+    case OPERAND_NAME: return records_resolve_name(syntax);
+    case OPERAND_FIELD: return records_resolve_field(scope, syntax);
     case OPERAND_BORDER: return resolve_border(scope, syntax);
     case OPERAND_PRECISION: return resolve_precision(syntax);
     default: return resolve_expression(scope, syntax);
@@ -252,6 +261,8 @@ static term *resolve_call(const spec_scope *scope, term *call)
         return resolve_function_call(scope, function, call);
     if (term_is_form(call, "let"))
         return resolve_let(scope, call);
+    if (term_is_form(call, "with"))
+        return records_resolve_with(scope, call);
     if (term_is_form(call, "="))
         diag_fail(call->origin, "= names a value, in a statement; to compare, write ==");
     if (term_is_form(call, "iterate"))
@@ -276,6 +287,15 @@ static term *resolve_call(const spec_scope *scope, term *call)
     return resolve_operator_call(scope, op, call);
 }
 
+/* A string is a value only where a pack says what it means. */
+static term *resolve_string(const engine *e, term *syntax)
+{
+    term *call = LIST(term_symbol("string"), syntax);
+    if (!operator_of(e, call))
+        diag_fail(syntax->origin, "expected a value, not a string");
+    return call;
+}
+
 static term *resolve_text(const spec_scope *scope, term *syntax)
 {
     engine *e = scope->engine;
@@ -284,7 +304,7 @@ static term *resolve_text(const spec_scope *scope, term *syntax)
         e->subject = syntax;
     term *resolved = syntax;
     if (syntax->kind == TERM_STRING)
-        diag_fail(syntax->origin, "expected a value, not a string");
+        resolved = resolve_string(e, syntax);
     if (syntax->kind == TERM_FLOAT)
         resolved = term_literal(syntax->real, scope->precision->word);
     if (syntax->kind == TERM_SYMBOL)
@@ -315,4 +335,15 @@ term *resolve_expression(const spec_scope *scope, term *syntax)
     return engine_attempt(scope->engine, attempt_resolution, &r)
                ? r.text
                : term_at(mistakes_broken(), syntax->origin);
+}
+
+term *resolve_applied(const spec_scope *scope, const term *call, term *value, const term *where)
+{
+    if (!call)
+        return value;
+    spec_scope inside = *scope;
+    term_vector items = {0};
+    terms_add_all(&items, call, 0);
+    terms_add(&items, scope_bind(&inside, term_symbol(" operand"), value)->name);
+    return resolve_expression(&inside, term_at(terms_list(&items), where->origin));
 }

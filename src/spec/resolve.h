@@ -6,6 +6,8 @@
 
 #include "transform/engine.h"
 
+typedef struct record_declaration record_declaration; /* spec/records.h */
+
 typedef struct spec_name {
     term *name;
     term *value;         /* NULL until an output or a function has been defined */
@@ -14,6 +16,8 @@ typedef struct spec_name {
     term *next, *stored; /* of a loop's state: its next value, once defined, and its type, if any */
     bool is_excused;     /* a statement that failed might have defined it */
     bool is_recurrence;  /* inside its own body */
+    bool is_opened;      /* a record whose fields are names here */
+    const record_declaration *record; /* of a type, which is also a function; otherwise NULL */
     struct spec_name *earlier;
 } spec_name;
 
@@ -36,13 +40,18 @@ spec_name *scope_lookup(const spec_scope *scope, const term *name);
 /* Binds a name, hiding any earlier one. */
 spec_name *scope_bind(spec_scope *scope, term *name, term *value);
 
-/* The same, but a name that is defined already is an error. */
+/* The same, but a name that is defined already is an error, unless it names a type. */
 spec_name *scope_bind_once(spec_scope *scope, term *name, term *value);
 
 /* The list (FIRST END) of a binder, (NAME EXTENT) or (NAME FIRST LAST). */
 term *resolve_bounds(const spec_scope *scope, const term *binder);
 
 term *resolve_expression(const spec_scope *scope, term *syntax);
+
+/* `call` with the resolved `value` as one more operand, as if written at `where`. A NULL call gives
+   the value itself. */
+term *resolve_applied(const spec_scope *scope, const term *call, term *value, const term *where);
+
 term *resolve_border(const spec_scope *scope, term *syntax);
 term *resolve_type(term *syntax);
 term *resolve_precision(term *syntax);

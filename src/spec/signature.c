@@ -5,6 +5,8 @@
 #include "spec/capacities.h"
 #include "spec/statements.h"
 
+#include <string.h>
+
 int signature_stride_count(term *array)
 {
     const term *extents = type_shape(array);
@@ -12,6 +14,24 @@ int signature_stride_count(term *array)
     while (count > 0 && extents->items[count]->kind == TERM_INTEGER)
         count--;
     return count < 0 ? 0 : count;
+}
+
+static void note_column(parameter *p)
+{
+    const variable_notes *notes = p->variable->notes;
+    const term *notation = notes->notation;
+    if (notes->record) {
+        p->record = notes->record;
+        p->field = p->name + strlen(p->record) + 1;
+        p->unread = notes->is_unread;
+    }
+    if (notation && notation->count) {
+        p->notation = NOTATION_DECIMAL;
+        p->precision = (int)notation->items[1]->integer;
+        p->scale = (int)notation->items[2]->integer;
+    } else if (notation) {
+        p->notation = term_is_symbol(notation, "date") ? NOTATION_DATE : NOTATION_TEXT;
+    }
 }
 
 static parameter parameter_of(const term *form)
@@ -27,6 +47,7 @@ static parameter parameter_of(const term *form)
                    .shape = form->head == W_SIZE ? "" : form->items[DECLARED_TEXT]->text};
     FOR_ITEMS (extent, type_shape(variable))
         p.extents[p.rank++] = extent;
+    note_column(&p);
     return p;
 }
 

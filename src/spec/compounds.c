@@ -1,0 +1,98 @@
+#include "spec/compounds.h"
+
+#include "spec/locals.h"
+#include "spec/meaning.h"
+#include "spec/shown.h"
+#include "transform/helpers.h"
+#include "transform/phase.h"
+
+bool compounds_among(const term *list)
+{
+    FOR_ITEMS (item, list)
+        if (item->head == W_COMPOUND)
+            return true;
+    return false;
+}
+
+const char *compounds_describe(engine *e, term *compound)
+{
+    return CALL(e, "description", compound)->text;
+}
+
+term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)
+{
+    /* The rule may call operators with options that this one lacks. */
+    term_vector with_options = {0};
+    terms_add_all(&with_options, call, 0);
+    terms_add_all(&with_options,
+                  LIST(term_symbol(":border"), locals_first_border(), term_symbol(":precision"),
+                       term_word(W_F32)),
+                  0);
+    e->caller = terms_list(&with_options);
+    term *result = rules_apply(e, phase_rules(e, term_symbol("compounds")), call, NULL);
+    if (result)
+        return result;
+    for (int at = 1; at < call->count; at++)
+        if (call->items[at]->head == W_COMPOUND &&
+            operator_operand(op, call, at)->kind != OPERAND_ANY)
+            diag_fail(engine_origin(e, syntax->items[at]), "%s needs numbers, but this is %s%s",
+                      op->name->text, compounds_describe(e, call->items[at]),
+                      CALL(e, "advice", call->items[at])->text);
+    return rule_apply(e, op->meaning, call, NULL);
+}
+
+term *compounds_shown(engine *e, term *shown)
+{
+    term_vector parts = {0};
+    FOR_ITEMS (part, CALL(e, "named-parts", shown->items[SHOWN_NAME], shown->items[SHOWN_VALUE]))
+        terms_add(&parts, term_with(term_with(shown, SHOWN_NAME, part->items[0]), SHOWN_VALUE,
+                                    part->items[1]));
+    return terms_list(&parts);
+}
+
+/* Helpers */
+
+/* {checked X}: X with its compounds worked out, for a pattern to take apart. */
+static term *checked(engine *e, term *arguments)
+{
+    return meaning_check(e, &(term_table){0}, arguments->items[0]);
+}
+
+static term *is_pointwise(engine *e, term *arguments)
+{
+    const operator_declaration *op = operator_of(e, arguments);
+    return match_truth(op && op->is_pointwise);
+}
+
+static term *is_input(engine *e, term *arguments)
+{
+    (void)e;
+    const term *x = arguments->items[0];
+    return match_truth(x->kind == TERM_VARIABLE && x->notes->is_input);
+}
+
+/* {bytes STRING}: the list of the numbers in its UTF-8; false for anything else. */
+static term *bytes(engine *e, term *arguments)
+{
+    (void)e;
+    if (arguments->items[0]->kind != TERM_STRING)
+        return match_truth(false);
+    term_vector numbers = {0};
+    for (const char *at = arguments->items[0]->text; *at; at++)
+        terms_add(&numbers, term_integer((unsigned char)*at));
+    return terms_list(&numbers);
+}
+
+/* {suggestion NAME (CANDIDATE...)}: "; did you mean X?", or false if none is close. */
+static term *suggestion(engine *e, term *arguments)
+{
+    text_speller speller = {.wanted = CALL(e, "text", arguments->items[0])->text};
+    FOR_ITEMS (candidate, helper_list(e, arguments->items[1]))
+        text_offer(&speller, CALL(e, "text", candidate)->text);
+    return speller.best ? term_string(text_hint(&speller)) : match_truth(false);
+}
+
+const helper compound_helpers[] = {
+    {"checked", 1, 1, checked}, {"pointwise?", 1, 1, is_pointwise}, {"input?", 1, 1, is_input},
+    {"bytes", 1, 1, bytes},     {"suggestion", 2, 2, suggestion},   {0},
+};
