@@ -134,6 +134,7 @@ typedef struct {
     int round;
     bool has_before; /* this round got as far as the value of `before` */
     const char *difference;
+    bool is_of_reals;
 } search;
 
 static array_vector arrays_of(const search *s, term *t)
@@ -159,6 +160,8 @@ static void play_round(void *context)
     search *s = context;
     if (!s->draw)
         s->draw = draw_new(s->known, LIST(s->before, s->after), s->machine, s->source);
+    if (s->is_of_reals)
+        draw_keep_small(s->draw);
     if (!draw_next(s->draw, s->round))
         return;
     array_vector wanted = arrays_of(s, s->before);
@@ -213,11 +216,13 @@ verdict claim_try(const claim *c, values_source *source, int rounds)
                          text_format("  the second fails: %s\n", attempt_message(after.error))};
 
     bool changes_type = type_number(after.result) != type;
-    search s = {c->known,     before.result,
-                after.result, c->is_loose || changes_type,
-                source,       machine_new(e),
-                NULL,         0,
-                false,        NULL};
+    search s = {.known = c->known,
+                .before = before.result,
+                .after = after.result,
+                .is_loose = c->is_loose || c->is_of_reals || changes_type,
+                .source = source,
+                .machine = machine_new(e),
+                .is_of_reals = c->is_of_reals};
     if (!claim_is_strict(e))
         machine_carry_doubts(s.machine);
     verdict v = search_rounds(&s, rounds);

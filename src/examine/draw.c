@@ -20,6 +20,7 @@ struct draw {
     term_vector numbers;   /* of the subject */
     term_vector near;      /* those, and the numbers drawn so far in this round */
     int round;
+    bool keeps_small;
 };
 
 /* Numbers */
@@ -127,11 +128,16 @@ static void add_variables(draw *d, term *t)
 draw *draw_new(facts *known, term *subject, machine *m, values_source *source)
 {
     draw *d = NEW(draw);
-    *d = (draw){facts_trusting_promises(known), subject, m, source, {0}, {0}, {0}, 0};
+    *d = (draw){facts_trusting_promises(known), subject, m, source, {0}, {0}, {0}, 0, false};
     add_variables(d, terms_list(&known->conditions));
     add_variables(d, subject);
     draw_add_numbers(&d->numbers, subject);
     return d;
+}
+
+void draw_keep_small(draw *d)
+{
+    d->keeps_small = true;
 }
 
 bool draw_has_variables(const draw *d)
@@ -149,9 +155,12 @@ static range range_of_variable(const draw *d, term *variable)
 
 static scalar element(draw *d, word type, range r, const term *near)
 {
-    if (d->round < PLAIN_ROUNDS)
-        return within(d->source, of_kind(d->source, type, VALUES_SMALL), type, r);
-    return draw_number(d->source, type, r, near);
+    if (d->round >= PLAIN_ROUNDS && !d->keeps_small)
+        return draw_number(d->source, type, r, near);
+    scalar x = of_kind(d->source, type, VALUES_SMALL);
+    if (d->keeps_small && type == W_I64 && x.integer < r.low)
+        x.integer = r.low;
+    return within(d->source, x, type, r);
 }
 
 /* Facts may want more room than the least size, so each try may stray further than the last. */
@@ -178,7 +187,7 @@ static bool set_array(draw *d, term *variable)
     range r = range_of_variable(d, variable);
     const term *near = terms_list(&d->numbers);
     /* One NaN among its taps would hide all else about a window. */
-    bool is_moderate = d->round >= PLAIN_ROUNDS && one_in(d->source, 2);
+    bool is_moderate = d->round >= PLAIN_ROUNDS && !d->keeps_small && one_in(d->source, 2);
     for (int64_t at = 0; at < a->count; at++)
         array_set(a, at,
                   is_moderate

@@ -11,6 +11,9 @@ typedef struct draw draw;
 
 draw *draw_new(facts *known, term *subject, machine *m, values_source *source);
 
+/* From now on the elements of arrays are small, as in the first rounds. */
+void draw_keep_small(draw *d);
+
 /* Whether there is more than one draw to make. */
 bool draw_has_variables(const draw *d);
 

@@ -51,8 +51,9 @@ static void run_call(run *r)
     written_spec spec = written_read(r->engine, statements_of(r->example),
                                      LIST(before_of(r->example), after, wide));
     term *const *values = spec.values->items;
-    compare_values(r, (claim){spec.known, values[0],
-                              values[element_is_float(type_number(values[0])) ? 2 : 1], true});
+    compare_values(r,
+                   (claim){spec.known, values[0],
+                           values[element_is_float(type_number(values[0])) ? 2 : 1], true, false});
 }
 
 static written_spec read_terms(const run *r, rule_level level)
@@ -92,7 +93,7 @@ static void run_rule(run *r)
                   level == LEVEL_SPEC ? meaning_check(r->engine, &(term_table){0}, result)
                                       : result);
     if (level != LEVEL_TEXT)
-        algebra_try_case(r->ledger, r->rule, (claim){spec.known, before, result, false},
+        algebra_try_case(r->ledger, r->rule, (claim){spec.known, before, result, false, false},
                          &r->source);
 }
 
@@ -117,7 +118,8 @@ static void run_example(void *context)
               "an example, (STATEMENT... BEFORE AFTER)");
     if (r->rule->flavour == RULE_OPERATOR && r->rule->name->text[0] == '%') {
         written_spec spec = read_terms(r, LEVEL_WAIST);
-        compare_values(r, (claim){spec.known, spec.values->items[0], spec.values->items[1], true});
+        compare_values(
+            r, (claim){spec.known, spec.values->items[0], spec.values->items[1], true, false});
     } else if (r->rule->flavour == RULE_OPERATOR) {
         run_call(r);
     } else if (engine_find(r->engine, "function", r->rule->name) &&

@@ -189,7 +189,7 @@ static void load_and_check(void *context)
     watch_start(e);
     watch_lap(e->watch, "load", "reading the packs, the spec and the platform");
     limits_check_program(e, phases_run(e, g->statements, "expand"));
-    g->checked = phases_run(e, g->statements, "check");
+    g->checked = phases_run(e, g->statements, phase_of_reference(e));
     g->function_names = emit_kernel_names(namer_new(e, NULL), g->checked);
     check_request(g, request);
 }

@@ -50,6 +50,21 @@ bool phase_applies_rules(const engine *e, const term *name)
     return !p || p->has_own_strategy || term_find(p->steps, term_symbol("rewrite")) >= 0;
 }
 
+const char *phase_of_reference(const engine *e)
+{
+    const char *name = "check";
+    for (int i = 0; i < e->phases.count; i++)
+        if (e->phases.items[i]->is_of_reals)
+            name = e->phases.items[i]->name->text;
+    return name;
+}
+
+bool phase_has_rule_of_reals(const engine *e, const rule *r)
+{
+    const phase *p = r->phases.count == 1 ? phase_named(e, r->phases.items[0]) : NULL;
+    return p && p->is_of_reals;
+}
+
 term *phase_grammars(engine *e, const term *name)
 {
     term_vector names = {0};
@@ -85,10 +100,10 @@ static term *checked_steps(const engine *e, term *steps)
 
 static void declare_phase(engine *e, term *form)
 {
-    term *operands = form_operands(form, ":after :steps :rewrites :gives");
-    form_need(
-        operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
-        "(phase NAME [:after PHASE] [:steps (PASS...)] [:rewrites GRAMMARS] [:gives GRAMMAR])");
+    term *operands = form_operands(form, ":after :steps :rewrites :gives :of-reals");
+    form_need(operands->count == 1 && operands->items[0]->kind == TERM_SYMBOL, form,
+              "(phase NAME [:after PHASE] [:steps (PASS...)] [:rewrites GRAMMARS] [:gives GRAMMAR] "
+              "[:of-reals true])");
     phase *p = NEW(phase);
     p->name = operands->items[0];
     p->steps = checked_steps(e, form_option(form, ":steps", term_symbol("rewrite")));
@@ -97,6 +112,9 @@ static void declare_phase(engine *e, term *form)
     term *given = position ? e->phases.items[position - 1]->grammar : NULL;
     p->grammar = form_option(form, ":gives", after ? given : NULL);
     p->follows_grammar = after && !form_option(form, ":gives", NULL);
+    p->is_of_reals = match_is_true(form_option(form, ":of-reals", match_truth(false)));
+    if (p->is_of_reals && !(after && term_is_symbol(after, phase_of_reference(e))))
+        diag_fail(form->origin, "a phase of reals must come :after %s", phase_of_reference(e));
     p->has_own_strategy = form_option(form, ":rewrites", NULL) != NULL;
     add_rule_set(e, p->name, form_option(form, ":rewrites", given ? given : term_list(NULL, 0)));
     PUSH(e->phases, p);

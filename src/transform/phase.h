@@ -10,6 +10,7 @@ struct phase {
     term *grammar;         /* the name of what it gives, or NULL */
     bool follows_grammar;  /* it gives what the phase before does, even once that is revised */
     bool has_own_strategy; /* a step other than `rewrite` applies its rules */
+    bool is_of_reals;      /* its rules are identities of real numbers, but not of floats */
     term *result;          /* once it has run */
 };
 
@@ -24,6 +25,13 @@ bool phase_applies_rules(const engine *e, const term *name);
 /* The grammars of what its rules take and give. Their packs are written for the first. It is an
    empty list for rules that work on the user's own text. */
 term *phase_grammars(engine *e, const term *name);
+
+/* The name of the phase whose result the evaluator runs: `check`, or else the last that is of
+   reals. No bound on errors would cover what they do to floats. */
+const char *phase_of_reference(const engine *e);
+
+/* Whether a rule is in such a phase. */
+bool phase_has_rule_of_reals(const engine *e, const rule *r);
 
 /* Runs the phases up to the named one, starting from `input`, and gives its result. A phase that
    has run is not run again. */
