@@ -27,7 +27,7 @@ static bool may_be_algebraic(const engine *e, const rule *r)
                           r->written_right->count > 1 &&
                           term_is_symbol(r->written_right->items[1], "error");
     return r->flavour == RULE_GENERAL && r->phases.count && !only_complains &&
-           instances_level(e, r) != LEVEL_TEXT;
+           instances_level(e, r) >= LEVEL_SPEC;
 }
 
 static bool is_about_a_value(const engine *e, const rule *r)

@@ -23,7 +23,6 @@ static bool is_known_form(const engine *e, const term *t)
     switch (t->head) {
     case W_DO:
     case W_DEFINE:
-    case W_LAMBDA:
     case W_BORDER: return true;
     default:
         return t->items[0]->kind != TERM_SYMBOL || (t->head >= W_ADD && t->head <= W_NEXT) ||
@@ -33,7 +32,7 @@ static bool is_known_form(const engine *e, const term *t)
 
 static const term *find_obstacle(const engine *e, term *t, term_table *seen)
 {
-    if (!t->count || !table_visit(seen, t))
+    if (!t->count || t->head == W_LAMBDA || !table_visit(seen, t))
         return NULL;
     const term *found = is_known_form(e, t) ? NULL : t;
     FOR_ITEMS (item, t)

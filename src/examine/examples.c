@@ -120,7 +120,8 @@ static void run_example(void *context)
         written_spec spec = read_terms(r, LEVEL_WAIST);
         compare_values(
             r, (claim){spec.known, spec.values->items[0], spec.values->items[1], true, false});
-    } else if (r->rule->flavour == RULE_OPERATOR) {
+    } else if (r->rule->flavour == RULE_OPERATOR ||
+               instances_level(r->engine, r->rule) == LEVEL_COMPOUND) {
         run_call(r);
     } else if (engine_find(r->engine, "function", r->rule->name) &&
                r->rule->flavour > RULE_DEFERRED) {

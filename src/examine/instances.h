@@ -10,6 +10,7 @@
 /* What a rule works on. */
 typedef enum {
     LEVEL_TEXT, /* the user's own, before names are resolved */
+    LEVEL_COMPOUND, /* calls with compounds, which mean nothing but what the rules say */
     LEVEL_SPEC, /* checked calls of the spec language */
     LEVEL_WAIST /* that, or anything later */
 } rule_level;

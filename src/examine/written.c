@@ -31,7 +31,7 @@ written_spec written_read(engine *e, const term *statements, const term *express
         const term *target = definition->items[DEFINE_TARGET];
         if (terms_have(&e->kept_names, term_symbol(target->text)))
             terms_add(&values, definition->items[DEFINE_VALUE]->items[2]);
-        else if (!text_equal(target->text, unused->text))
+        else if (target->notes->is_output && !text_equal(target->text, unused->text))
             diag_fail(target->origin, "an example has no outputs");
     }
     return (written_spec){facts_of_kernel(e, kernel), terms_list(&variables), terms_list(&values)};

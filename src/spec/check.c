@@ -48,7 +48,7 @@ static term *check_extent(kernel_checker *k, term *syntax)
     term *extent = meaning_check(k->engine, &k->checked, syntax);
     if (type_number(extent) != W_I64 || type_rank(extent))
         diag_fail(syntax->origin, "an extent must be one integer, but this is %s",
-                  shapes_describe(extent));
+                  compounds_describe(k->engine, extent));
     extent = known_on_entry(k->engine, extent, syntax, "an extent");
     range r = range_of(k->engine->facts, extent);
     if (r.high < 0 || r.low > LARGEST_EXTENT)

@@ -2,6 +2,7 @@
 
 #include "spec/locals.h"
 #include "spec/meaning.h"
+#include "spec/shapes.h"
 #include "spec/shown.h"
 #include "transform/helpers.h"
 #include "transform/phase.h"
@@ -14,9 +15,9 @@ bool compounds_among(const term *list)
     return false;
 }
 
-const char *compounds_describe(engine *e, term *compound)
+const char *compounds_describe(engine *e, term *value)
 {
-    return CALL(e, "description", compound)->text;
+    return value->head == W_COMPOUND ? CALL(e, "description", value)->text : shapes_describe(value);
 }
 
 term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)

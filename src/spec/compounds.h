@@ -22,8 +22,8 @@ bool compounds_among(const term *list);
    operand in `syntax` unless a rule applies or the operator takes anything there. */
 term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax);
 
-/* "a record of x and y" */
-const char *compounds_describe(engine *e, term *compound);
+/* "a record of x and y"; of what is no compound, as shapes_describe. */
+const char *compounds_describe(engine *e, term *value);
 
 /* A (%shown ...) for each array in the compound that `shown` holds. */
 term *compounds_shown(engine *e, term *shown);
