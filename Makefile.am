@@ -91,6 +91,9 @@ libdslgen_a_SOURCES = \
 	src/explain/components.c \
 	src/explain/design.c \
 	src/explain/formula.c \
+	src/explain/graph.c \
+	src/explain/graph_json.c \
+	src/explain/graph_text.c \
 	src/explain/page.c \
 	src/explain/page_data.c \
 	src/explain/page_design.c \

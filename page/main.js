@@ -8,7 +8,8 @@ const VIEWS = [
   {name: 'constraints', title: 'Constraints', make: constraintsView},
   {name: 'phases', title: 'Phases', make: phasesView},
   {name: 'history', title: 'History', make: historyView},
-  {name: 'c', title: 'C', make: codeView, isForWholeFile: true}
+  {name: 'c', title: 'C', make: codeView, isForWholeFile: true},
+  {name: 'execution', title: 'Execution', make: executionView}
 ];
 
 const madeViews = new Map();

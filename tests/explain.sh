@@ -203,7 +203,7 @@ fits() {
 for spec in "$SRCDIR"/specs/*/*.ins; do
     "$DSLGEN" explain "$spec" avx2-threads > report
     expect_text report Scratch:
-    fits "$spec" 80
+    fits "$spec" 100
 done
 "$DSLGEN" explain "$sobel" x86-64 > report
 fits sobel 24
@@ -212,7 +212,7 @@ awk 'BEGIN { print "(input s0 u8 (m n)) (output b u8 (m n)) (border wrap)"
              for (k = 1; k <= 60; k++) print "(= s" k " (dilate s" k - 1 " [1 1 1]))"
              print "(= b s60)" }' > chain.ins
 "$DSLGEN" explain chain.ins c > report
-fits chain 80
+fits chain 100
 expect_text report 'more stages; --all lists them'
 expect_text report 'more passes; --all lists them'
 [ "$("$DSLGEN" explain chain.ins c --all | grep -c '^Pass')" -eq 60 ] || fail '--all omits some'

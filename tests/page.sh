@@ -23,6 +23,7 @@ echo '((PL C) (SIMD SSE2) (SIMD NEON))' > both.exps
 page shapes shapes.ins both.exps
 page label "$image/label.ins" threads
 page gpu "$image/harris.ins" opencl
+page tasks "$SRCDIR/tests/tasks/kernels.ins" threads --kernel diamond
 page long long-history.ins c
 
 # Markup in a spec, a pack, a platform and the names of files, with bytes that are not UTF-8.

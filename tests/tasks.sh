@@ -25,6 +25,27 @@ expect_text chain.c chain_q_centre
 ! grep 'chain_.*task' kernels.c || fail 'a chain has tasks'
 ! "$DSLGEN" "$tests/kernels.ins" c | grep task || fail 'sequential code has tasks'
 
+# explain shows the same teams.
+"$DSLGEN" explain "$tests/kernels.ins" threads --kernel diamond | sed -n '/^Graph/,/^$/p' > graph
+cat > wanted <<'END'
+Graph  Pass         Pattern         Runs            Needs
+o      1 p-stage    recurrence (n)  one thread      x
+| o    2 q          map (n)         threads         y
++---o  3 p-stage-2  recurrence (n)  team 1, task 1  1
++-o |  4 p-stage-3  recurrence (n)  team 1, task 2  1
+o | |  5 p-stage-4  recurrence (n)  team 1, task 3  1, y
+o-'-'  6 p          map (n)         threads         3, 4, 5
+
+END
+diff wanted graph || fail 'the graph is drawn otherwise'
+"$DSLGEN" explain "$tests/kernels.ins" threads --kernel steps-of-teams n=50 -o graph.json
+for text in '"teams":[[[6],[7]]]' '{"from":9,"to":6,"values":["next-v"],"carried":true}' \
+    '{"from":5,"to":10,"values":["u"],"carried":false}' \
+    '"id":6,"kind":"recurrence","name":"next-u-stage","pass":3,"parent":5,"extents":[50]'; do
+    expect_text graph.json "$text"
+done
+! need_tool node nodejs || node -e 'require("./graph.json")' || fail 'the graph is not JSON'
+
 # The policy is the packs'.
 echo '(clause (light-task _))' > idle.pack
 echo '(Mcore (Use idle))' > idle.exps

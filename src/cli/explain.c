@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/call.h"
+#include "explain/graph_json.h"
 #include "explain/page.h"
 #include "explain/report.h"
 #include "infer/scalar.h"
@@ -62,7 +63,9 @@ static void command_explain(const char *program, char **words)
     design_sizes sizes = c.assignments.count ? sizes_given(&c) : (design_sizes){0};
     const design *d = design_of(c.generator, c.request.spec, is_of_one ? c.kernel_index : -1);
     files_write(output, files_text(is_page ? page_text(c.generator, d, &sizes, c.request.home)
-                                           : report_text(d, &sizes, is_whole)));
+                                   : output && text_ends_with(text_lower(output), ".json")
+                                       ? graph_json_text(d, &sizes)
+                                       : report_text(d, &sizes, is_whole)));
 }
 
 const command explain_command = {
@@ -72,6 +75,7 @@ const command explain_command = {
     "the lanes, the scratch memory, and why something was not fused or vectorised.\n"
     "With sizes, such as m=480 n=640, it gives bounds and bytes as numbers too.\n"
     "  -o FILE.html     write a page instead, with pictures, the rules and the C\n"
+    "  -o FILE.json     write the execution graph: the passes, and which run together\n"
     "  -o FILE          write the report to FILE\n"
     "  --all            leave nothing out of long lists\n"
     "  --kernel NAME    explain only this one of the spec's kernels\n"

@@ -147,6 +147,11 @@ struct design_pass {
     VECTOR(design_loop *) loops; /* in the order that they run; none for an iterate */
     design_passes steps;         /* of an iterate */
     design_stages states;        /* that it carries from step to step */
+    design_stages nexts;         /* for each of those, its next value; or NULL */
+    design_stages reads, writes; /* stored stages and inputs; an iterate's own are its states */
+    const char *pattern;         /* the kind of its last loop, or "iterate" */
+    bool has_reductions;         /* in that loop's body */
+    int team, task; /* from 1 among the passes around it; 0 if it runs beside no other */
     design_constraints constraints;
     design_routines routines; /* those that belong to no one partition */
     design_remarks remarks;   /* on its threads */
@@ -202,6 +207,12 @@ bool design_evaluate(const design_kernel *kernel, const design_sizes *given, int
 
 /* The same as a term, which keeps whatever is not given. */
 term *design_settled(const design_kernel *kernel, const design_sizes *given, int threads, term *t);
+
+/* "scratch" for HOME_SCRATCH, and so on. */
+const char *design_home_name(design_home home);
+
+/* From 1. */
+int design_line_of(const source_position *where);
 
 /* A term as a formula on one line, such as "max(n - 1, 1)" or "a[i - 1, j] * 2", cut short if it is
    very long. */

@@ -1,12 +1,7 @@
 #include "explain/page_design.h"
 
+#include "explain/graph_json.h"
 #include "explain/report.h"
-
-static const char *const home_names[HOME_COUNT] = {
-    [HOME_INPUT] = "input",       [HOME_OUTPUT] = "output", [HOME_INLINED] = "inlined",
-    [HOME_REGISTER] = "register", [HOME_RING] = "ring",     [HOME_SCRATCH] = "scratch",
-    [HOME_HEAP] = "heap",         [HOME_TABLE] = "table",   [HOME_SHARED] = "shared",
-    [HOME_DEVICE] = "device"};
 
 static void write_formula(const page_writer *w, const char *key, term *t)
 {
@@ -50,7 +45,7 @@ static void write_stage(page_writer *w, const design_stage *stage)
     json_text(w->json, "type", stage->type);
     json_text(w->json, "shape", stage->shape);
     write_stage_numbers(w, "reads", &stage->reads);
-    json_text(w->json, "home", home_names[stage->home]);
+    json_text(w->json, "home", design_home_name(stage->home));
     json_text(w->json, "place", stage->place);
     write_stage_numbers(w, "hosts", &stage->hosts);
     write_remarks(w, &stage->remarks);
@@ -208,5 +203,8 @@ void page_write_kernel(page_writer *w, const design_kernel *kernel, const design
     json_close(w->json);
     write_remarks(w, &kernel->remarks);
     write_passes(w, "passes", &kernel->passes);
+    json_open_object(w->json, "graph");
+    graph_json_write(w->json, kernel, sizes);
+    json_close(w->json);
     json_close(w->json);
 }

@@ -257,12 +257,50 @@ static bool is_sliced(const term *made)
     return false;
 }
 
+static void add_stages(const design_reader *r, design_stages *stages, const term *variables)
+{
+    FOR_ITEMS (variable, variables) {
+        design_stage *stage = design_stage_of(r, variable);
+        if (stage)
+            PUSH(*stages, stage);
+    }
+}
+
+/* A reduction of one trip at most is only a guarded read. */
+static bool has_loop(facts *known, term *t, term_table *seen)
+{
+    if (!t->count || !table_visit(seen, t))
+        return false;
+    FOR_ITEMS_FROM (binder, t, t->head == W_OVER ? 1 : t->count)
+        if (!partition_is_thin(known, binder))
+            return true;
+    FOR_ITEMS (item, t)
+        if (has_loop(known, item, seen))
+            return true;
+    return false;
+}
+
+/* A scatter's first pass only copies its start. */
+static void note_pattern(const design_reader *r, design_pass *pass, const design_fills *fills)
+{
+    for (const design_fill *fill = fills->items; fill < fills->items + fills->count; fill++) {
+        add_stages(r, &pass->reads, waist_free_variables(fill->statement));
+        add_stages(r, &pass->writes, waist_fields(fill->target));
+    }
+    const design_fill *last = &fills->items[fills->count - 1];
+    const char *kind = design_stage_of(r, waist_fields(last->target)->items[0])->kind;
+    bool is_start = text_equal(kind, "scatter") && !waist_holds(last->statement, W_SCATTER);
+    pass->pattern = *kind && !is_start ? kind : "map";
+    pass->has_reductions = last->value && has_loop(r->known, last->value, &(term_table){0});
+}
+
 static design_pass *pass_of(design_reader *r, const design_fills *fills, term *made)
 {
     const design_fill *last = &fills->items[fills->count - 1];
     const term *subject = subject_of(last);
     design_pass *pass = NEW(design_pass);
     pass->number = ++r->pass_count;
+    note_pattern(r, pass, fills);
     pass->routines = design_routines_of(r, made);
     for (remark_topic topic = TOPIC_ORDER; topic <= TOPIC_SLICES; topic++)
         add_constraint(r, pass, subject, topic);
@@ -291,18 +329,26 @@ static design_pass *pass_of(design_reader *r, const design_fills *fills, term *m
 
 static design_passes passes_of(design_reader *r, const term *planned, const term *specialised);
 
-static design_pass *iterate_of(design_reader *r, const term *planned, const term *specialised)
+static design_pass *iterate_of(design_reader *r, const term *repeat, const term *specialised)
 {
+    const term *planned = term_last(repeat);
     design_pass *pass = NEW(design_pass);
+    pass->pattern = "iterate";
+    add_stages(r, &pass->reads, waist_free_variables(repeat->items[1]));
     pass->steps = passes_of(r, planned, specialised);
     term *first = NULL;
     FOR_OPERANDS (statement, planned)
         FOR_ITEMS_FROM (pair, statement, statement->head == W_ADVANCE ? 1 : statement->count) {
             design_stage *state = design_stage_of(r, pair->items[0]);
             first = first ? first : pair->items[0];
-            if (state && (state->is_named || state->extents->count))
+            add_stages(r, &pass->writes, LIST(pair->items[0]));
+            if (state && (state->is_named || state->extents->count)) {
                 PUSH(pass->states, state);
+                PUSH(pass->nexts, design_stage_of(r, pair->items[1]));
+            }
         }
+    for (int k = 0; k < pass->writes.count; k++)
+        PUSH(pass->reads, pass->writes.items[k]);
     if (first) {
         add_constraint(r, pass, first, TOPIC_SWEEPS);
         remark refusal = design_latest(r, first, TOPIC_ONE_SWEEP);
@@ -311,20 +357,6 @@ static design_pass *iterate_of(design_reader *r, const term *planned, const term
     }
     pass->method = method_of(pass, "");
     return pass;
-}
-
-/* A reduction of one trip at most is only a guarded read. */
-static bool has_loop(facts *known, term *t, term_table *seen)
-{
-    if (!t->count || !table_visit(seen, t))
-        return false;
-    FOR_ITEMS_FROM (binder, t, t->head == W_OVER ? 1 : t->count)
-        if (!partition_is_thin(known, binder))
-            return true;
-    FOR_ITEMS (item, t)
-        if (has_loop(known, item, seen))
-            return true;
-    return false;
 }
 
 /* An array that has no elements makes no pass, and nor does a number that takes no loop, unless it
@@ -342,16 +374,22 @@ static bool is_pass(const design_reader *r, const design_fill *last, const term 
 static design_passes passes_of(design_reader *r, const term *planned, const term *specialised)
 {
     design_passes passes = {0};
-    for (int at = 1; at < planned->count; at++) {
+    const term *ordered = remarks_latest(r->engine, REMARK_ORDERED, planned);
+    for (int k = 0; k + 1 < planned->count; k++) {
+        term *const *place = ordered ? ordered->items[0]->items[k]->items : NULL;
+        int at = place ? (int)place[0]->integer : k + 1;
         term *made = specialised->items[at];
         design_fills fills = design_fills_of(planned->items[at]);
         design_pass *pass = made->head == W_REPEAT
-                                ? iterate_of(r, term_last(planned->items[at]), term_last(made))
+                                ? iterate_of(r, planned->items[at], term_last(made))
                             : fills.count && is_pass(r, &fills.items[fills.count - 1], made)
                                 ? pass_of(r, &fills, made)
                                 : NULL;
-        if (pass)
-            PUSH(passes, pass);
+        if (!pass)
+            continue;
+        pass->team = place ? (int)place[1]->integer : 0;
+        pass->task = place ? (int)place[2]->integer : 0;
+        PUSH(passes, pass);
     }
     return passes;
 }

@@ -1,5 +1,6 @@
 #include "explain/report.h"
 
+#include "explain/graph_text.h"
 #include "explain/sheet.h"
 #include "infer/element.h"
 #include "infer/types.h"
@@ -59,18 +60,10 @@ static const char *with_commas(int64_t number)
                          : text_format("%s,%03d", with_commas(number / 1000), (int)(number % 1000));
 }
 
-static int line_of(const source_position *where)
-{
-    int line = 1;
-    for (size_t at = 0; at < where->offset; at++)
-        line += where->file->text[at] == '\n';
-    return line;
-}
-
 static const char *file_and_line(const source_position *where)
 {
     const char *slash = strrchr(where->file->path, '/');
-    return text_format("%s:%d", slash ? slash + 1 : where->file->path, line_of(where));
+    return text_format("%s:%d", slash ? slash + 1 : where->file->path, design_line_of(where));
 }
 
 static bool evaluate(const reporter *r, int threads, term *t, int64_t *value)
@@ -84,8 +77,9 @@ static const char *text_in_spec(const reporter *r, const design_stage *stage)
 {
     if (!stage->where || stage->home == HOME_INPUT)
         return "";
-    const char *place = stage->where->file == r->spec ? text_format("%d", line_of(stage->where))
-                                                      : file_and_line(stage->where);
+    const char *place = stage->where->file == r->spec
+                            ? text_format("%d", design_line_of(stage->where))
+                            : file_and_line(stage->where);
     return text_format("%s: %s", place, stage->source);
 }
 
@@ -386,6 +380,26 @@ static void add_passes(reporter *r, const design_passes *passes, int indent)
     }
 }
 
+/* A single pass needs no picture. */
+static void add_graph(reporter *r)
+{
+    enum { MOST_NODES = 16 };
+    sheet_table rows = graph_text_rows(r->kernel, r->given), table = {0};
+    if (rows.count < 2)
+        return;
+    SHEET_ROW(table, "Graph", r->kernel->is_on_device ? "Launch" : "Pass", "Pattern", "Runs",
+              "Needs");
+    for (int at = 0; at < rows.count; at++) {
+        const char *gap = gap_text(r, at, rows.count, MOST_NODES, "passes");
+        if (gap)
+            SHEET_ROW(table, gap);
+        if (!is_left_out(r, at, rows.count, MOST_NODES))
+            PUSH(table, rows.items[at]);
+    }
+    text_add(&r->out, "\n");
+    sheet_add_table(&r->out, 0, &table, false);
+}
+
 /* Memory */
 
 /* So many bytes, times the extents that are not numbers. */
@@ -526,7 +540,7 @@ static void add_pass_findings(findings *all, const design_passes *passes)
 
 static int line_of_finding(const finding *f)
 {
-    return f->remark.where ? line_of(f->remark.where) : 0;
+    return f->remark.where ? design_line_of(f->remark.where) : 0;
 }
 
 /* Those of one line keep their order. */
@@ -596,6 +610,7 @@ static void add_kernel(reporter *r, const design_part *part, bool has_others)
     text_add(&r->out, r->kernel->passes.count ? "\n" : "");
     add_legend(r);
     add_passes(r, &r->kernel->passes, 0);
+    add_graph(r);
     add_memory(r);
     add_remarks(r);
 }

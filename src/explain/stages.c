@@ -366,6 +366,8 @@ static const char *kind_of(const finder *f, const design_stage *stage)
         return design_operation_name(term_word(W_SCAN));
     if (fill && fill->value && !stage->extents->count && waist_holds(fill->value, W_REDUCE))
         return design_operation_name(term_word(W_REDUCE));
+    if (loop && loop->head == W_SKELETAL)
+        return loop->items[SKELETAL_PLAN]->items[1]->text;
     return loop && waist_is_loop(loop) ? design_operation_name(loop->items[0]) : "";
 }
 

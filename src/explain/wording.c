@@ -78,3 +78,21 @@ design_remark design_worded(const design_reader *r, remark made, const source_po
     return (design_remark){verdicts[design_topic(made.kind)], text_of(&reason),
                            *advice ? advice : NULL, where};
 }
+
+const char *design_home_name(design_home home)
+{
+    static const char *const names[HOME_COUNT] = {
+        [HOME_INPUT] = "input",       [HOME_OUTPUT] = "output", [HOME_INLINED] = "inlined",
+        [HOME_REGISTER] = "register", [HOME_RING] = "ring",     [HOME_SCRATCH] = "scratch",
+        [HOME_HEAP] = "heap",         [HOME_TABLE] = "table",   [HOME_SHARED] = "shared",
+        [HOME_DEVICE] = "device"};
+    return names[home];
+}
+
+int design_line_of(const source_position *where)
+{
+    int line = 1;
+    for (size_t at = 0; at < where->offset; at++)
+        line += where->file->text[at] == '\n';
+    return line;
+}

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const {readFileSync} = require('node:fs');
 const {Browser} = require('./browser.js');
 
-const VIEWS = ['Stages', 'Partitions', 'Constraints', 'Phases', 'History', 'C'];
+const VIEWS = ['Stages', 'Partitions', 'Constraints', 'Phases', 'History', 'C', 'Execution'];
 
 let browser;
 
@@ -190,6 +190,18 @@ const checks = {
     assert(!(await browser.texts('.code .related')).some(line => line.includes('threshold')));
   },
 
+  async 'the tasks of a team stand side by side'() {
+    await browser.open('tasks.html', '#view=execution');
+    await expectTexts('.band .name', ['Team 1']);
+    const [frame] = await boxes('.band rect');
+    const nodes = await boxes('.stage');
+    const tasks = nodes.filter(node => overlap(node, frame));
+    assert.deepEqual(tasks.map(task => task.top), Array(3).fill(tasks[0].top));
+    nodes.forEach((a, at) => assert(!nodes.slice(at + 1).some(b => overlap(a, b)), a.text));
+    await browser.open('tasks.html', '#view=execution&node=6');
+    await expectMatch('aside dl', /recurrence \(n\).*1 of team 1/s);
+  },
+
   async 'markup stays text'() {
     await browser.open('markup.html');
     await expectTexts('h1', ['"><img src=x onerror=alert(1)>\ufffd.ins']);
@@ -199,6 +211,7 @@ const checks = {
       await expectTexts('[aria-current=page]', [VIEWS[key]]);
       await expectTexts('img, main script, b b', []);
     }
+    await browser.press(String(VIEWS.indexOf('C') + 1));
     const lines = await browser.texts('.spec .line');
     assert.equal(lines[0], readFileSync('markup.ins', 'utf8').split('\n')[0]);
     assert.equal(lines.at(-1), `; \u2028 ${'\ufffd'.repeat(6)} end`);
