@@ -19,6 +19,7 @@ libdslgen_a_SOURCES = \
 	src/apc/describe.c \
 	src/apc/factor.c \
 	src/apc/factor_lines.c \
+	src/apc/fitting.c \
 	src/apc/followers.c \
 	src/apc/footprint.c \
 	src/apc/fuse.c \
@@ -75,6 +76,7 @@ libdslgen_a_SOURCES = \
 	src/eval/interval.c \
 	src/eval/machine.c \
 	src/eval/regroup.c \
+	src/eval/sorted.c \
 	src/eval/value.c \
 	src/examine/algebra.c \
 	src/examine/attempt.c \

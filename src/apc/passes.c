@@ -6,6 +6,7 @@
 #include "apc/contraction.h"
 #include "apc/dead.h"
 #include "apc/factor.h"
+#include "apc/fitting.h"
 #include "apc/followers.h"
 #include "apc/fuse.h"
 #include "apc/instructions.h"
@@ -35,6 +36,7 @@ PE_KERNEL_PASS(merge_siblings, siblings_merge)
 PE_KERNEL_PASS(feed_contractions, contraction_feed)
 PE_KERNEL_PASS(find_contractions, contraction_mark)
 PE_KERNEL_PASS(fuse, fuse_producers)
+PE_KERNEL_PASS(fit_skeletons, fitting_of_skeletons)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
 PE_KERNEL_PASS(tabulate_values, tables_of_values)
 PE_KERNEL_PASS(tabulate_columns, tables_of_columns)
@@ -67,6 +69,7 @@ const pass apc_passes[] = {
     {"feed-contractions", feed_contractions},
     {"find-contractions", find_contractions},
     {"fuse-producers", fuse},
+    {"fit-skeletons", fit_skeletons},
     {"merge-stored-siblings", merge_stored},
     {"tabulate-values", tabulate_values},
     {"tabulate-columns", tabulate_columns},

@@ -1,14 +1,29 @@
 /* Stages that a pack's skeleton fills, for algorithms that the waist cannot say well.
 
-   (%skeletal OVER VALUE (%list NAME COST ROOM OPERAND...)) means (%collect OVER VALUE), and that is
-   what the evaluator runs. The generator ignores VALUE, and stores the stage and the arrays among
-   the OPERANDs whole, in their declared types. It slices the last axis but one, at a COST in
-   operations for each element, and gives each thread ROOM bytes to work in.
-   The object NAME has two components:
+   (%skeletal OVER (%list LOW HIGH) (%list NAME OPERAND...)) is an array of integers from LOW to
+   HIGH. The generator stores it and the arrays among its OPERANDs whole. It may stand in an
+   operator's meaning. (A pass that designs a loop by itself, as in contraction.h, leaves the loop's
+   body in place of the range.) The object NAME has these components:
+
+       (meaning NAME OVER OPERAND...)   the element at OVER's indices, in the waist. The evaluator
+           runs this, and it takes the skeleton's place on a GPU or under a binder
+       (method NAME)   a phrase for comments and reports
+       (room NAME TARGET OPERAND...)   the 64-bit words of scratch memory that it needs; or 0
+
+   A skeleton of the whole array cuts up its own work, as packs/targets/teams.pack provides. Its
+   room stays as it left it, and a later stage that has the array as an operand may read it.
+
+       (fill-whole NAME TARGET ROOM OPERAND...)   the statement that fills it
+
+   One of rows leaves that to the generator, which slices the last axis but one and gives each thread
+   a room. It is known by the clause (row-skeleton NAME COST), in operations for each element.
 
        (fill-rows NAME TARGET (INDEX...) END ROOM OPERAND...)   the statement that fills the rows
            from the last INDEX up to END, where the others are indices on the axes before
-       (method NAME)   a phrase for the routine's comment */
+
+   With the clause (takes-any-integers NAME), operands come in the narrowest type that holds them,
+   and are not copied if they are stored already. With (fills-leading-rows NAME), TARGET may be
+   shorter than OVER was, if nothing reads the rest. */
 #ifndef DSLGEN_APC_SKELETAL_H
 #define DSLGEN_APC_SKELETAL_H
 
@@ -18,8 +33,8 @@ void skeletal_pin_arrays(engine *e, term *target, const term *loop);
 
 term *skeletal_design(facts *known, term *target, const term *loop);
 
-/* For `fill-rows`: {address ARRAY INDEX...} is a pointer to an element, and {row-stride ARRAY} the
-   elements from one row to the next. */
+/* For the components: {address ARRAY INDEX...} is a pointer to an element, {row-stride ARRAY} the
+   elements from one row to the next, and {room-of ARRAY} the room of an earlier stage. */
 extern const helper skeletal_helpers[];
 
 #endif

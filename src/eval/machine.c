@@ -1,12 +1,14 @@
 #include "eval/machine.h"
 
 #include "eval/regroup.h"
+#include "eval/sorted.h"
 #include "infer/backchain.h"
 #include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "sexpr/interruption.h"
 #include "sexpr/printer.h"
+#include "spec/meaning.h"
 
 #include <math.h>
 
@@ -86,11 +88,24 @@ static operation operation_of(const machine *m, term *t)
     return op;
 }
 
+/* The loop that a %skeletal means. */
+static term *declared_meaning(engine *e, const term *loop)
+{
+    const term *plan = loop->items[SKELETAL_PLAN];
+    term *over = loop->items[LOOP_OVER];
+    term *operands = term_cons(over, term_rest(plan, PLAN_OPERANDS));
+    term *element =
+        engine_call(e, term_symbol("meaning"), term_cons(plan->items[PLAN_NAME], operands));
+    return meaning_open(e, meaning_check(e, &(term_table){0}, FORM(W_COLLECT, over, element)));
+}
+
 static node *node_of(machine *m, term *t)
 {
     node *n = table_get(&m->nodes, t);
     if (n)
         return n;
+    if (t->head == W_SKELETAL)
+        return table_put(&m->nodes, t, node_of(m, declared_meaning(m->engine, t)));
     n = table_put(&m->nodes, t, NEW(node));
     n->term = t;
     n->items = NEW_ARRAY(node *, t->count);
@@ -109,7 +124,7 @@ static node *node_of(machine *m, term *t)
     for (int i = 0; t->count && i < waist_free_variables(t)->count; i++) {
         node *variable = node_of(m, waist_free_variables(t)->items[i]);
         PUSH(n->variables, variable);
-        n->is_kept |= waist_is_loop(t) && t->head != W_REDUCE &&
+        n->is_kept |= (waist_is_loop(t) || t->head == W_ORDER) && t->head != W_REDUCE &&
                       variable->term->notes->role == VARIABLE_INDEX;
     }
     return n;
@@ -462,6 +477,17 @@ static value nth_least(machine *m, const node *n)
     return (value){.number.integer = least};
 }
 
+static value order(machine *m, const node *n)
+{
+    const array *keys = evaluate(m, n->items[ORDER_KEYS]).array;
+    bool is_in_doubt = false;
+    for (int64_t at = 0; keys->doubts && at < keys->count; at++)
+        is_in_doubt |= value_is_in_doubt(value_at(keys, at));
+    spend(m, (double)keys->extents[0]);
+    value rows = {.array = sorted_rows(keys, deciding(m, n->items[ORDER_LENGTH], &is_in_doubt))};
+    return is_in_doubt ? value_unknown(rows, type_of(n->term)) : rows;
+}
+
 static value compute(machine *m, node *n)
 {
     switch (n->term->head) {
@@ -471,6 +497,7 @@ static value compute(machine *m, node *n)
     case W_TUPLE: return tuple(m, n);
     case W_FIELD: return evaluate(m, n->items[2]).fields[n->items[1]->term->integer];
     case W_NTH_LEAST: return nth_least(m, n);
+    case W_ORDER: return order(m, n);
     case W_WHILE: return repeat(m, n);
     default: break;
     }

@@ -15,19 +15,6 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 
-static term *without_skeletons(void *context, term *t)
-{
-    if (t->head == W_SKELETAL)
-        return FORM(W_COLLECT, t->items[LOOP_OVER], t->items[SKELETAL_VALUE]);
-    bool holds_stages = t->head == W_DO || t->head == W_DEFINE || t->head == W_WHILE;
-    return holds_stages ? term_map(t, without_skeletons, context) : t;
-}
-
-static term *drop_skeletons(facts *known, term *block)
-{
-    return without_skeletons(known, block);
-}
-
 static term *by_trees(facts *known, term *definition)
 {
     const term *loop = definition->items[DEFINE_VALUE];
@@ -91,13 +78,12 @@ static term *design_kernels(facts *known, term *block)
     return networks_open(term_map(block, design_statement, known));
 }
 
-PE_KERNEL_PASS(drop, drop_skeletons)
 PE_KERNEL_PASS(split, splits_of_reductions)
 PE_KERNEL_PASS(place, placement_of_scalars)
 PE_KERNEL_PASS(find_tiles, halos_find)
 PE_KERNEL_PASS(design, design_kernels)
 
 const pass grid_passes[] = {
-    {"drop-skeletons", drop},   {"split-reductions", split}, {"place-scalars", place},
+    {"split-reductions", split}, {"place-scalars", place},
     {"find-tiles", find_tiles}, {"design-kernels", design},  {0},
 };

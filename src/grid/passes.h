@@ -1,7 +1,6 @@
 /* What this room offers to packs. packs/targets/gpu.pack says when each pass runs.
 
-   `drop-skeletons` makes each %skeletal the %collect that it means, since its skeleton is for a
-   processor's threads. `design-kernels` gives each loop a %design whose work is its launches. */
+   `design-kernels` gives each loop a %design whose work is its launches. */
 #ifndef DSLGEN_GRID_PASSES_H
 #define DSLGEN_GRID_PASSES_H
 

@@ -359,6 +359,7 @@ static range of_structure(facts *known, term *t)
     case W_LOAD: return hull_from(facts_for_array(known, t->items[1]), LIST(t->items[1]), 0);
     case W_SKELETAL:
         return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[SKELETAL_VALUE]);
+    case W_ORDER: return hull_from(known, LIST(term_integer(0), type_shape(t)->items[0]), 0);
     case W_COLLECT: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, COLLECT_VALUE);
     case W_RECUR: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, RECUR_VALUE);
     case W_FILTER: return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[FILTER_VALUE]);

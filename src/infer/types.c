@@ -231,6 +231,11 @@ static term *type_of_loop(term *t)
              t, "a binder is (INDEX FIRST END)");
     switch (t->head) {
     case W_SKELETAL:
+        need(t->items[SKELETAL_PLAN]->head == W_LIST && t->items[SKELETAL_PLAN]->count > 1, t,
+             "it needs a plan");
+        return array_over(t, t->items[SKELETAL_VALUE]->head == W_LIST
+                                 ? term_word(W_I64)
+                                 : element_type(t, SKELETAL_VALUE));
     case W_COLLECT: return array_over(t, element_type(t, COLLECT_VALUE));
     case W_SCAN:
         need(t->items[SCAN_AXIS]->kind == TERM_INTEGER && t->items[SCAN_AXIS]->integer >= 0 &&
@@ -269,6 +274,15 @@ static term *type_of_nth_least(term *t)
     return term_word(W_I64);
 }
 
+static term *type_of_order(term *t)
+{
+    need(t->count == 3 && type_number(t->items[ORDER_KEYS]) == W_I64 &&
+             type_rank(t->items[ORDER_KEYS]) >= 1 && type_rank(t->items[ORDER_KEYS]) <= 2 &&
+             is_integer(t->items[ORDER_LENGTH]),
+         t, "it needs a vector or a matrix of integers, and a length");
+    return type_array(term_word(W_I64), LIST(type_shape(t->items[ORDER_KEYS])->items[0]));
+}
+
 static term *infer(term *t)
 {
     need(t->kind != TERM_FLOAT, t, "a rule must give a float its type, as in {number f32 0.5}");
@@ -285,6 +299,7 @@ static term *infer(term *t)
     case W_TUPLE: return type_of_tuple(t);
     case W_FIELD: return type_of_field(t);
     case W_NTH_LEAST: return type_of_nth_least(t);
+    case W_ORDER: return type_of_order(t);
     case W_BUNDLE:
     case W_ROW: return FORM(W_POINTER_TO, type_element(type_of(t->items[1])));
     case W_LOAD: return type_widened(type_element(type_of(t->items[1])));

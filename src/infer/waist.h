@@ -20,7 +20,12 @@ enum { SCATTER_COMBINE = 2, SCATTER_START, SCATTER_INDEX, SCATTER_VALUE };
 enum { FILTER_TEST = 2, FILTER_VALUE, FILTER_COUNT };
 enum { RECUR_SELF = 2, RECUR_VALUE };
 enum { SKELETAL_VALUE = 2, SKELETAL_PLAN };
+enum { PLAN_NAME = 1, PLAN_OPERANDS };
 enum { WHILE_STATES = 1, WHILE_STARTS, WHILE_TEST, WHILE_BODY };
+
+/* (%order KEYS LENGTH) is the numbers of the rows of KEYS, a vector or a matrix of integers, with
+   each LENGTH of them in a stable order. LENGTH divides the number of rows. */
+enum { ORDER_KEYS = 1, ORDER_LENGTH };
 
 /* The items of (%kernel NAME (%list PARAMETER...) (%list FACT...) BODY) and (%define ...). */
 enum { KERNEL_NAME = 1, KERNEL_PARAMETERS, KERNEL_FACTS, KERNEL_BODY };

@@ -150,7 +150,8 @@ static bool is_outside_loop(const term *loop, int item)
 {
     return (loop->head == W_REDUCE && item == REDUCE_ZERO) ||
            (loop->head == W_SCATTER && item == SCATTER_START) ||
-           (loop->head == W_FILTER && item == FILTER_COUNT);
+           (loop->head == W_FILTER && item == FILTER_COUNT) ||
+           (loop->head == W_SKELETAL && item == SKELETAL_PLAN);
 }
 
 static term *simplify_operands(evaluator *ev, term *t)
