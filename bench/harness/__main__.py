@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from . import chart, cores, generation, instruction_sets, races, report, scaling
 from .common import COPY, OPENCV, OURS, Failure, note
 from .halide_peer import libraries
+from .markdown import counted, figure, ratio, section
 from .options import Options, parse
 from .ours import Kernel
 from .workloads import FIRST, SECOND, Case, Workload
@@ -56,14 +57,14 @@ class Run:
         for workload, size in plan:
             case = Case(workload, size)
             for threads in options.threads:
-                subject = f"{workload.name} at {size} on {report.counted(threads, 'thread')}"
+                subject = f"{workload.name} at {size} on {counted(threads, 'thread')}"
                 with self.attempt(subject):
                     kernel = self.kernels[workload.name]
                     result = races.race(kernel, case, threads, columns, options.effort)
                     results.append(result)
                     if len(plan) > 1:
-                        time = report.figure(1000 * result.seconds[OURS])
-                        note(f"{subject}: {time} ms, {report.ratio(result.ratio)}")
+                        time = figure(1000 * result.seconds[OURS])
+                        note(f"{subject}: {time} ms, {ratio(result.ratio)}")
         return results
 
     def scale(self, workloads: Sequence[Workload]) -> list[scaling.Scaling]:
@@ -92,10 +93,6 @@ class Run:
                 kernels, size = built[workload.name], options.sizes_of(workload)[0]
                 results.append(instruction_sets.measure(kernels, workload, size, options.effort))
         return results
-
-
-def section(title: str, text: str) -> None:
-    print(f"\n## {title}\n\n{text}", flush=True)
 
 
 def main() -> int:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from .markdown import counted, ratio
 from .races import Result
-from .report import counted, mean_ratio, ratio
+from .report import mean_ratio
 
 WIDTH, MARGIN, LEFT, RIGHT = 820, 16, 250, 770
 BAR, GAP = 10, 6

@@ -69,7 +69,8 @@ def parser() -> argparse.ArgumentParser:
         prog="bench/run",
         description="Times generated code against its peers, and prints Markdown tables. A LIST "
         "is separated by commas. The status is 1 if anything fails or any outputs disagree.",
-        epilog=f"The first table: {first}. The second: {second}.",
+        epilog=f"The first table: {first}. The second: {second}. For queries, learning and "
+        "linear algebra, see bench/run data --help.",
     )
     add = result.add_argument
     add("workloads", nargs="*", metavar="WORKLOAD", help="names or patterns such as 'median*'")
