@@ -208,6 +208,7 @@ libdslgen_a_SOURCES = \
 	src/run/fingerprint.c \
 	src/run/invent.c \
 	src/run/judge.c \
+	src/run/likely.c \
 	src/run/literal.c \
 	src/run/notation.c \
 	src/run/process.c \

@@ -7,6 +7,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "run/digest.h"
+#include "run/notation.h"
 #include "sexpr/printer.h"
 #include "transform/pack.h"
 
@@ -72,16 +73,24 @@ typedef struct {
     engine *engine;
     const source_file *spec;
     const signature *kernel;
-    term *names;               /* of its parameters */
+    term *names;               /* of its parameters; a field has its record's */
     const parameter *declared; /* the one being described */
 } describer;
+
+static term *full_name(const describer *d, int index)
+{
+    const char *field = d->kernel->parameters.items[index].field;
+    term *name = d->names->items[index];
+    return field ? term_string(text_format("%s.%s", name->text, escaped(field, false)->text))
+                 : name;
+}
 
 static term *describe_extent(void *context, term *extent)
 {
     const describer *d = context;
     for (int i = 0; i < d->kernel->parameters.count; i++)
         if (term_equal(extent, d->kernel->parameters.items[i].variable))
-            return LIST(term_symbol("name"), d->names->items[i]);
+            return LIST(term_symbol("name"), full_name(d, i));
     if (extent->kind == TERM_FLOAT)
         return LIST(term_symbol("float"), term_word(type_number(extent)),
                     term_string(text_format("%.17g", scalar_of(extent).real)));
@@ -94,27 +103,79 @@ static term *describe_extent(void *context, term *extent)
     return term_map(extent, describe_extent, context);
 }
 
+static term *describe_type(const parameter *p)
+{
+    term *type = term_word(p->type);
+    switch (p->notation) {
+    case NOTATION_DECIMAL:
+        return LIST(term_symbol("decimal"), type, term_integer(p->precision),
+                    term_integer(p->scale));
+    case NOTATION_DATE: return LIST(term_symbol("date"), type);
+    case NOTATION_TEXT:
+        return LIST(term_symbol("text"), type, term_integer(notation_text_length(p)));
+    default: return type;
+    }
+}
+
+static const char *const roles[] = {"input", "output", "size"};
+
+static term *describe_comment(const describer *d, const char *name)
+{
+    return escaped(comments_on_parameter(d->spec, d->kernel->name, name), false);
+}
+
 static term *describe_parameter(describer *d, int index)
 {
-    static const char *const roles[] = {"input", "output", "size"};
     const parameter *p = d->declared = &d->kernel->parameters.items[index];
     term_vector extents = {0};
-    for (int axis = 0; axis < p->rank; axis++)
+    if (p->capacity)
+        terms_add(&extents, p->ends_capacity ? LIST(term_symbol("open"), term_symbol("last"))
+                                             : LIST(term_symbol("open")));
+    for (int axis = extents.count; axis < p->rank; axis++)
         terms_add(&extents, describe_extent(d, p->extents[axis]));
-    return LIST(term_symbol(roles[p->role]), d->names->items[index], term_word(p->type),
+    return LIST(term_symbol(p->unread ? "unread" : roles[p->role]),
+                p->field ? escaped(p->field, false) : d->names->items[index], describe_type(p),
                 escaped(p->shape, false), terms_list(&extents), term_integer(p->stride_count),
-                escaped(comments_on_parameter(d->spec, d->kernel->name, p->name), false));
+                describe_comment(d, p->name));
+}
+
+/* Moves `*index` to the last field. */
+static term *describe_record(describer *d, int *index)
+{
+    const parameter *first = &d->kernel->parameters.items[*index];
+    term_vector type = {0};
+    terms_add(&type, term_symbol("record"));
+    terms_add(&type, describe_parameter(d, *index));
+    while (signature_is_later_field(d->kernel, *index + 1))
+        terms_add(&type, describe_parameter(d, ++*index));
+    return LIST(term_symbol(roles[first->role]), d->names->items[*index], terms_list(&type),
+                term_string(""), term_list(NULL, 0), term_integer(0),
+                describe_comment(d, first->record));
+}
+
+static term *name_parameters(const describer *d)
+{
+    const parameter *p = d->kernel->parameters.items;
+    text_vector names = {0};
+    for (int i = 0; i < d->kernel->parameters.count; i++)
+        if (!signature_is_later_field(d->kernel, i))
+            PUSH(names, p[i].record ? p[i].record : p[i].name);
+    const term *chosen = identifiers(d->engine, "argument", names);
+    term_vector all = {0};
+    for (int i = 0, k = -1; i < d->kernel->parameters.count; i++) {
+        k += !signature_is_later_field(d->kernel, i);
+        terms_add(&all, chosen->items[k]);
+    }
+    return terms_list(&all);
 }
 
 static term *describe_kernel(describer *d, term *name, const char *c_name)
 {
-    text_vector names = {0};
-    for (int i = 0; i < d->kernel->parameters.count; i++)
-        PUSH(names, d->kernel->parameters.items[i].name);
-    d->names = identifiers(d->engine, "argument", names);
+    d->names = name_parameters(d);
     term_vector parameters = {0}, facts = {0};
-    for (int i = 0; i < names.count; i++)
-        terms_add(&parameters, describe_parameter(d, i));
+    for (int i = 0; i < d->kernel->parameters.count; i++)
+        terms_add(&parameters, d->kernel->parameters.items[i].record ? describe_record(d, &i)
+                                                                     : describe_parameter(d, i));
     FOR_OPERANDS (fact, d->kernel->kernel->items[KERNEL_FACTS])
         terms_add(&facts, escaped(fact->items[2]->text, false));
     return LIST(name, term_string(c_name),

@@ -96,12 +96,6 @@ void call_load_kernel(call *c)
     c->kernel = generator_signature(c->generator, c->kernel_index);
 }
 
-static bool is_later_field(const signature *kernel, int index)
-{
-    const parameter *p = &kernel->parameters.items[index];
-    return p->record && index > 0 && p[-1].record && text_equal(p[-1].record, p->record);
-}
-
 int call_find(const signature *kernel, const char *name)
 {
     for (int i = 0; i < kernel->parameters.count; i++)
@@ -126,7 +120,7 @@ _Noreturn void call_refuse_name(const signature *kernel, const char *name)
     text_buffer names = {0};
     for (int i = 0; i < kernel->parameters.count; i++) {
         const parameter *p = &kernel->parameters.items[i];
-        if (!is_later_field(kernel, i))
+        if (!signature_is_later_field(kernel, i))
             text_add_format(&names, "%s%s", i ? ", " : "", p->record ? p->record : p->name);
     }
     text_speller speller = call_nearest_parameter(kernel, name);
@@ -163,9 +157,8 @@ table call_table_at(const call *c, int index, const char *value)
     const parameter *p = &c->kernel->parameters.items[index];
     table t = {p, c->arguments + index, 0};
     if (p->record && !call_value_given(c, p->name)) {
-        t.count = !is_later_field(c->kernel, index);
-        while (t.count && index + t.count < c->kernel->parameters.count &&
-               is_later_field(c->kernel, index + t.count))
+        t.count = !signature_is_later_field(c->kernel, index);
+        while (t.count && signature_is_later_field(c->kernel, index + t.count))
             t.count++;
     } else if (p->notation != NOTATION_PLAIN) {
         bool is_matrix = p->notation == NOTATION_DECIMAL && p->rank > 1;

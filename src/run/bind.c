@@ -2,6 +2,7 @@
 
 #include "eval/evaluate.h"
 #include "run/literal.h"
+#include "run/notation.h"
 
 #include <inttypes.h>
 
@@ -77,7 +78,8 @@ static const char *describe_scalars(const binder *b)
     for (int i = 0; i < b->kernel->parameters.count; i++)
         if (b->arguments[i] && parameter_at(b, i)->rank == 0)
             text_add_format(&text, "%s%s=%s", text.length ? " " : ", with ",
-                            parameter_at(b, i)->name, literal_of_element(b->arguments[i], 0));
+                            parameter_at(b, i)->name,
+                            notation_literal(parameter_at(b, i), b->arguments[i]));
     return text_of(&text);
 }
 
@@ -199,17 +201,31 @@ static bool bind_size_in_expression(binder *b)
     return false;
 }
 
+static bool is_record_untouched(const binder *b, const char *record)
+{
+    for (int i = 0; i < b->kernel->parameters.count; i++)
+        if (b->arguments[i] && parameter_at(b, i)->record &&
+            text_equal(parameter_at(b, i)->record, record))
+            return false;
+    return true;
+}
+
 /* Names every input, or every size, that has no value. */
 static void require_all(const binder *b, parameter_role role)
 {
+    static const char *const forms_of_one[] = {"NUMBER", "NUMBER", "YYYY-MM-DD", "TEXT"};
     text_buffer names = {0}, forms = {0};
     int count = 0;
     for (int i = 0; i < b->kernel->parameters.count; i++) {
         const parameter *p = parameter_at(b, i);
-        if (p->role != role || b->arguments[i])
+        bool is_whole = p->record && is_record_untouched(b, p->record);
+        if (p->role != role || b->arguments[i] ||
+            (is_whole ? signature_is_later_field(b->kernel, i) : p->unread))
             continue;
-        text_add_format(&names, "%s%s", count++ ? ", " : "", p->name);
-        text_add_format(&forms, " %s=%s", p->name, p->rank ? "FILE" : "NUMBER");
+        const char *name = is_whole ? p->record : p->name;
+        text_add_format(&names, "%s%s", count++ ? ", " : "", name);
+        text_add_format(&forms, " %s=%s", name,
+                        is_whole || notation_rank(p) ? "FILE" : forms_of_one[p->notation]);
     }
     const char *plural = count > 1 ? "s" : "", *them = count > 1 ? "them" : "it";
     if (count && role == PARAMETER_SIZE)
@@ -303,6 +319,6 @@ void bind_arguments(const signature *kernel, array **arguments)
         check_demand(&b, &b.demands.items[i]);
     bind_check_facts(kernel, arguments);
     for (int i = 0; i < kernel->parameters.count; i++)
-        if (parameter_at(&b, i)->role == PARAMETER_OUTPUT)
+        if (parameter_at(&b, i)->role == PARAMETER_OUTPUT || !arguments[i])
             arguments[i] = new_array(&b, parameter_at(&b, i));
 }

@@ -9,8 +9,8 @@
 int bind_find(const signature *kernel, const char *name);
 
 /* `arguments` is as in eval/evaluate.h, with each input in its declared type and rank, and NULL
-   for the outputs and for the sizes that are not given. Finds those sizes and makes the outputs,
-   as zeros, ready for evaluate_kernel or driver_call.
+   for the outputs and for the sizes that are not given. Finds those sizes and makes the outputs
+   and any unread fields that are missing, as zeros, ready for evaluate_kernel or driver_call.
 
    A size that stands only inside expressions gets the least value that fits them all. Fails if an
    input or a size is missing, if shapes disagree, or if a fact is false. */

@@ -2,8 +2,8 @@
 
 #include "eval/evaluate.h"
 #include "infer/backchain.h"
+#include "run/likely.h"
 #include "run/trial.h"
-#include "run/values.h"
 #include "sexpr/progress.h"
 
 #include <string.h>
@@ -64,7 +64,7 @@ static array *size_array(int64_t size)
 static void fill(search *s, array *a, const parameter *p, bool is_small)
 {
     values_kind kind = (values_kind)values_below(&s->source, s->kinds);
-    values_fill(&s->source, a, is_small ? VALUES_SMALL : kind, p->variable->notes->promise);
+    likely_fill_for_check(&s->source, a, p, is_small ? VALUES_SMALL : kind);
 }
 
 static bool shapes_an_input(const search *s, int size)
@@ -94,7 +94,7 @@ static array *draw_scalar(search *s, const parameter *p)
 {
     array *a = array_new(p->type, 0, NULL);
     fill(s, a, p, values_below(&s->source, 2));
-    if (!element_is_float(p->type) && values_below(&s->source, 4) == 0)
+    if (!element_is_float(p->type) && !likely_suits(p) && values_below(&s->source, 4) == 0)
         array_set(a, 0, (scalar){.integer = values_below(&s->source, WIDEST_RADIUS + 1)});
     return a;
 }

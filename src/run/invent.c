@@ -5,11 +5,17 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "run/bind.h"
-#include "run/values.h"
+#include "run/likely.h"
 
 #include <math.h>
 
-enum { TEMPLATE_SIDE = 7, OUTPUT_SIDE = 512, NEARBY = 64 };
+enum {
+    TEMPLATE_SIDE = 7,
+    OUTPUT_SIDE = 512,
+    OTHER_TABLE_ROWS = 1 << 14,
+    KEYS_OF_ONE_TABLE = 256,
+    NEARBY = 64
+};
 
 typedef struct {
     const signature *kernel;
@@ -73,7 +79,19 @@ static bool is_used(const inventor *v, int size, parameter_role role, bool is_al
     return false;
 }
 
-/* The picture, rather than a template: best of all, an input that gives an output its size. */
+/* The fields of the input tables that have this size as their rows. */
+static int count_fields(const inventor *v, const term *rows)
+{
+    int count = 0;
+    for (int i = 0; i < v->kernel->parameters.count; i++) {
+        const parameter *p = parameter_at(v, i);
+        count += p->record && p->role == PARAMETER_INPUT && p->rank && p->extents[0] == rows;
+    }
+    return count;
+}
+
+/* The picture, rather than a template: best of all, an input that gives an output its size.
+   Of tables, the one with the most fields. */
 static int importance(const inventor *v, const parameter *p)
 {
     bool shapes_an_output = false;
@@ -81,7 +99,9 @@ static int importance(const inventor *v, const parameter *p)
         for (int i = 0; i < v->kernel->parameters.count; i++)
             shapes_an_output |= axis_needs(v, p, axis, i) && is_used(v, i, PARAMETER_OUTPUT, true);
     int axes = count_long_axes(v, p);
-    return axes && p->role == PARAMETER_INPUT ? axes + HIGHEST_RANK * (1 + shapes_an_output) : axes;
+    if (!axes || p->role != PARAMETER_INPUT)
+        return axes;
+    return axes + HIGHEST_RANK * (1 + shapes_an_output) + count_fields(v, p->extents[0]);
 }
 
 /* One or two million elements in all. */
@@ -113,7 +133,8 @@ static void invent_sizes(inventor *v)
             continue;
         bool is_large =
             is_used(v, i, PARAMETER_OUTPUT, true) || !is_used(v, i, PARAMETER_INPUT, false);
-        invent_number(v, i, is_large ? OUTPUT_SIDE : TEMPLATE_SIDE);
+        bool is_rows = count_fields(v, parameter_at(v, i)->variable) > 0;
+        invent_number(v, i, is_rows ? OTHER_TABLE_ROWS : is_large ? OUTPUT_SIDE : TEMPLATE_SIDE);
     }
 }
 
@@ -121,10 +142,14 @@ static void invent_sizes(inventor *v)
 
 static void invent_scalars(inventor *v)
 {
+    values_source source = {1};
     for (int i = 0; i < v->kernel->parameters.count; i++) {
         const parameter *p = parameter_at(v, i);
-        if (p->role == PARAMETER_INPUT && p->rank == 0 && !v->arguments[i])
-            invent_number(v, i, element_is_float(p->type) ? 1.5 : 3);
+        if (p->role != PARAMETER_INPUT || p->rank > 0 || v->arguments[i])
+            continue;
+        invent_number(v, i, element_is_float(p->type) ? 1.5 : 3);
+        if (p->notation != NOTATION_PLAIN)
+            likely_fill(&source, v->arguments[i], p, 1);
     }
 }
 
@@ -227,6 +252,21 @@ static void fill(array *a, const term *promise, values_source *source)
     }
 }
 
+/* As many as the smallest of several tables has rows, so that a row joins about one of those. */
+static int64_t count_keys(const inventor *v)
+{
+    int tables = 0;
+    double fewest = INFINITY;
+    for (int i = 0; i < v->kernel->parameters.count; i++) {
+        if (parameter_at(v, i)->role == PARAMETER_SIZE &&
+            count_fields(v, parameter_at(v, i)->variable)) {
+            tables++;
+            fewest = fmin(fewest, number_in(v->arguments[i]));
+        }
+    }
+    return tables > 1 ? (int64_t)fmax(fewest, 1) : KEYS_OF_ONE_TABLE;
+}
+
 static void invent_arrays(inventor *v)
 {
     values_source source = {0};
@@ -235,7 +275,10 @@ static void invent_arrays(inventor *v)
         if (p->role != PARAMETER_INPUT || v->arguments[i])
             continue;
         v->arguments[i] = bind_new_array(v->kernel, v->arguments, i);
-        fill(v->arguments[i], p->variable->notes->promise, &source);
+        if (likely_suits(p))
+            likely_fill(&source, v->arguments[i], p, count_keys(v));
+        else
+            fill(v->arguments[i], p->variable->notes->promise, &source);
     }
 }
 

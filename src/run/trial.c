@@ -4,7 +4,7 @@
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "run/judge.h"
-#include "run/literal.h"
+#include "run/notation.h"
 #include "run/process.h"
 
 #include <inttypes.h>
@@ -323,10 +323,10 @@ const char *trial_describe_inputs(const trial *t)
     text_add(&text, "  on");
     for (int i = 0; i < t->kernel->parameters.count; i++) {
         const parameter *p = &t->kernel->parameters.items[i];
-        if (p->role == PARAMETER_OUTPUT)
+        if (p->role == PARAMETER_OUTPUT || p->unread)
             continue;
         text_add_format(&text, " %s=%s", p->name, p->rank ? "\"" : "");
-        text_add(&text, literal_of_array(t->arguments[i]));
+        text_add(&text, notation_literal(p, t->arguments[i]));
         text_add(&text, p->rank ? "\"" : "");
     }
     return text_of(&text);

@@ -78,8 +78,10 @@ static double any_float(values_source *source, word type, values_kind kind)
     }
 }
 
-static scalar kept_within(scalar value, word type, const term *promise)
+scalar values_within(scalar value, word type, const term *promise)
 {
+    if (!promise)
+        return value;
     scalar low = scalar_of(promise->items[0]), high = scalar_of(promise->items[1]);
     if (element_is_float(type))
         return (scalar){.real = fmin(fmax(value.real, low.real), high.real)};
@@ -94,13 +96,13 @@ void values_fill(values_source *source, array *a, values_kind kind, const term *
                       ? (scalar){.real = any_float(source, a->type, kind)}
                       : (scalar){.integer = any_integer(source, a->type, kind)});
         if (promise)
-            array_set(a, at, kept_within(array_get(a, at), a->type, promise));
+            array_set(a, at, values_within(array_get(a, at), a->type, promise));
     }
 }
 
 scalar values_plainest(word type, const term *promise)
 {
-    return promise ? kept_within((scalar){0}, type, promise) : (scalar){0};
+    return values_within((scalar){0}, type, promise);
 }
 
 void values_find_sides(const signature *kernel, int *width, int *height)

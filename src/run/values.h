@@ -24,6 +24,9 @@ int64_t values_below(values_source *source, int64_t limit);
 /* `promise` is the input's (LOW HIGH), or NULL. */
 void values_fill(values_source *source, array *a, values_kind kind, const term *promise);
 
+/* The nearest value that keeps the promise. */
+scalar values_within(scalar value, word type, const term *promise);
+
 /* 0, or the nearest value that keeps the promise. */
 scalar values_plainest(word type, const term *promise);
 

@@ -89,3 +89,11 @@ term *signature_needs(const signature *kernel, term *extent)
             terms_add(&needed, term_integer(i));
     return terms_list(&needed);
 }
+
+bool signature_is_later_field(const signature *kernel, int index)
+{
+    if (index < 1 || index >= kernel->parameters.count)
+        return false;
+    const parameter *p = &kernel->parameters.items[index];
+    return p->record && p[-1].record && text_equal(p[-1].record, p->record);
+}

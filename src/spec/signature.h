@@ -49,6 +49,9 @@ typedef struct {
 /* The evaluator needs a kernel whose operators have been replaced by their meanings. */
 signature *signature_of(engine *e, term *kernel);
 
+/* Whether there is a parameter at this position, and it is of the same record as the one before. */
+bool signature_is_later_field(const signature *kernel, int index);
+
 /* An array has a stride for each axis before the last whose extent is not a literal. */
 int signature_stride_count(term *array);
 

@@ -50,13 +50,13 @@ class Calls(unittest.TestCase):
         for name, is_fit, a, _ in views(given.shape, given.dtype):
             for out_name, is_out_fit, out, base in views(wanted.shape, wanted.dtype):
                 a[...] = given
-                real = kernels._Call.call
-                spy = mock.patch.object(kernels._Call, "call", autospec=True, side_effect=real)
+                real = kernels._Call.arguments
+                spy = mock.patch.object(kernels._Call, "arguments", autospec=True, side_effect=real)
                 with self.subTest(a=name, out=out_name), spy as call:
                     self.assertIs(function(a, *scalars, out=out), out)
                     np.testing.assert_array_equal(out, wanted)
                     self.assertEqual(np.count_nonzero(base), wanted.size)
-                    passed = [x.value for x in call.call_args.args[1]]
+                    passed = [x.value for x in real(*call.call_args.args)]
                     self.assertEqual(a.ctypes.data in passed, is_fit)
                     self.assertEqual(out.ctypes.data in passed, is_out_fit)
 
@@ -170,7 +170,7 @@ class Calls(unittest.TestCase):
         packs = Path(__file__).parents[2] / "packs/targets"
         lists = "".join(
             (packs / name).read_text("utf-8").partition("(skeleton")[0]
-            for name in ("python.pack", "python-support.pack")
+            for name in ("python.pack", "python-support.pack", "python-notations.pack")
         )
         used = {name for name in names(module) if name[0] != "_"} - set(kernels.__all__)
         self.assertEqual({name for name in used if f'"{name}"' not in lists}, set())
