@@ -19,6 +19,8 @@ libdslgen_a_SOURCES = \
 	src/apc/describe.c \
 	src/apc/factor.c \
 	src/apc/factor_lines.c \
+	src/apc/filter_loops.c \
+	src/apc/filters.c \
 	src/apc/fitting.c \
 	src/apc/followers.c \
 	src/apc/footprint.c \
@@ -55,7 +57,6 @@ libdslgen_a_SOURCES = \
 	src/apc/rows.c \
 	src/apc/scalars.c \
 	src/apc/scatters.c \
-	src/apc/sequential.c \
 	src/apc/siblings.c \
 	src/apc/skeletal.c \
 	src/apc/slices.c \
@@ -231,7 +232,6 @@ libdslgen_a_SOURCES = \
 	src/sexpr/text.c \
 	src/spec/calls.c \
 	src/spec/capacities.c \
-	src/spec/capacities.h \
 	src/spec/check.c \
 	src/spec/compounds.c \
 	src/spec/iteration.c \
@@ -248,6 +248,7 @@ libdslgen_a_SOURCES = \
 	src/spec/platform.c \
 	src/spec/records.c \
 	src/spec/resolve.c \
+	src/spec/rowwise.c \
 	src/spec/shapes.c \
 	src/spec/shown.c \
 	src/spec/signature.c \

@@ -29,6 +29,8 @@ typedef struct {
     int depth;          /* of the iterations around it */
     int deepest_reader; /* the same, of any stored stage that wants its elements */
     bool feeds_ordered_loop;
+    bool is_by_filter; /* it feeds a filter, or reads in step what one keeps */
+    bool is_shifted;   /* it is displaced, and not just by being read at places from an array */
     bool is_apart; /* a place has the tag `apart`: it holds partial results, for threads to share */
     bool is_shown; /* to a debugger */
     bool is_inlined;
@@ -77,6 +79,11 @@ static read_vector reads_of(term *t)
 static bool is_in_step(const reading *r)
 {
     return term_rest(r->get, 2) == r->indices;
+}
+
+static bool is_in_row(const reading *r)
+{
+    return r->get->count > 2 && r->indices->count && r->get->items[2] == r->indices->items[0];
 }
 
 /* Channels that are each written out share what they have in common, so they repeat nothing. */
@@ -153,6 +160,8 @@ static void survey(fuser *f, const term *block, int depth)
             const stage *producer = table_get(&f->stages, reads.items[i].get->items[1]);
             if (producer && is_in_step(&reads.items[i]) && s->cost < MANY)
                 s->cost += producer->cost;
+            s->is_by_filter |= producer && is_in_row(&reads.items[i]) &&
+                               (producer->is_by_filter || producer->loop->head == W_FILTER);
             if (producer && is_in_step(&reads.items[i]))
                 s->joins_blocks |= producer->joins_blocks && producer->loop->head == W_COLLECT;
             else if (producer && producer->loop->head == W_SCAN)
@@ -187,6 +196,11 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
             producer->deepest_reader = depth;
         producer->is_apart |= r->get->count > 2 && r->get->items[2]->head == W_TAGGED &&
                               term_is_symbol(r->get->items[2]->items[1], "apart");
+        producer->is_by_filter |=
+            reader->loop->head == W_FILTER || (reader->is_inlined && reader->is_by_filter);
+        producer->is_shifted |=
+            (r->get->count > 2 && !is_in_row(r) && r->get->items[2]->head != W_GET) ||
+            (reader->is_inlined && reader->is_shifted);
         producer->is_displaced |= !is_in_step(r) || (reader->is_inlined && reader->is_displaced);
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
@@ -248,7 +262,8 @@ static bool may_inline(facts *known, const stage *s, const term *target)
         return false;
     }
     int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
-    if (is_worth_inlining(e, s, reads, s->feeds_ordered_loop ? "ordered" : "parallel"))
+    if (is_worth_inlining(e, s, reads, s->feeds_ordered_loop ? "ordered" : "parallel") ||
+        (s->is_by_filter && !s->is_shifted && is_worth_inlining(e, s, reads, "filter")))
         return true;
     REMARK_AS(e, objection(e, s, reads), s->fields, term_integer(reads));
     return false;
@@ -328,7 +343,7 @@ static void name_stage(fuser *f, term *target, const char *reader)
     target->text = unique;
 }
 
-static void choose_storage(facts *known, term *target, term *loop)
+void fuse_choose_storage(facts *known, term *target, term *loop)
 {
     word type = type_element(target->type)->word;
     if (!target->notes->pinned && type_element(type_of(loop))->head != W_TUPLE_OF) {
@@ -376,7 +391,7 @@ static term *rebuild(fuser *f, const term *block)
         term *loop = pe_simplify(f->known, inline_reads(f, statement->items[DEFINE_VALUE]));
         FOR_ITEMS (target, targets) {
             name_stage(f, target, s->reader);
-            choose_storage(f->known, target, field_of(loop, term_find(targets, target)));
+            fuse_choose_storage(f->known, target, field_of(loop, term_find(targets, target)));
         }
         if (waist_is_loop(loop) || targets->count == 1)
             terms_add(&statements, term_with(statement, DEFINE_VALUE, loop));
@@ -415,10 +430,15 @@ static term *without_dead_stages(const term *block, term_table *wanted)
     return term_list(kept + first, block->count - first);
 }
 
+term *fuse_without_dead_stages(const term *block)
+{
+    return without_dead_stages(block, &(term_table){0});
+}
+
 term *fuse_producers(facts *known, term *block)
 {
     fuser f = {.known = known};
     survey(&f, block, 0);
     decide(&f, block);
-    return without_dead_stages(rebuild(&f, block), &(term_table){0});
+    return fuse_without_dead_stages(rebuild(&f, block));
 }

@@ -6,6 +6,7 @@
 #include "apc/contraction.h"
 #include "apc/dead.h"
 #include "apc/factor.h"
+#include "apc/filters.h"
 #include "apc/fitting.h"
 #include "apc/followers.h"
 #include "apc/fuse.h"
@@ -42,6 +43,7 @@ PE_KERNEL_PASS(tabulate_values, tables_of_values)
 PE_KERNEL_PASS(tabulate_columns, tables_of_columns)
 PE_KERNEL_PASS(merge_totals, totals_merge)
 PE_KERNEL_PASS(merge_scans, chains_merge_scans)
+PE_KERNEL_PASS(join_filters, filters_join)
 PE_KERNEL_PASS(fill_outputs, outputs_fill_directly)
 PE_KERNEL_PASS(revisit, revisits_find)
 PE_KERNEL_PASS(merge_followers, followers_merge)
@@ -75,6 +77,7 @@ const pass apc_passes[] = {
     {"tabulate-columns", tabulate_columns},
     {"merge-totals", merge_totals},
     {"merge-scans", merge_scans},
+    {"join-filters", join_filters},
     {"fill-outputs-directly", fill_outputs},
     {"revisit-changes", revisit},
     {"merge-followers", merge_followers},

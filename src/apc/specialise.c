@@ -5,6 +5,7 @@
 #include "apc/contraction.h"
 #include "apc/contraction_blocks.h"
 #include "apc/cost.h"
+#include "apc/filter_loops.h"
 #include "apc/groups.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
@@ -14,7 +15,6 @@
 #include "apc/revisits.h"
 #include "apc/routine.h"
 #include "apc/scatters.h"
-#include "apc/sequential.h"
 #include "apc/skeletal.h"
 #include "apc/slices.h"
 #include "infer/backchain.h"
@@ -181,9 +181,7 @@ static term *specialise_statement(void *context, term *statement)
     REMARK(known->engine, WRITES_ANYWHERE, value);
     if (value->head == W_SCATTER)
         return scatters_design(known, target, value);
-    REMARK(known->engine, KEEPS_ORDER, value);
-    return FORM(W_DESIGN, target, term_integer(1),
-                FORM(W_WORK, term_symbol("ordered"), sequential_design(known, target, value)));
+    return filter_design(known, target, value);
 }
 
 term *specialise_block(facts *known, term *block)

@@ -1,5 +1,7 @@
 #include "grid/ordered.h"
 
+#include "apc/filter_loops.h"
+#include "apc/filters.h"
 #include "apc/footprint.h"
 #include "apc/layout.h"
 #include "apc/order.h"
@@ -7,7 +9,6 @@
 #include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/scatters.h"
-#include "apc/sequential.h"
 #include "grid/kernel.h"
 #include "grid/regrouping.h"
 #include "grid/waves.h"
@@ -59,17 +60,23 @@ static bool has_own_places(const term *loop, const term *binder)
            waist_is_closed(binder->items[BINDER_END]);
 }
 
+static bool is_independent(term *loop, term *binder)
+{
+    return loop->head == W_SCATTER
+               ? has_own_places(loop, binder)
+               : filters_has_blocks(loop) && binder == loop->items[LOOP_OVER]->items[1];
+}
+
 term *ordered_writes(facts *known, term *target, term *loop)
 {
     term_vector shared = {0}, others = {0};
     FOR_OPERANDS (binder, loop->items[LOOP_OVER])
-        terms_add(loop->head == W_SCATTER && has_own_places(loop, binder) ? &shared : &others,
-                  binder);
+        terms_add(is_independent(loop, binder) ? &shared : &others, binder);
     term *guard = partition_has_trips(known, terms_form(W_OVER, &shared));
     lines l = lines_start(facts_assume(known, guard), terms_list(&shared));
     term *body = loop->head == W_SCATTER
                      ? scatters_loops(l.own.known, target, loop, terms_form(W_OVER, &others))
-                     : sequential_loops(l.own.known, target, loop, 0);
+                     : filter_statement(l.own.known, target, loop);
     return routine_when(guard, lines_launch(&l, target, body));
 }
 

@@ -8,7 +8,8 @@
 /* For a %scan or a %recur that has elements. */
 term *ordered_recurrence(facts *known, term *target, const term *loop);
 
-/* For a %scatter, with a thread for each row of its target; or for a %filter, with one thread. */
+/* For a %scatter, with a thread for each row of its target; or for a %filter, with one for each
+   block. */
 term *ordered_writes(facts *known, term *target, term *loop);
 
 #endif

@@ -1,5 +1,6 @@
 #include "grid/passes.h"
 
+#include "apc/filters.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
@@ -61,7 +62,7 @@ static term *design_statement(void *context, term *statement)
         return FORM(W_DEFINE, target, layout_loads(known, loop));
     if (loop->head == W_SCATTER || loop->head == W_FILTER) {
         term *bins = loop->head == W_SCATTER ? bins_launch(known, target, loop) : NULL;
-        if (!bins)
+        if (!bins && !(loop->head == W_FILTER && filters_has_blocks(loop)))
             REMARK_AS(known->engine, loop->head == W_FILTER ? REMARK_KEEPS_ORDER : REMARK_NO_ATOMIC,
                       loop);
         return design_of(target, term_integer(1),

@@ -221,6 +221,8 @@ static term *type_of_scatter(term *t)
 static term *type_of_loop(term *t)
 {
     static const int items[] = {3, 6, 5, 6, 5, 4, 4, 5};
+    if (t->head == W_FILTER && t->count == FILTER_END + 1)
+        return type_of(term_list(t->items, FILTER_START));
     need(t->count == items[t->head - W_COLLECT], t, "its operands miscount");
     if (t->head == W_WHILE)
         return type_of_while(t);
@@ -249,7 +251,8 @@ static term *type_of_loop(term *t)
     case W_FILTER:
         need(is_integer(t->items[FILTER_TEST]) && is_integer(t->items[FILTER_COUNT]), t,
              "it needs a condition and a count");
-        return type_array(element_type(t, FILTER_VALUE), LIST(t->items[FILTER_COUNT]));
+        return type_array(type_element(value_type(t->items[FILTER_VALUE])),
+                          term_cons(t->items[FILTER_COUNT], type_shape(t->items[FILTER_VALUE])));
     case W_SCATTER: return type_of_scatter(t);
     default:
         need(is_integer(t->items[REDUCE_TEST]) &&

@@ -12,6 +12,7 @@
 #include "spec/mistakes.h"
 #include "spec/operator.h"
 #include "spec/resolve.h"
+#include "spec/rowwise.h"
 #include "spec/shapes.h"
 #include "spec/shown.h"
 #include "spec/stage_ranges.h"
@@ -223,8 +224,9 @@ static term *check_list(checker *c, term *t)
         engine_register(e, "function text", t, t);
     if (t->head == W_LAMBDA)
         return t->plain;
+    /* A count is lowered at once, so that it is the same term in every extent made from it. */
     if (shapes_is_count(t))
-        return meaning_lower(e, term_map(t, check, c)->plain);
+        return term_map(meaning_lower(e, term_map(t, check, c)->plain), check, c)->plain;
     if (t->head == W_COMPOUND)
         return check_compound(c, t);
     const operator_declaration *op = operator_of(e, t);
@@ -317,7 +319,7 @@ static term *name_counts(void *context, term *t)
     if (!shapes_is_count(t) || !waist_is_closed(t))
         return table_put(&c->done, t, term_map(t, name_counts, c));
     term *name = term_variable("count", VARIABLE_SIZE, term_word(W_I64));
-    name->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    name->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT + 1));
     terms_add(&c->names, name);
     terms_add(&c->counts, t);
     return table_put(&c->done, t, name);
@@ -474,6 +476,7 @@ const helper meaning_helpers[] = {
     {"stage", 1, 1, stage},
     {"stage-range", 1, 1, stage_ranges_helper},
     {"variable", 2, 2, variable},
+    {"row-source", 2, ANY_NUMBER, rowwise_source},
     {"apply", 1, ANY_NUMBER, apply},
     {"common-shape", 1, ANY_NUMBER, common_shape},
     {0},
