@@ -58,10 +58,43 @@ static term *in_block(const designer *d, term *t)
                                  FORM(W_ADD, d->terms.start, d->terms.offset)));
 }
 
+/* Prefetching. A block takes a short piece from each of many rows, which the processor does not
+   foresee. */
+
+static void add_prefetches(facts *known, term *t, const side *along, term_table *seen,
+                           term_vector *statements)
+{
+    if (!t->count || waist_is_loop(t) || !table_visit(seen, t))
+        return;
+    FOR_ITEMS (item, t)
+        add_prefetches(known, item, along, seen, statements);
+    if (t->head != W_GET || t->count < 4 || t->items[1]->kind != TERM_VARIABLE)
+        return;
+    term *array = t->items[1], *places = term_rest(t, 2), *zero = term_integer(0);
+    term *start = waist_substitute(places, LIST(along->offset), LIST(zero));
+    term *last = term_last(places);
+    if (last != FORM(W_ADD, along->start, along->offset) || waist_reads_array(places) ||
+        waist_mentions(term_with(places, places->count - 1, zero), along->offset))
+        return;
+    term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
+    terms_add(statements, CALL(known->engine, "prefetch-bytes", layout_address(known, array, start),
+                               FORM(W_MUL, size, along->length)));
+}
+
+/* A %do that asks for what `t` reads along one side of a block. */
+static term *prefetches(facts *known, term *t, const side *along)
+{
+    term_vector statements = {0};
+    if (instructions_in_order(known->engine)->count)
+        add_prefetches(known, t, along, &(term_table){0}, &statements);
+    return terms_form(W_DO, &statements);
+}
+
 /* Filling a box */
 
 /* Strips of one register, the last of which overlaps the one before. */
-static bool narrow_strips(facts *known, const term *set_name, term *over, term *stores, strips *s)
+static bool narrow_strips(facts *known, const term *set_name, term *over, term *stores,
+                          term *before_row, strips *s)
 {
     instruction_set *set = instructions_of(known->engine, set_name);
     term *const *along = term_last(over)->items;
@@ -77,10 +110,11 @@ static bool narrow_strips(facts *known, const term *set_name, term *over, term *
         return false;
     term *next = clone_bound("next", along[BINDER_INDEX]);
     term *place = FORM(W_MIN, next, FORM(W_SUB, along[BINDER_END], step));
-    s->loops =
-        routine_loops(term_list(over->items, over->count - 1),
-                      FORM(W_FOR, FORM(W_OVER, LIST(next, term_integer(0), along[BINDER_END])),
-                           step, FORM(W_DO, FORM(W_DEFINE, along[BINDER_INDEX], place), strip)));
+    s->loops = routine_loops(
+        term_list(over->items, over->count - 1),
+        FORM(W_DO, before_row,
+             FORM(W_FOR, FORM(W_OVER, LIST(next, term_integer(0), along[BINDER_END])), step,
+                  FORM(W_DO, FORM(W_DEFINE, along[BINDER_INDEX], place), strip))));
     return true;
 }
 
@@ -90,7 +124,13 @@ static term *fill(facts *known, const char *name, const char *comment, const sid
 {
     engine *e = known->engine;
     term *over = FORM(W_OVER, binder_of(down), binder_of(across));
-    facts *inside = e->facts = facts_enter(known, over);
+    facts *inside = facts_enter(known, over);
+    term *later =
+        FORM(W_MIN, FORM(W_ADD, down->offset, term_integer(backchain_number(e, "rows-ahead"))),
+             FORM(W_SUB, down->length, term_integer(1)));
+    term *ahead =
+        prefetches(inside, waist_substitute(value, LIST(down->offset), LIST(later)), across);
+    e->facts = inside;
     value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), pe_simplify(inside, value));
     term *stores = layout_stores(inside, target, places, value);
     term *call = routine_call(known, name, comment, NULL, routine_loops(over, stores));
@@ -100,7 +140,7 @@ static term *fill(facts *known, const char *name, const char *comment, const sid
         strips s = {0};
         remarks_take_in_hand(e, target, set);
         bool has_vectors = tiles_design(known, set, over, stores, &s) ||
-                           narrow_strips(known, set, over, stores, &s);
+                           narrow_strips(known, set, over, stores, ahead, &s);
         remarks_take_in_hand(e, NULL, NULL);
         if (!has_vectors)
             continue;
@@ -232,8 +272,14 @@ static term *one_run(designer *d, facts *known, term *totals)
                            joined == c->run ? one : term_with(joined, 2, one));
         next = waist_replace(next, LIST(one), LIST(run));
     }
-    block_run b = {
-        totals, d->rows.length, d->columns.length, d->rows.offset, d->columns.offset, run, next};
+    block_run b = {.totals = totals,
+                   .height = d->rows.length,
+                   .width = d->columns.length,
+                   .row = d->rows.offset,
+                   .column = d->columns.offset,
+                   .run = run,
+                   .total = next,
+                   .prefetches = prefetches(known, run->items[REDUCE_VALUE], &d->terms)};
     terms_add(&statements, register_tiles_call(known, d->name, &b));
     return terms_form(W_DO, &statements);
 }

@@ -1,5 +1,6 @@
 #include "apc/register_tiles.h"
 
+#include "apc/clone.h"
 #include "apc/lanes.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
@@ -75,6 +76,15 @@ static term *vector_tile(facts *known, instruction_set *set, const block_run *b,
     return tile ? rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-fusing")), tile) : NULL;
 }
 
+/* Each row of tiles asks for the operands of the next. */
+static term *prefetch_below(const block_run *b, int rows)
+{
+    term *next = clone_bound("next", b->row);
+    term *end = FORM(W_MIN, FORM(W_ADD, b->row, term_integer(2 * (int64_t)rows)), b->height);
+    return routine_loops(FORM(W_OVER, LIST(next, FORM(W_ADD, b->row, term_integer(rows)), end)),
+                         waist_substitute(b->prefetches, LIST(b->row), LIST(next)));
+}
+
 /* Tiles of so many rows and strips, over the columns from `first` up to `end`; or NULL. */
 static term *tile_loops(facts *known, instruction_set *set, const block_run *b, int rows,
                         int strips, term *first, term *end)
@@ -84,9 +94,12 @@ static term *tile_loops(facts *known, instruction_set *set, const block_run *b, 
     facts *inside = facts_enter(facts_enter(known, down), across);
     term *tile = set ? vector_tile(inside, set, b, rows, strips)
                      : networks_open(tile_stores(inside, b, rows, SCALAR_STRIP));
-    return tile ? FORM(W_FOR, down, term_integer(rows),
-                       FORM(W_FOR, across, term_integer(strips * strip_width(set)), tile))
-                : NULL;
+    if (!tile)
+        return NULL;
+    term *loop = FORM(W_FOR, across, term_integer(strips * strip_width(set)), tile);
+    if (set && strips > 1 && b->prefetches->count > 1)
+        loop = FORM(W_DO, prefetch_below(b, rows), loop);
+    return FORM(W_FOR, down, term_integer(rows), loop);
 }
 
 /* Wide tiles go as far as they fit, and tiles of one strip do the rest. */

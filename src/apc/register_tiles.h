@@ -16,6 +16,7 @@ typedef struct {
     term *row, *column;   /* indices in it */
     term *run;            /* a %reduce, for that row and column */
     term *total;          /* the next total there, in terms of `run` */
+    term *prefetches;     /* a %do that asks for what `run` reads in place, for that row */
 } block_run;
 
 int register_tiles_width(engine *e);

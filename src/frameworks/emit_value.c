@@ -10,6 +10,8 @@
 /* An operand wider than this gets a name, so that lines stay short. */
 enum { WIDEST_OPERAND = 64, WIDEST_VECTOR_OPERAND = 48 };
 
+enum { FEW_TOTALS = 8 };
+
 static bool is_operation(const term *t, const char *operation)
 {
     return t->head == W_C && text_equal(t->items[C_OPERATION]->text, operation);
@@ -234,8 +236,11 @@ void emit_fold(c_block *b, term *fold)
         term *value = emit_root(body, next);
         if (waist_mentions_any(next, term_list(totals->items, k)))
             value = declare(body, next, value);
+        /* With many totals, the registers cannot also hold all that is added to them. */
+        bool is_due = totals->count > FEW_TOTALS &&
+                      !waist_mentions(term_rest(fold->items[FOLD_NEXTS], k + 2), totals->items[k]);
         if (next != totals->items[k])
-            assign(&assignments, namer_find(f->names, totals->items[k]), value);
+            assign(is_due ? body : &assignments, namer_find(f->names, totals->items[k]), value);
     }
     terms_add_all(&body->statements, terms_list(&assignments.statements), 0);
     if (body != inner)
