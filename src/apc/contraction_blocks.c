@@ -77,8 +77,8 @@ static void add_prefetches(facts *known, term *t, const side *along, term_table 
         waist_mentions(term_with(places, places->count - 1, zero), along->offset))
         return;
     term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
-    terms_add(statements, CALL(known->engine, "prefetch-bytes", layout_address(known, array, start),
-                               FORM(W_MUL, size, along->length)));
+    terms_add(statements, CALL(known->engine, "prefetch-part", layout_address(known, array, start),
+                               zero, FORM(W_MUL, size, along->length), zero, term_integer(1)));
 }
 
 /* A %do that asks for what `t` reads along one side of a block. */
