@@ -350,6 +350,7 @@ shell_tests = \
 	tests/pack-tests.sh \
 	tests/photograph.sh \
 	tests/python.sh \
+	tests/query.sh \
 	tests/random.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \

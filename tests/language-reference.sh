@@ -1,5 +1,5 @@
 #!/bin/sh
-# The examples of docs/language.md give what it says, compiled and in the evaluator.
+# The examples of docs/language.md and docs/query.md give what they say, compiled and in the evaluator.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
@@ -10,7 +10,7 @@ extract() {
     awk '
         /^```./ { kind = substr($0, 4); start = NR; file = "block-" NR ".ins"; next }
         /^```/ { kind = ""; next }
-        kind == "console" && /^\$ / { print substr($0, 3) " \"$@\"" > ("transcript-" start ".sh"); next }
+        kind == "console" && /^\$ / { print substr($0, 3) (/^\$ dslgen/ ? " \"$@\"" : "") > ("transcript-" start ".sh"); next }
         kind == "console" { print > ("transcript-" start ".expected"); next }
         kind != "lisp" { next }
         NR == start + 1 && match($0, /^; [a-z-]+\.ins/) { file = substr($0, 3, RLENGTH - 2) }
@@ -22,26 +22,32 @@ extract() {
         { print > file }' "$1"
 }
 
-reference=$SRCDIR/docs/language.md
-extract "$reference"
 mkdir bin
 ln -s "$DSLGEN" bin/dslgen
 export DSLGEN_HOME="$SRCDIR"
 
-for engine in native --reference; do
-    for block in block-*.ins; do
-        "$DSLGEN" run "$block" "$engine"
-    done > results
-    grep -n '^[^`]*; => ' "$reference" | sed 's/^\([0-9]*\):.*/line\1=1/' | sort > expected
-    sort results | diff expected - || fail "those lines of the reference are wrong ($engine)"
-done
-
-for transcript in transcript-*.sh; do
-    for option in '' --reference; do
-        PATH=$tmp/bin:$PATH sh -e "$transcript" ${option:+"$option"} > printed
-        diff "${transcript%.sh}.expected" printed || fail "$transcript $option printed something else"
+# examine PAGE ENGINE...
+examine() (
+    page=$SRCDIR/docs/$1
+    mkdir "$1"
+    cd "$1"
+    shift
+    extract "$page"
+    for engine; do
+        for block in block-*.ins; do
+            "$DSLGEN" run "$block" "$engine"
+        done > results
+        grep -n '^[^`]*; => ' "$page" | sed 's/^\([0-9]*\):.*/line\1=1/' | sort > expected
+        sort results | diff expected - || fail "those lines of $page are wrong ($engine)"
+        for transcript in transcript-*.sh; do
+            PATH=$tmp/bin:$PATH sh -e "$transcript" "$engine" > printed
+            diff "${transcript%.sh}.expected" printed || fail "$transcript $engine printed something else"
+        done
     done
-done
+)
+
+examine language.md native --reference
+examine query.md --reference ${DSLGEN_FULL:+native}
 
 # A wrong value or shape is noticed.
 # shellcheck disable=SC2016 # The backquotes are Markdown.
