@@ -4,6 +4,7 @@ bin_PROGRAMS = dslgen
 noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
+	src/apc/abreast.c \
 	src/apc/addresses.c \
 	src/apc/between.c \
 	src/apc/carry.c \
@@ -55,6 +56,7 @@ libdslgen_a_SOURCES = \
 	src/apc/rings.c \
 	src/apc/routine.c \
 	src/apc/rows.c \
+	src/apc/runs.c \
 	src/apc/scalars.c \
 	src/apc/scatters.c \
 	src/apc/siblings.c \
@@ -175,6 +177,7 @@ libdslgen_a_SOURCES = \
 	src/grid/trees.c \
 	src/grid/waves.c \
 	src/infer/alike.c \
+	src/infer/apart.c \
 	src/infer/backchain.c \
 	src/infer/element.c \
 	src/infer/exact.c \

@@ -11,6 +11,7 @@
 #include "apc/prefixes.h"
 #include "apc/routine.h"
 #include "apc/rows.h"
+#include "apc/runs.h"
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
@@ -184,6 +185,8 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     const char *how = waist_mentions_any(b->value, waist_fields(target))
                           ? NULL
                           : tiles_design(known, set, loops, stores, s);
+    if (!how && !waist_mentions_any(b->value, waist_fields(target)))
+        how = runs_design(known, set, loops, stores, s);
     if (how)
         return how;
     term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);

@@ -2,6 +2,7 @@
 
 #include "apc/contraction.h"
 #include "apc/cost.h"
+#include "apc/counts.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
@@ -31,6 +32,8 @@ typedef struct {
     bool feeds_ordered_loop;
     bool is_by_filter; /* it feeds a filter, or reads in step what one keeps */
     bool is_shifted;   /* it is displaced, and not just by being read at places from an array */
+    bool feeds_remainder; /* the few terms that are left when a long total has been cut */
+    bool feeds_runs;      /* a total along its only axis, which has no partitions for borders */
     bool is_apart; /* a place has the tag `apart`: it holds partial results, for threads to share */
     bool is_shown; /* to a debugger */
     bool is_inlined;
@@ -126,13 +129,15 @@ static bool picks_blocks(facts *known, term *t, term *index, term *get, term_tab
 
 static bool is_repeated(facts *known, const term *loop, const reading *r)
 {
+    /* Counting is quick only on indices that are ready. */
+    bool has_runs = loop->head == W_SCATTER && !counts_are_pooled(loop);
+    term *nested = has_runs ? loop->items[LOOP_OVER] : term_last(loop);
     int used = 0;
     for (int axis = 0; axis < r->indices->count; axis++) {
         if (waist_mentions(r->get, r->indices->items[axis]))
             used++;
         else if (repeats_work(known, loop, axis) &&
-                 !picks_blocks(known, term_last(loop), r->indices->items[axis], r->get,
-                               &(term_table){0}))
+                 !picks_blocks(known, nested, r->indices->items[axis], r->get, &(term_table){0}))
             return true;
     }
     return used > r->get->count - 2;
@@ -175,11 +180,40 @@ static void survey(fuser *f, const term *block, int depth)
     }
 }
 
+static bool is_remainder(facts *known, const term *loop)
+{
+    if (loop->head != W_REDUCE || loop->items[LOOP_OVER]->count != 2)
+        return false;
+    term *const *binder = loop->items[LOOP_OVER]->items[1]->items;
+    int64_t most = range_most_trips(known, binder[BINDER_FIRST], binder[BINDER_END]);
+    return !term_is_integer(binder[BINDER_FIRST], 0) &&
+           backchain_holds(known->engine, QUESTION("remainder", term_integer(most)));
+}
+
+static bool is_along_run(const stage *reader, const reading *r)
+{
+    return r->indices->count == 2 && term_rest(r->get, 2) == term_rest(r->indices, 1) &&
+           reader->loop->head == W_COLLECT && type_rank(reader->loop) == 1;
+}
+
+/* Whether a loop reads at places that it works out from its own indices. */
+static bool has_borders(term *loop)
+{
+    read_vector reads = reads_of(loop);
+    for (int i = 0; i < reads.count; i++)
+        FOR_ITEMS_FROM (index, reads.items[i].get, 2)
+            if (index->count && !waist_reads_array(index) &&
+                waist_mentions_any(index, reads.items[i].indices))
+                return true;
+    return false;
+}
+
 /* A place is a stored loop, or a place and the indices read from there. Indices are written as
    positions, so that two readers of the same element name the same place. */
 static void want_elements(fuser *f, const stage *reader, const term *places)
 {
     read_vector reads = reads_of(reader->loop);
+    bool is_minor = is_remainder(f->known, reader->loop);
     for (int i = 0; i < reads.count; i++) {
         const reading *r = &reads.items[i];
         stage *producer = table_get(&f->stages, r->get->items[1]);
@@ -189,8 +223,12 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         for (int axis = 0; axis < r->indices->count; axis++)
             terms_add(&positions, LIST(term_integer(axis)));
         term *path = waist_substitute(term_rest(r->get, 2), r->indices, terms_list(&positions));
-        producer->feeds_ordered_loop |=
-            reader->is_inlined ? reader->feeds_ordered_loop : reader->loop->head != W_COLLECT;
+        producer->feeds_ordered_loop |= reader->is_inlined
+                                            ? reader->feeds_ordered_loop
+                                            : reader->loop->head != W_COLLECT && !is_minor;
+        producer->feeds_remainder |= reader->is_inlined ? reader->feeds_remainder : is_minor;
+        producer->feeds_runs |=
+            reader->is_inlined ? reader->feeds_runs : is_minor || is_along_run(reader, r);
         int depth = reader->is_inlined ? reader->deepest_reader : reader->depth;
         if (depth > producer->deepest_reader)
             producer->deepest_reader = depth;
@@ -205,7 +243,7 @@ static void want_elements(fuser *f, const stage *reader, const term *places)
         producer->is_reread |=
             is_repeated(f->known, reader->loop, r) || (reader->is_inlined && reader->is_reread);
         FOR_ITEMS (place, places)
-            if (producer->places.count < MANY)
+            if (producer->places.count < MANY && !is_minor)
                 terms_add_new(&producer->places, is_in_step(r) ? place : LIST(place, path));
     }
 }
@@ -262,6 +300,7 @@ static bool may_inline(facts *known, const stage *s, const term *target)
         return false;
     }
     int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
+    reads += s->feeds_runs && has_borders(s->loop);
     if (is_worth_inlining(e, s, reads, s->feeds_ordered_loop ? "ordered" : "parallel") ||
         (s->is_by_filter && !s->is_shifted && is_worth_inlining(e, s, reads, "filter")))
         return true;
@@ -281,6 +320,7 @@ static void decide_stage(fuser *f, term *statement)
         s->reader = "";
     if (!s->reader)
         return;
+    s->feeds_ordered_loop |= s->feeds_remainder && !s->places.count;
     s->is_inlined = may_inline(f->known, s, target);
     want(f, s->loop, *target->text && !s->is_inlined ? target->text : s->reader);
     want_elements(f, s, s->is_inlined ? terms_list(&s->places) : LIST(statement));
@@ -359,6 +399,8 @@ void fuse_choose_storage(facts *known, term *target, term *loop)
 /* The loop for one field alone, where it gives tuples that can be taken apart. */
 static term *field_of(term *loop, int which)
 {
+    if (loop->head == W_SCATTER)
+        return waist_scatters(loop)->items[which];
     if (loop->head != W_COLLECT || loop->items[COLLECT_VALUE]->head != W_TUPLE)
         return loop;
     return term_with(loop, COLLECT_VALUE, loop->items[COLLECT_VALUE]->items[which + 1]);

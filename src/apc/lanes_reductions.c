@@ -1,5 +1,6 @@
 /* Reductions whose bounds are the same in every lane. */
 #include "apc/vectoriser.h"
+#include "infer/apart.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -37,6 +38,11 @@ static term *new_total(vectoriser *inside, const char *name, word number, range 
 static int least_bits(const vectoriser *inside, term *value)
 {
     int bits = inside->file->floor;
+    if (value->head == W_AND || value->head == W_OR || value->head == W_NOT) {
+        int first = least_bits(inside, value->items[1]),
+            last = least_bits(inside, term_last(value));
+        return first > last ? first : last;
+    }
     if (value->head < W_EQ || value->head > W_LE || lanes_is_uniform(inside, value))
         return bits;
     if (type_number(value->items[1]) != W_I64)
@@ -64,11 +70,14 @@ static vector *fold(vectoriser *v, term *t)
     vectoriser inside = enter(v, over);
     term *zeros = fields_of(v->known, t->items[REDUCE_ZERO]);
     term_vector totals = {0};
-    FOR_ITEMS (zero, zeros)
+    const term *apart = apart_totals(t);
+    FOR_ITEMS (zero, zeros) {
+        term *own = apart ? apart->items[totals.count] : t;
         terms_add(&totals,
                   new_total(&inside, t->label ? t->label : "total", type_number(zero),
-                            is_tuple ? range_of_type(type_number(zero)) : range_of(v->known, t),
-                            least_bits(&inside, t->items[REDUCE_VALUE])));
+                            apart ? range_of(v->known, own) : range_of_type(type_number(zero)),
+                            least_bits(&inside, own->items[REDUCE_VALUE])));
+    }
     term *total = is_tuple ? terms_form(W_TUPLE, &totals) : term_last(inside.varying);
     term *test = t->items[REDUCE_TEST];
     term *step = waist_apply(t->items[REDUCE_COMBINE], total, t->items[REDUCE_VALUE]);
@@ -111,21 +120,6 @@ static bool has_only_floats(const term *tuple_type)
     return true;
 }
 
-/* Whether each field of a tuple is a total by itself. */
-static bool has_separate_totals(const term *loop)
-{
-    const term *function = loop->items[REDUCE_COMBINE], *steps = term_last(function);
-    if (steps->head != W_TUPLE)
-        return false;
-    for (int k = 1; k < steps->count; k++) {
-        term *x = FORM(W_FIELD, term_integer(k - 1), function->items[1]->items[1]);
-        term *y = FORM(W_FIELD, term_integer(k - 1), function->items[1]->items[2]);
-        if (term_rest(steps->items[k], 1) != LIST(x, y))
-            return false;
-    }
-    return true;
-}
-
 vector lanes_reduction(vectoriser *v, term *t)
 {
     term *loop = t->head == W_FIELD ? t->items[2] : t;
@@ -133,7 +127,7 @@ vector lanes_reduction(vectoriser *v, term *t)
         return (vector){0};
     if (!lanes_is_uniform(v, loop->items[LOOP_OVER]))
         return lanes_refuse(v, REMARK_BOUNDS_VARY, NULL);
-    if (!has_only_floats(type_of(loop)) && !has_separate_totals(loop))
+    if (!has_only_floats(type_of(loop)) && !apart_totals(loop))
         return lanes_refuse(v, REMARK_MIXED_TOTALS, NULL);
     vector *results = table_get(&v->vectors, loop);
     if (!results)

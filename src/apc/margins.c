@@ -161,10 +161,21 @@ static bool is_clamped_index(const finder *f, term *t)
     return !waist_mentions(t->items[2], f->index) && is_clamped_index(f, t->items[1]);
 }
 
+/* The bounds of a run for each index, where the runs are too long for their ends to matter. */
+static bool is_long_run(const finder *f, const term *t)
+{
+    if (t->head != W_OVER || t->count != 2)
+        return false;
+    linear first = linear_of(f->inside, t->items[1]->items[BINDER_FIRST]);
+    term *length = term_integer(exact_saturate(linear_weight(&first, f->index)));
+    return backchain_holds(f->known->engine, QUESTION("lanes-along-run", length));
+}
+
 static void search(finder *f, term *t, term *tag)
 {
     bool is_beyond = t->head == W_TAGGED && term_is_symbol(t->items[1], "folded");
-    if (!t->count || is_beyond || !waist_mentions(t, f->index) || !table_visit(&f->seen, t))
+    if (!t->count || is_beyond || !waist_mentions(t, f->index) || !table_visit(&f->seen, t) ||
+        is_long_run(f, t))
         return;
     bool is_condition =
         (t->head >= W_EQ && t->head <= W_LE) || t->head == W_MIN || t->head == W_MAX;

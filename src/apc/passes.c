@@ -1,5 +1,6 @@
 #include "apc/passes.h"
 
+#include "apc/abreast.h"
 #include "apc/carry.h"
 #include "apc/chains.h"
 #include "apc/common.h"
@@ -33,6 +34,7 @@ PE_KERNEL_PASS(drop_dead_code, dead_drop)
 PE_KERNEL_PASS(name_scalars, scalars_name)
 PE_KERNEL_PASS(factor, factor_windows)
 PE_KERNEL_PASS(join_sweeps, sweeps_join)
+PE_KERNEL_PASS(merge_sibling_loops, abreast_merge)
 PE_KERNEL_PASS(merge_siblings, siblings_merge)
 PE_KERNEL_PASS(feed_contractions, contraction_feed)
 PE_KERNEL_PASS(find_contractions, contraction_mark)
@@ -67,6 +69,7 @@ const pass apc_passes[] = {
     {"factor-windows", factor},
     {"join-sweeps", join_sweeps},
     {"arrange-stages", arrange_stages},
+    {"merge-sibling-loops", merge_sibling_loops},
     {"merge-siblings", merge_siblings},
     {"feed-contractions", feed_contractions},
     {"find-contractions", find_contractions},

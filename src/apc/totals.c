@@ -4,14 +4,16 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 
-/* Integers stay apart, since a field of a tuple has no range to narrow its lanes by. */
-static void find_totals(term *t, term_table *seen, term_vector *totals)
+/* In what follows `e` is NULL if every total is to be merged that can be. Otherwise the domain
+   logic judges, and integers stay apart, each in the lanes that suit it. */
+static void find_totals(const engine *e, term *t, term_table *seen, term_vector *totals)
 {
-    if (t->head == W_REDUCE && element_is_float(type_number(t)))
+    if (t->head == W_REDUCE &&
+        (element_is_float(type_number(t)) || (!e && type_number(t) == W_I64)))
         terms_add_new(totals, t);
     else if (t->count && !waist_is_loop(t) && table_visit(seen, t))
         FOR_ITEMS (item, t)
-            find_totals(item, seen, totals);
+            find_totals(e, item, seen, totals);
 }
 
 /* An item of `loop`, in the indices of `model`. */
@@ -29,6 +31,8 @@ static bool is_worth_merging(engine *e, const term *first, const term *other)
             return false;
     if (renamed(other, REDUCE_TEST, first) != first->items[REDUCE_TEST])
         return false;
+    if (!e)
+        return true;
     term *own = first->items[REDUCE_VALUE];
     term *value = renamed(other, REDUCE_VALUE, first);
     int64_t shared = waist_size(own) + waist_size(value) + 1 - waist_size(LIST(own, value));
@@ -70,7 +74,7 @@ static term *merge_in(engine *e, term *value)
 {
     term_vector totals = {0};
     term_table results = {0};
-    find_totals(value, &(term_table){0}, &totals);
+    find_totals(e, value, &(term_table){0}, &totals);
     for (int at = 0; at < totals.count; at++) {
         term_vector group = {0};
         for (int other = at; other < totals.count && !table_get(&results, totals.items[at]);
@@ -79,10 +83,17 @@ static term *merge_in(engine *e, term *value)
                                 is_worth_merging(e, totals.items[at], totals.items[other])))
                 terms_add(&group, totals.items[other]);
         term *loop = group.count > 1 ? merged(terms_list(&group)) : NULL;
+        if (loop && !e)
+            loop = term_with(loop, REDUCE_VALUE, merge_in(e, loop->items[REDUCE_VALUE]));
         for (int k = 0; loop && k < group.count; k++)
             table_put(&results, group.items[k], FORM(W_FIELD, term_integer(k), loop));
     }
     return totals.count > 1 ? replace_totals(&results, value) : value;
+}
+
+term *totals_join(term *value)
+{
+    return merge_in(NULL, value);
 }
 
 static term *merge_statement(void *known, term *statement)

@@ -7,4 +7,7 @@
 
 term *totals_merge(facts *known, term *block);
 
+/* `value`, with all its reductions over the same indices and under the same test as one loop. */
+term *totals_join(term *value);
+
 #endif

@@ -1,5 +1,6 @@
 #include "infer/range.h"
 
+#include "infer/apart.h"
 #include "infer/facts.h"
 #include "infer/scalar.h"
 #include "infer/types.h"
@@ -343,6 +344,13 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     return added.may_wrap ? added : corners(exact_add, zero, added);
 }
 
+static range of_field(facts *known, term *t)
+{
+    const term *totals = t->items[2]->head == W_REDUCE ? apart_totals(t->items[2]) : NULL;
+    return totals ? range_of(known, totals->items[t->items[1]->integer])
+                  : range_of_type(type_element(type_of(t))->word);
+}
+
 static range of_structure(facts *known, term *t)
 {
     if (t->kind == TERM_VARIABLE)
@@ -364,6 +372,7 @@ static range of_structure(facts *known, term *t)
     case W_RECUR: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, RECUR_VALUE);
     case W_FILTER: return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[FILTER_VALUE]);
     case W_REDUCE: return of_totals(known, t, t->items[REDUCE_COMBINE], t->items[REDUCE_ZERO]);
+    case W_FIELD: return of_field(known, t);
     case W_SCAN: return of_totals(known, t, t->items[SCAN_COMBINE], NULL);
     default: break;
     }
