@@ -13,11 +13,17 @@
 /* Where the target has a row for each index, each element of a row counts as a bin. */
 typedef struct {
     term *target, *function, *identity, *bins;
-    int leading;    /* axes of the target, before that of the bins */
-    term *elements; /* a %collect of (%tuple BIN VALUE) */
-    term *row;      /* the leading indices */
-    term *copy;     /* the block's own bins, or NULL */
+    int leading; /* axes of the target, before that of the bins */
+    term *row;   /* the leading indices */
+    term *copy;  /* the block's own bins, or NULL */
 } scatter;
+
+/* The scatters of one loop. */
+typedef struct {
+    term *targets;
+    term *elements; /* a %collect of a %tuple, with a bin and a value for each */
+    VECTOR(scatter) each;
+} scatters;
 
 static term *atomic(const scatter *s, facts *known, term *array, const term *indices, term *value)
 {
@@ -40,11 +46,8 @@ static term *in_row(const scatter *s, term *bin)
     return terms_list(&indices);
 }
 
-static term *count_element(const cover_job *job, facts *inside, term *pair)
+static term *add_element(const scatter *s, facts *inside, term *bin, term *value)
 {
-    const scatter *s = job->context;
-    term *bin = pe_simplify(inside, regrouping_field(pair, 0));
-    term *value = pe_simplify(inside, regrouping_field(pair, 1));
     term_vector statements = {0};
     term *test = FORM(W_AND, FORM(W_LE, term_integer(0), bin), FORM(W_LT, bin, s->bins));
     if (!term_is_integer(pe_simplify(inside, test), 1)) {
@@ -59,58 +62,86 @@ static term *count_element(const cover_job *job, facts *inside, term *pair)
     return terms_form(W_DO, &statements);
 }
 
-/* Narrow counts, if one block's elements cannot overflow them. */
-static word type_of_copy(const scatter *s, facts *known, int64_t elements)
+static term *add_elements(const cover_job *job, facts *inside, term *pairs)
 {
+    const scatters *all = job->context;
+    term_vector statements = {0};
+    for (int k = 0; k < all->each.count; k++)
+        terms_add(&statements,
+                  add_element(&all->each.items[k], inside,
+                              pe_simplify(inside, regrouping_field(pairs, 2 * k)),
+                              pe_simplify(inside, regrouping_field(pairs, 2 * k + 1))));
+    return terms_form(W_DO, &statements);
+}
+
+/* Narrow counts, if one block's elements cannot overflow them. */
+static word type_of_copy(const scatters *all, int which, facts *known, int64_t elements)
+{
+    const scatter *s = &all->each.items[which];
     word type = type_element(s->target->type)->word;
     if (type != W_I64 || waist_combiner(s->function) != W_ADD)
         return type;
-    facts *inside = facts_enter(known, s->elements->items[LOOP_OVER]);
-    term *value = s->elements->items[COLLECT_VALUE]->items[2];
+    facts *inside = facts_enter(known, all->elements->items[LOOP_OVER]);
+    term *value = waist_fields(all->elements->items[COLLECT_VALUE])->items[2 * which + 1];
     return range_fits(range_of(inside, FORM(W_MUL, term_integer(elements), value)), W_I32) ? W_I32
                                                                                            : type;
 }
 
+/* `body`, with the block's own bins cleared before it and added to the targets after it. */
+static term *with_copies(const scatters *all, kernel *k, int64_t room, term *body)
+{
+    facts *known = k->head.known;
+    term_vector before = {0}, after = {0};
+    for (int at = 0; at < all->each.count; at++) {
+        const scatter *s = &all->each.items[at];
+        term *bin = kernel_small("bin", 0, room - 1);
+        term *own = FORM(W_GET, s->copy, bin);
+        term *clear = layout_stores(known, s->copy, LIST(bin), s->identity);
+        term *merge = FORM(W_WHEN, layout_loads(known, FORM(W_NE, own, s->identity)),
+                           atomic(s, known, s->target, in_row(s, bin), own));
+        terms_add(&before, kernel_by_turns(k, bin, s->bins, clear));
+        terms_add(&after, kernel_by_turns(k, bin, s->bins, merge));
+    }
+    return FORM(W_DO, terms_form(W_DO, &before), kernel_barrier(k), body, kernel_barrier(k),
+                terms_form(W_DO, &after));
+}
+
 /* `room` is the length of a private copy, or 0 for none. */
-static term *launch_with(scatter s, facts *known, int64_t room)
+static term *launch_with(scatters *all, facts *known, int64_t room)
 {
     engine *e = known->engine;
-    term *over = s.elements->items[LOOP_OVER];
-    box b = box_of(e, over, s.leading);
+    term *over = all->elements->items[LOOP_OVER];
+    const scatter *first = &all->each.items[0];
+    box b = box_of(e, over, first->leading);
     int64_t size[SIDES] = {b.axes[ROWS] < 0 ? 1 : backchain_number(e, "rows-of-scatter")};
     size[COLUMNS] = backchain_number(e, "elements-of-scatter") / size[ROWS];
     kernel k = kernel_start(known);
     tiling t = cover_start(&k, b, over, size);
-    s.row = term_list(t.planes->items, s.leading);
-    if (room) {
-        word type =
-            type_of_copy(&s, known, size[ROWS] * size[COLUMNS] * box_channel_count(b, over));
-        s.copy = kernel_share(&k, kernel_tile("bins", type, room, NULL));
+    int64_t elements = size[ROWS] * size[COLUMNS] * box_channel_count(b, over);
+    for (int at = 0; at < all->each.count; at++) {
+        scatter *s = &all->each.items[at];
+        s->row = term_list(t.planes->items, s->leading);
+        s->copy = room
+                      ? kernel_share(&k, kernel_tile("bins", type_of_copy(all, at, known, elements),
+                                                     room, NULL))
+                      : NULL;
     }
-    cover_job job = {.name = s.target->text,
+    cover_job job = {.name = first->target->text,
                      .over = over,
-                     .value = s.elements->items[COLLECT_VALUE],
+                     .value = all->elements->items[COLLECT_VALUE],
                      .region = {.size = {size[ROWS], size[COLUMNS]}},
-                     .run = cover_run(e, s.elements, s.target, term_list(NULL, 0)),
-                     .finish = count_element,
-                     .context = &s};
+                     .run = cover_run(e, all->elements, all->targets, term_list(NULL, 0)),
+                     .finish = add_elements,
+                     .context = all};
     while (size[COLUMNS] % job.run)
         job.run--;
     term *body = cover_region(&t, k.head.known, &job);
     if (!room)
-        return kernel_launch(&k, s.target, "atomics", "each element is added straight to its bin.",
-                             body);
-
-    known = k.head.known;
-    term *bin = kernel_small("bin", 0, room - 1);
-    term *own = FORM(W_GET, s.copy, bin);
-    term *clear = layout_stores(known, s.copy, LIST(bin), s.identity);
-    term *merge = FORM(W_WHEN, layout_loads(known, FORM(W_NE, own, s.identity)),
-                       atomic(&s, known, s.target, in_row(&s, bin), own));
-    return kernel_launch(&k, s.target, "bins",
+        return kernel_launch(&k, all->targets, "atomics",
+                             "each element is added straight to its bin.", body);
+    return kernel_launch(&k, all->targets, "bins",
                          "each block counts a tile in bins of its own, and then adds those.",
-                         FORM(W_DO, kernel_by_turns(&k, bin, s.bins, clear), kernel_barrier(&k),
-                              body, kernel_barrier(&k), kernel_by_turns(&k, bin, s.bins, merge)));
+                         with_copies(all, &k, room, body));
 }
 
 /* An index outside the target gives a bin outside it too. */
@@ -127,9 +158,11 @@ static term *bin_of(const term *loop)
 }
 
 /* The loop's pairs as a %collect, with each binder of one trip settled; or NULL. */
-static term *as_box(facts *known, const term *loop)
+static term *as_box(facts *known, term *loop)
 {
-    term *pair = FORM(W_TUPLE, bin_of(loop), loop->items[SCATTER_VALUE]);
+    term_vector pairs = {0};
+    FOR_ITEMS (part, waist_scatters(loop))
+        terms_add_all(&pairs, LIST(bin_of(part), part->items[SCATTER_VALUE]), 0);
     term_vector settled = {0}, zeros = {0}, binders = {0};
     FOR_OPERANDS (binder, loop->items[LOOP_OVER]) {
         term *bounds =
@@ -143,33 +176,47 @@ static term *as_box(facts *known, const term *loop)
             terms_add(&zeros, term_integer(0));
         }
     }
-    return FORM(W_COLLECT, terms_form(W_OVER, &binders), pair);
+    return FORM(W_COLLECT, terms_form(W_OVER, &binders), terms_form(W_TUPLE, &pairs));
+}
+
+/* False unless every scatter of the loop has an atomic form, and the same leading axes. */
+static bool find_scatters(facts *known, scatters *all, term *loop)
+{
+    engine *e = known->engine;
+    FOR_ITEMS (part, waist_scatters(loop)) {
+        term *target = waist_fields(all->targets)->items[all->each.count];
+        term *function = part->items[SCATTER_COMBINE];
+        int leading = waist_scatter_axis(part);
+        scatter s = {target, function, regrouping_of(e, function).identity,
+                     layout_dense_stride(known, target, leading - 1), .leading = leading};
+        PUSH(all->each, s);
+        if (!s.identity || leading != all->each.items[0].leading ||
+            leading + 1 >= loop->items[LOOP_OVER]->count ||
+            !match_is_true(CALL(e, "has-atomic?", function, type_element(target->type))))
+            return false;
+    }
+    return true;
 }
 
 term *bins_launch(facts *known, term *target, term *loop)
 {
-    engine *e = known->engine;
-    term *function = loop->items[SCATTER_COMBINE];
-    scatter s = {target,
-                 function,
-                 regrouping_of(e, function).identity,
-                 layout_dense_stride(known, target, waist_scatter_axis(loop) - 1),
-                 waist_scatter_axis(loop),
-                 .elements = as_box(known, loop)};
-    if (!s.identity || !s.elements || s.leading + 1 >= loop->items[LOOP_OVER]->count ||
-        !match_is_true(CALL(e, "has-atomic?", function, type_element(target->type))))
+    scatters all = {.targets = target, .elements = as_box(known, loop)};
+    if (!all.elements || !find_scatters(known, &all, loop))
         return NULL;
+    term *bins = all.each.items[0].bins;
+    for (int at = 1; at < all.each.count; at++)
+        bins = pe_simplify(known, FORM(W_MAX, bins, all.each.items[at].bins));
     term *guard =
-        pe_simplify(known, FORM(W_AND, partition_has_trips(known, s.elements->items[LOOP_OVER]),
-                                FORM(W_LT, term_integer(0), s.bins)));
+        pe_simplify(known, FORM(W_AND, partition_has_trips(known, all.elements->items[LOOP_OVER]),
+                                FORM(W_LT, term_integer(0), bins)));
     if (term_is_integer(guard, 0))
         return LIST(term_word(W_DO));
     known = facts_assume(known, guard);
-    int64_t room = backchain_number(e, "most-private-bins");
-    term *fits = pe_simplify(known, FORM(W_LE, s.bins, term_integer(room)));
-    room = range_of(known, s.bins).high < room ? range_of(known, s.bins).high : room;
+    int64_t room = backchain_number(known->engine, "most-private-bins") / all.each.count;
+    term *fits = pe_simplify(known, FORM(W_LE, bins, term_integer(room)));
+    room = range_of(known, bins).high < room ? range_of(known, bins).high : room;
     if (fits->kind == TERM_INTEGER)
-        return routine_when(guard, launch_with(s, known, fits->integer ? room : 0));
-    return routine_when(guard, FORM(W_WHEN, fits, launch_with(s, facts_assume(known, fits), room),
-                                    launch_with(s, known, 0)));
+        return routine_when(guard, launch_with(&all, known, fits->integer ? room : 0));
+    term *with_room = launch_with(&all, facts_assume(known, fits), room);
+    return routine_when(guard, FORM(W_WHEN, fits, with_room, launch_with(&all, known, 0)));
 }

@@ -51,11 +51,15 @@ static term *lines_launch(const lines *l, term *target, term *body)
 }
 
 /* Whether a binder goes along an axis of a %scatter's target, so that its trips never meet. */
-static bool has_own_places(const term *loop, const term *binder)
+static bool has_own_places(term *loop, const term *binder)
 {
-    term *place = term_with(waist_scatter_place(loop), waist_scatter_axis(loop), term_integer(0));
-    return term_find(place, binder->items[BINDER_INDEX]) >= 0 &&
-           term_is_integer(binder->items[BINDER_FIRST], 0) &&
+    FOR_ITEMS (part, waist_scatters(loop)) {
+        term *place =
+            term_with(waist_scatter_place(part), waist_scatter_axis(part), term_integer(0));
+        if (term_find(place, binder->items[BINDER_INDEX]) < 0)
+            return false;
+    }
+    return term_is_integer(binder->items[BINDER_FIRST], 0) &&
            kernel_is_known_on_host(binder->items[BINDER_END]) &&
            waist_is_closed(binder->items[BINDER_END]);
 }
