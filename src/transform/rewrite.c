@@ -54,6 +54,8 @@ typedef struct {
     cargo_hold hold;
     fuel tank;
     int nested_rewrites;
+    int functions;      /* around the term in hand */
+    term_table untyped; /* the parameters of functions, and the terms that hold one */
 } rewriter;
 
 static term *recall(const rewriter *w, const term *subject)
@@ -88,6 +90,39 @@ static term *receive_cargo(rewriter *w, term *ancestor)
     return term_inherit(terms_list(&items), ancestor);
 }
 
+typedef struct {
+    rewriter *w;
+    term *subject, *result;
+} attempt;
+
+static void apply_rules(void *context)
+{
+    attempt *a = context;
+    a->result = rules_apply(a->w->engine, a->w->rules, a->subject, &a->w->hold);
+}
+
+/* The parameters of a function, such as the states of an iterate, have no types until it is
+   applied. A rule that asks for one does not fire. */
+static term *rewritten_once(rewriter *w, term *subject)
+{
+    attempt a = {w, subject, NULL};
+    bool is_untyped = false;
+    for (int i = 0; w->functions && i < subject->count; i++)
+        is_untyped |= table_get(&w->untyped, subject->items[i]->plain) != NULL;
+    if (!is_untyped) {
+        apply_rules(&a);
+        return a.result;
+    }
+    table_visit(&w->untyped, subject->plain);
+    const term *outer_subject = w->engine->subject;
+    const rule *outer_rule = w->engine->at_work;
+    if (diag_catch(apply_rules, &a)) {
+        w->engine->subject = outer_subject;
+        w->engine->at_work = outer_rule;
+    }
+    return a.result;
+}
+
 static term *bottom_up(void *context, term *subject)
 {
     rewriter *w = context;
@@ -96,13 +131,19 @@ static term *bottom_up(void *context, term *subject)
     term *result = recall(w, subject);
     if (result)
         return result;
+    if (subject->head == W_LAMBDA) {
+        w->functions++;
+        FOR_OPERANDS (parameter, subject->items[1])
+            table_visit(&w->untyped, parameter->plain);
+    }
     term *rebuilt = terms_have(&w->destinations, subject->items[0])
                         ? receive_cargo(w, subject)
                         : term_map(subject, bottom_up, w);
+    w->functions -= subject->head == W_LAMBDA;
     result = recall(w, rebuilt);
     if (result)
         return table_put(&w->memory->results, subject, result);
-    result = rules_apply(w->engine, w->rules, rebuilt, &w->hold);
+    result = rewritten_once(w, rebuilt);
     if (!result) {
         result = rebuilt;
     } else if (result != rebuilt) {
