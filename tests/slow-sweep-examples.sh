@@ -3,4 +3,6 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-"$SRCDIR/tests/sweep/run" -b avx2-threads:plain -t "$other_targets" -n 18 "$SRCDIR"/specs/*/*.ins
+cd "$SRCDIR"
+# shellcheck disable=SC2046 # One word for each spec.
+tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 18 $(swept_specs)

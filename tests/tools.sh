@@ -41,6 +41,12 @@ platform_file() {
     echo "$1"
 }
 
+# The shipped specs that are swept. Those that train a model would take the evaluator too long, so
+# tests/models.sh has them.
+swept_specs() {
+    printf '%s\n' specs/*/*.ins | grep -v '^specs/ml/'
+}
+
 # sample_of N WORD...: every Nth, or in a full run all of them.
 sample_of() {
     one_in=$1
