@@ -5,6 +5,7 @@ noinst_LIBRARIES = libdslgen.a
 
 libdslgen_a_SOURCES = \
 	src/apc/abreast.c \
+	src/apc/across.c \
 	src/apc/addresses.c \
 	src/apc/between.c \
 	src/apc/carry.c \
@@ -320,6 +321,7 @@ check-local:
 endif
 
 shell_tests = \
+	tests/across.sh \
 	tests/bench-and-tune.sh \
 	tests/build-systems.sh \
 	tests/check.sh \
@@ -346,6 +348,7 @@ shell_tests = \
 	tests/limits.sh \
 	tests/linalg.sh \
 	tests/machinery.sh \
+	tests/models.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
 	tests/pack-loading.sh \
@@ -375,6 +378,7 @@ slow_tests = \
 	tests/slow-conformance.sh \
 	tests/slow-gpu-vast.sh \
 	tests/slow-cuda.sh \
+	tests/slow-models.sh \
 	tests/slow-nvcc.sh \
 	tests/slow-opencl.sh \
 	tests/slow-regrouping.sh \

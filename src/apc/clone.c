@@ -1,5 +1,6 @@
 #include "apc/clone.h"
 
+#include "apc/across.h"
 #include "apc/descent.h"
 #include "apc/describe.h"
 #include "apc/fuse.h"
@@ -182,11 +183,12 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     term *target = c->nest->items[NEST_TARGET];
     term *loops;
     term *stores = stores_of(c, known, b, 1, &loops);
-    const char *how = waist_mentions_any(b->value, waist_fields(target))
-                          ? NULL
-                          : tiles_design(known, set, loops, stores, s);
-    if (!how && !waist_mentions_any(b->value, waist_fields(target)))
+    bool reads_itself = waist_mentions_any(b->value, waist_fields(target));
+    const char *how = reads_itself ? NULL : tiles_design(known, set, loops, stores, s);
+    if (!how && !reads_itself)
         how = runs_design(known, set, loops, stores, s);
+    if (!how && !reads_itself)
+        how = across_design(known, set, b->loops, target, b->places, b->value, s);
     if (how)
         return how;
     term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);

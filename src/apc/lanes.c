@@ -269,7 +269,8 @@ static vector operation(vectoriser *v, term *t)
 
 static vector index_ramp(vectoriser *v);
 
-/* The low bits of `t`, as many as `lane` has. Sums and the like need no others of their operands. */
+/* The low bits of `t`, as many as `lane` has. Sums and the like need no others of their operands.
+ */
 static vector wrapped_in(vectoriser *v, term *t, word lane)
 {
     if (lanes_is_uniform(v, t))

@@ -75,7 +75,8 @@ static vector *fold(vectoriser *v, term *t)
         term *own = apart ? apart->items[totals.count] : t;
         terms_add(&totals,
                   new_total(&inside, t->label ? t->label : "total", type_number(zero),
-                            apart ? range_of(v->known, own) : range_of_type(type_number(zero)),
+                            range_of(v->known,
+                                     apart ? own : FORM(W_FIELD, term_integer(totals.count), t)),
                             least_bits(&inside, own->items[REDUCE_VALUE])));
     }
     term *total = is_tuple ? terms_form(W_TUPLE, &totals) : term_last(inside.varying);
@@ -112,14 +113,6 @@ static vector *fold(vectoriser *v, term *t)
     return results;
 }
 
-static bool has_only_floats(const term *tuple_type)
-{
-    FOR_OPERANDS (field, tuple_type)
-        if (!element_is_float(field->word))
-            return false;
-    return true;
-}
-
 vector lanes_reduction(vectoriser *v, term *t)
 {
     term *loop = t->head == W_FIELD ? t->items[2] : t;
@@ -127,8 +120,6 @@ vector lanes_reduction(vectoriser *v, term *t)
         return (vector){0};
     if (!lanes_is_uniform(v, loop->items[LOOP_OVER]))
         return lanes_refuse(v, REMARK_BOUNDS_VARY, NULL);
-    if (!has_only_floats(type_of(loop)) && !apart_totals(loop))
-        return lanes_refuse(v, REMARK_MIXED_TOTALS, NULL);
     vector *results = table_get(&v->vectors, loop);
     if (!results)
         results = fold(v, loop);

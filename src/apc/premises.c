@@ -162,11 +162,34 @@ static void assume_limits(premises *p, term *stores)
     assume(p, best);
 }
 
+static void find_position_limits(facts *known, term *t, term_table *seen, term_vector *conditions)
+{
+    if (!t->count || !table_visit(seen, t))
+        return;
+    FOR_ITEMS (item, t)
+        find_position_limits(known, item, seen, conditions);
+    if (t->head != W_REDUCE || term_find(type_of(t), term_word(W_I64)) < 0)
+        return;
+    const term *limits = backchain_which(known->engine, QUESTION("size-limits", term_integer(1)));
+    FOR_OPERANDS (binder, t->items[LOOP_OVER])
+        FOR_ITEMS_FROM (bound, binder, BINDER_FIRST)
+            if (limits && waist_is_closed(bound) && !mentions_array(bound))
+                terms_add_new(conditions, within(bound, limits->items[0]->integer));
+}
+
+term *premises_of_positions(facts *known, term *t)
+{
+    term_vector conditions = {0};
+    find_position_limits(known, t, &(term_table){0}, &conditions);
+    return waist_all(terms_list(&conditions));
+}
+
 term *premises_of(facts *known, const term *over, term *stores)
 {
     premises p = {known, over, LIST(term_last(over)->items[BINDER_INDEX]), {0}};
     assume_trips(&p, stores, &(term_table){0});
     assume_limits(&p, stores);
+    assume(&p, premises_of_positions(p.known, stores));
     FOR_ITEMS (load, address_scattered_loads(inside(&p, known), p.varying, stores, true)) {
         address place = address_of(p.known, p.varying, load);
         assume(&p, address_gather_condition(p.known, &place));

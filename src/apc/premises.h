@@ -10,4 +10,7 @@
    huge arrays, and is 1 if nothing would be gained. */
 term *premises_of(facts *known, const term *over, term *stores);
 
+/* The part of that which lets a reduction in `t` carry a position, as argmin does, in such lanes. */
+term *premises_of_positions(facts *known, term *t);
+
 #endif

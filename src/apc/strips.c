@@ -273,6 +273,51 @@ static term *in_bands(facts *known, const term *outer, const design *d, const st
     return rows_loops(with_last(outer, 1, bands), outer->count - 2, s->rows.band, band);
 }
 
+/* Whether a reduction in `t` goes down the rows themselves, and not down a window of them. */
+static bool totals_columns(facts *known, term *t, const term *column, const term *taps,
+                           term_table *seen)
+{
+    if (!t->count || !waist_mentions(t, column) || !table_visit(seen, t))
+        return false;
+    if (t->head == W_REDUCE)
+        taps = waist_binders(t->items[LOOP_OVER], BINDER_INDEX);
+    FOR_ITEMS (item, t)
+        if (totals_columns(known, item, column, taps, seen))
+            return true;
+    if (t->head != W_LOAD || !taps)
+        return false;
+    if (t->items[1]->head == W_ROW)
+        return term_find(taps, t->items[1]->items[2]) >= 0;
+    linear offset = linear_of(known, t->items[2]);
+    return offset.count == 2 && linear_weight(&offset, taps->items[0]).small > 1;
+}
+
+/* Such an array may be tall and too narrow for `usual`, so this has strips of one register. */
+static design in_one_register(facts *known, instruction_set *set, const term *over, term *stores,
+                              const design *usual)
+{
+    enum { LANE_BITS = 32 };
+    design d = {.along = term_last(over), .inside = facts_enter(known, over)};
+    term *index = d.along->items[BINDER_INDEX];
+    d.width = d.step = set->bits / LANE_BITS;
+    if (usual->strip && usual->width > d.width &&
+        !term_is_integer(is_wide_enough(known, usual), 1) &&
+        totals_columns(d.inside, stores, index, NULL, &(term_table){0}))
+        d.strip = lanes_vectorise_at(d.inside, set, index, stores, LANE_BITS);
+    return d;
+}
+
+static term *all_loops(facts *known, const term *over, int row_axis, design *d, const term *stores,
+                       const strips *s)
+{
+    term *skew = s->aligns ? define_skew(known->engine, d, stores) : NULL;
+    term *outer = with_last(over, 1, NULL);
+    term *loops = s->rows.band > 1 ? in_bands(known, outer, d, s)
+                                   : rows_loops(outer, row_axis, s->rows.together,
+                                                across(known, d, d->strip, d->rest));
+    return skew ? FORM(W_DO, skew, loops) : loops;
+}
+
 bool strips_design(facts *known, const term *set_name, term *over, term *stores, strips *result)
 {
     engine *e = known->engine;
@@ -287,23 +332,24 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
     known = facts_assume(known, premise);
     if (premise->count)
         stores = pe_simplify(facts_enter(known, over), stores);
-    design d = cheapest(known, instructions_of(e, set_name), over, stores);
-    term *test = is_wide_enough(known, &d);
+    instruction_set *set = instructions_of(e, set_name);
+    design d = cheapest(known, set, over, stores);
+    design narrow = in_one_register(known, set, over, stores, &d);
+    term *is_wide = is_wide_enough(known, &d);
+    term *test = narrow.strip ? is_wide_enough(known, &narrow) : is_wide;
     if (term_is_integer(test, 0)) {
         REMARK_AS(e, d.strip ? REMARK_ROW_TOO_SHORT : REMARK_STORES_APART, remarks_in_hand(e),
                   term_integer(d.width));
         return false;
     }
-    result->width = d.width;
+    result->width = narrow.strip ? narrow.width : d.width;
     result->is_wide_enough = !premise->count ? test
                              : test->count   ? FORM(W_AND, test, premise)
                                              : premise;
-    term *skew = result->aligns ? define_skew(e, &d, stores) : NULL;
-    term *outer = with_last(over, 1, NULL);
-    result->loops = result->rows.band > 1 ? in_bands(known, outer, &d, result)
-                                          : rows_loops(outer, row_axis, result->rows.together,
-                                                       across(known, &d, d.strip, d.rest));
-    if (skew)
-        result->loops = FORM(W_DO, skew, result->loops);
+    term *usual = all_loops(known, over, row_axis, &d, stores, result);
+    term *others = narrow.strip ? all_loops(known, over, row_axis, &narrow, stores, result) : NULL;
+    result->loops = !others          ? usual
+                    : is_wide->count ? FORM(W_WHEN, is_wide, usual, others)
+                                     : others;
     return true;
 }

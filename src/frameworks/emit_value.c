@@ -12,6 +12,9 @@ enum { WIDEST_OPERAND = 64, WIDEST_VECTOR_OPERAND = 48 };
 
 enum { FEW_TOTALS = 8 };
 
+/* An array of this many elements on a vector routine's stack is a tile, and starts a cache line. */
+enum { SHORTEST_ALIGNED = 256 };
+
 static bool is_operation(const term *t, const char *operation)
 {
     return t->head == W_C && text_equal(t->items[C_OPERATION]->text, operation);
@@ -204,7 +207,12 @@ static term *spill(c_block *b, const term *t)
     term *array = t->items[SPILL_ARRAY]->items[1];
     term *name =
         table_put(&b->function->names->given, array, namer_fresh(b->function->names, array->text));
-    declare_array(b, t->items[1], name, t->items[SPILL_LENGTH]);
+    term *declaration = emit_declaration(b->function, t->items[1], false,
+                                         FORM(W_C_INDEX, name, t->items[SPILL_LENGTH]), NULL);
+    if (b->function->set && t->items[SPILL_LENGTH]->integer >= SHORTEST_ALIGNED)
+        declaration = term_with(declaration, 1,
+                                CALL(b->function->engine, "aligned-type", declaration->items[1]));
+    emit_add(b, declaration);
     terms_add(&b->bound, array);
     emit_statement(b, t->items[SPILL_STORES]);
     return name;

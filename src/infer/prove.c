@@ -79,6 +79,9 @@ static void describe_atom(problem *p, term *atom)
     if ((atom->head == W_MIN || atom->head == W_MAX) &&
         !(reads_data(atom->items[1]) && reads_data(atom->items[2])))
         describe_extreme(p, atom);
+    if (atom->head == W_SHR && atom->items[2]->kind == TERM_INTEGER &&
+        atom->items[2]->integer >= 0 && atom->items[2]->integer < 63)
+        describe_quotient(p, atom, (int64_t)1 << atom->items[2]->integer);
     if (atom->head != W_DIV && atom->head != W_MOD)
         return;
     term *divisor = atom->items[2];
@@ -93,7 +96,8 @@ static bool bears_on(const linear *fact, const term *atom)
 {
     for (int k = 0; k < fact->count; k++)
         if (fact->atoms[k] == atom ||
-            (fact->atoms[k]->head == W_DIV && waist_mentions(fact->atoms[k], atom)))
+            ((fact->atoms[k]->head == W_DIV || fact->atoms[k]->head == W_SHR) &&
+             waist_mentions(fact->atoms[k], atom)))
             return true;
     return false;
 }
