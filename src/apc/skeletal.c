@@ -19,7 +19,7 @@ static void pin(engine *e, term *array)
 void skeletal_pin_arrays(engine *e, term *target, const term *loop)
 {
     pin(e, target);
-    if (!target->notes->is_output)
+    if (!target->notes->is_output && loop->items[SKELETAL_VALUE]->head == W_LIST)
         target->notes->bounds =
             range_as_bounds(range_of(e->facts, loop->items[SKELETAL_VALUE]), W_I64);
     FOR_ITEMS_FROM (operand, loop->items[SKELETAL_PLAN], PLAN_OPERANDS)
