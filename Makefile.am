@@ -486,6 +486,8 @@ test_tools = tests/fuzz/specs tests/instructions/examine tests/sweep/record test
 EXTRA_PROGRAMS = $(test_tools) $(fuzzers)
 check_DATA = $(test_tools)
 CLEANFILES += $(EXTRA_PROGRAMS)
+tests_fuzz_specs_SOURCES = tests/fuzz/arrays.c tests/fuzz/fast.c tests/fuzz/patterns.c \
+	tests/fuzz/specs.c tests/fuzz/writer.c
 tests_fuzz_specs_LDADD = $(libraries)
 tests_instructions_examine_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
