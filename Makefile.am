@@ -7,6 +7,7 @@ libdslgen_a_SOURCES = \
 	src/apc/abreast.c \
 	src/apc/across.c \
 	src/apc/addresses.c \
+	src/apc/arms.c \
 	src/apc/between.c \
 	src/apc/carry.c \
 	src/apc/chains.c \

@@ -54,9 +54,20 @@ kernel each-row
 has 1 '%math sin'
 sine_comes_before '(%nest d'
 
+kernel arms
+has 0 '(%if (%lt 2 steps'
+has 3 '(%when (%lt 2 steps'
+has 2 '(%reduce (%over (needed'
+has 1 '(%repeat (%and (%lt 2 steps'
+
+# The other arm would never end.
+[ "$("$DSLGEN" run "$spec" c --kernel slow-arm a='[[1]]' c='[[1]]' steps=1)" = k=7 ] || fail slow-arm
+
 # In CI, those whose loops were rebuilt and not merely left out.
-kernels="unlike states fields each-row"
-[ -z "${DSLGEN_FULL:-}" ] || kernels=$(sed -n 's/^(kernel //p' "$spec")
+quick=--quick
+[ -z "${DSLGEN_FULL:-}" ] || quick=
+kernels="unlike states fields each-row arms"
+[ -z "${DSLGEN_FULL:-}" ] || kernels=$(sed -n 's/^(kernel //p' "$spec" | grep -v slow-arm)
 for name in $kernels; do
-    "$DSLGEN" check "$spec" "$SRCDIR/tests/platforms/strict.exps" --kernel "$name"
+    CFLAGS=-O0 "$DSLGEN" check "$spec" "$SRCDIR/tests/platforms/strict.exps" --kernel "$name" $quick
 done

@@ -1,6 +1,7 @@
 #include "apc/passes.h"
 
 #include "apc/abreast.h"
+#include "apc/arms.h"
 #include "apc/carry.h"
 #include "apc/chains.h"
 #include "apc/common.h"
@@ -52,6 +53,7 @@ PE_KERNEL_PASS(merge_followers, followers_merge)
 PE_KERNEL_PASS(find_rings, rings_find)
 PE_KERNEL_PASS(carry, carry_scans)
 PE_KERNEL_PASS(partition, partition_loops)
+PE_KERNEL_PASS(guard_arms, arms_guard)
 PE_KERNEL_PASS(specialise, specialise_block)
 
 static term *arrange_stages(engine *e, term *program)
@@ -87,6 +89,7 @@ const pass apc_passes[] = {
     {"find-rings", find_rings},
     {"carry-scans", carry},
     {"partition", partition},
+    {"guard-arms", guard_arms},
     {"specialise", specialise},
     {0},
 };

@@ -152,9 +152,20 @@ static term *specialise_steps(facts *known, const term *body)
     return terms_form(W_DO, &designs);
 }
 
+static term *specialise_guarded(facts *known, term *test, term *statement)
+{
+    term *design = specialise_statement(known, statement);
+    if (design->head != W_DESIGN)
+        diag_bug("a statement that is guarded has no design");
+    return term_with(design, DESIGN_GUARD,
+                     pe_simplify(known, FORM(W_AND, test, design->items[DESIGN_GUARD])));
+}
+
 static term *specialise_statement(void *context, term *statement)
 {
     facts *known = context;
+    if (statement->head == W_WHEN)
+        return specialise_guarded(known, statement->items[1], statement->items[2]);
     if (statement->head == W_NEST)
         return specialise_nest(known, statement);
     if (statement->head == W_CARRY)

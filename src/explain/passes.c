@@ -327,6 +327,14 @@ static design_pass *pass_of(design_reader *r, const design_fills *fills, term *m
     return pass;
 }
 
+static void note_guard(const design_reader *r, design_pass *pass, term *test)
+{
+    add_stages(r, &pass->reads, waist_free_variables(test));
+    PUSH(pass->constraints,
+         ((design_constraint){"guard", text_format("only if %s", design_formula(test))}));
+    pass->method = method_of(pass, "");
+}
+
 static design_passes passes_of(design_reader *r, const term *planned, const term *specialised);
 
 static design_pass *iterate_of(design_reader *r, const term *repeat, const term *specialised)
@@ -387,6 +395,8 @@ static design_passes passes_of(design_reader *r, const term *planned, const term
                                 : NULL;
         if (!pass)
             continue;
+        if (planned->items[at]->head == W_WHEN)
+            note_guard(r, pass, planned->items[at]->items[1]);
         pass->team = place ? (int)place[1]->integer : 0;
         pass->task = place ? (int)place[2]->integer : 0;
         PUSH(passes, pass);

@@ -1,5 +1,6 @@
 /* The stored stages are those of the plan. The others are found by going back from those through
    the definitions that every stage had before any was inlined. */
+#include "apc/arms.h"
 #include "apc/carry.h"
 #include "apc/partition.h"
 #include "apc/rings.h"
@@ -39,6 +40,7 @@ static design_fill fill_of(term *statement, term *member)
 design_fills design_fills_of(term *statement)
 {
     design_fills fills = {0};
+    statement = arms_unguarded(statement);
     word head = statement->head;
     if (head == W_GROUP || head == W_TILES) {
         FOR_ITEMS_FROM (member, statement, head == W_GROUP ? GROUP_MEMBERS : TILES_MEMBERS)

@@ -40,6 +40,8 @@ static term *work_of_loop(engine *e, const term *over, term *body)
 
 static term *work_of(facts *known, term *planned)
 {
+    if (planned->head == W_WHEN)
+        return FORM(W_MUL, as_real(planned->items[1]), work_of(known, planned->items[2]));
     term *loop = planned->head == W_DEFINE ? planned->items[DEFINE_VALUE] : planned;
     if (planned->head == W_NEST)
         return cost_of_step(known, planned, -1);
