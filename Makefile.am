@@ -336,6 +336,7 @@ shell_tests = \
 	tests/dispatch.sh \
 	tests/errors.sh \
 	tests/explain.sh \
+	tests/filters.sh \
 	tests/formats.sh \
 	tests/freestanding.sh \
 	tests/fuzz.sh \

@@ -109,15 +109,6 @@ static term *counts_of(const framer *f)
     return terms_list(&counts);
 }
 
-/* The kernel's statements, and then those that report its counts. */
-static term *body_of(const framer *f)
-{
-    term_vector statements = {0};
-    terms_add_all(&statements, f->signature->kernel->items[KERNEL_BODY], 0);
-    terms_add_all(&statements, CALL(f->engine, "report-counts", counts_of(f)), 0);
-    return terms_list(&statements);
-}
-
 static term *argument_checks(const framer *f, const char *bad_size, const char *false_fact)
 {
     term_vector checks = {0};
@@ -228,7 +219,8 @@ static term *frame_kernel(void *context, term *kernel)
     engine *e = context;
     framer f = framer_of(e, kernel);
     provenance_place_designs(e, kernel->items[KERNEL_BODY]);
-    scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), body_of(&f));
+    scratch_plan plan = scratch_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY],
+                                         CALL(e, "report-counts", counts_of(&f)));
     term *body =
         CALL(e, "admitted", arrays_of(&f, PARAMETER_INPUT),
              CALL(e, "with-counts", arrays_of(&f, PARAMETER_OUTPUT), counts_of(&f)), plan.body);
@@ -244,7 +236,8 @@ static term *frame_device_kernel(void *context, term *kernel)
     engine *e = context;
     framer f = framer_of(e, kernel);
     provenance_place_designs(e, kernel->items[KERNEL_BODY]);
-    scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), body_of(&f));
+    scratch_plan plan = rooms_allocate(facts_of_kernel(e, kernel), kernel->items[KERNEL_BODY],
+                                       CALL(e, "report-counts", counts_of(&f)));
     term *inputs = arrays_of(&f, PARAMETER_INPUT), *outputs = arrays_of(&f, PARAMETER_OUTPUT);
     term *name = entry_suffixes()->items[DEVICE], *all = parameter_list(&f, true);
     term *on_device = CALL(e, "device-parameters", all);

@@ -217,7 +217,7 @@ static term *allocate_from(planner *p, const term *block, int first)
     return terms_form(W_DO, &statements);
 }
 
-scratch_plan rooms_allocate(facts *known, term *body)
+scratch_plan rooms_allocate(facts *known, term *body, const term *ending)
 {
     planner p = {.known = known, .body = body};
     survey(&p, body);
@@ -233,7 +233,7 @@ scratch_plan rooms_allocate(facts *known, term *body)
     while (first < body->count && scalars_is_definition(body->items[first]))
         first++;
     term *scalars = term_list(body->items, first), *sizes = term_list(NULL, 0);
-    body = unless_failed(&p, allocate_from(&p, body, first));
+    body = unless_failed(&p, allocate_from(&p, scratch_ended(body, ending), first));
     for (int k = p.rooms.count - 1; k >= 0; k--) {
         body = with_room(&p, p.rooms.items[k], body);
         sizes = term_cons(size_of_room(&p, p.rooms.items[k]), sizes);

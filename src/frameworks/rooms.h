@@ -7,6 +7,6 @@
 
 #include "frameworks/scratch.h"
 
-scratch_plan rooms_allocate(facts *known, term *body);
+scratch_plan rooms_allocate(facts *known, term *body, const term *ending);
 
 #endif

@@ -153,14 +153,22 @@ static term *allocate_from(allocator *a, const term *block, int first)
     return terms_form(W_DO, &statements);
 }
 
-scratch_plan scratch_allocate(facts *known, term *body)
+term *scratch_ended(const term *body, const term *ending)
+{
+    term_vector statements = {0};
+    terms_add_all(&statements, body, 0);
+    terms_add_all(&statements, ending, 0);
+    return terms_list(&statements);
+}
+
+scratch_plan scratch_allocate(facts *known, term *body, const term *ending)
 {
     allocator a = {.known = known, .body = body, .threads = term_symbol("most_threads")};
     int first = 1;
     while (first < body->count && scalars_is_definition(body->items[first]))
         first++;
     term *scalars = term_list(body->items, first);
-    body = allocate_from(&a, body, first);
+    body = allocate_from(&a, scratch_ended(body, ending), first);
     term *count_threads =
         a.has_copies ? CALL(known->engine, "count-threads", a.threads) : LIST(term_word(W_DO));
     if (!a.sizes.count)

@@ -11,7 +11,11 @@ typedef struct {
     term *bytes; /* in the shared block */
 } scratch_plan;
 
-scratch_plan scratch_allocate(facts *known, term *body);
+/* `ending` lists statements to put after the body, where all its variables can still be seen. */
+scratch_plan scratch_allocate(facts *known, term *body, const term *ending);
+
+/* The body with those statements. */
+term *scratch_ended(const term *body, const term *ending);
 
 /* Whether its size depends on the arguments alone. */
 bool scratch_is_known_on_entry(term *array);
