@@ -49,8 +49,8 @@ cat > sums.ins <<'END'
   (= b (filter (> a 0) a)) (= s (sum (filter (> a 0) a))))
 (kernel plain (input a f32 (n)) (output s f32) (= s (sum a)))
 END
-"$DSLGEN" run sums.ins strict.exps --kernel fused a=a.csv b=b.csv > fused
-"$DSLGEN" run sums.ins --reference --kernel plain a=b.csv | diff - fused
+"$DSLGEN" run sums.ins strict.exps --kernel fused a=a.csv b=b.csv > total
+"$DSLGEN" run sums.ins --reference --kernel plain a=b.csv | diff - total
 
 "$DSLGEN" "$here/kernels.ins" c | sed -n '/^static void chained_b_filter/,/^}/p' > filter.c
 expect_text filter.c 'found = found + '
@@ -58,7 +58,7 @@ expect_text filter.c 'found = found + '
 
 "$DSLGEN" explain "$here/kernels.ins" cuda > report
 grep 'fills b.*, a filter' report > launches
-[ "$(grep -c 'a thread for each' launches)" -eq 6 ] || fail "on a GPU: $(cat launches)"
+[ "$(grep -c 'a thread for each place' launches)" -eq 7 ] || fail "on a GPU: $(cat launches)"
 
 ### Against the evaluator, with many blocks
 
@@ -120,12 +120,14 @@ cat > many.ins <<'END'
 (= last (at b n))
 END
 [ "$("$DSLGEN" run many.ins c n=600000 b=b.csv thirds=thirds.csv)" = last=1199994 ]
-[ "$(wc -l < b.csv)" -eq 200000 ] && [ "$(tail -n 1 thirds.csv)" = 599997 ] || fail 'rows are lost'
-"$DSLGEN" run many.ins --reference n=0 b=b.csv
+[ "$(wc -l < b.csv)" -eq 200000 ] || fail 'rows are lost'
+[ "$(tail -n 1 thirds.csv)" = 599997 ] || fail 'rows of the intermediate are lost'
+"$DSLGEN" run many.ins --reference n=0 b=b.csv > printed
 [ ! -s b.csv ] || fail 'an output with no rows has some'
 
 "$DSLGEN" bench many.ins c n=3000 --seconds 0.01 > timing
-expect_text timing '1000'
+expect_text timing 'for each element of b'
+! grep ' -$' timing || fail 'bench times a call with no room for the rows'
 
 echo '(input a i32 (n)) (output b i32 (n)) (= b (forall ((i n)) (at (filter (> a i) a) 0)))' > in.ins
 expect_failure 1 'a filter cannot depend on the binders' "$DSLGEN" in.ins

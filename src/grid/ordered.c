@@ -41,11 +41,13 @@ static lines lines_start(facts *known, const term *binders)
     return l;
 }
 
-static term *lines_launch(const lines *l, term *target, term *body)
+static const char along_lines[] = "a thread for each line, which it goes along in order.";
+
+/* `shares` is the comment, if there is more than one thread. */
+static term *lines_launch(const lines *l, term *target, const char *shares, term *body)
 {
-    const char *comment = l->own.definitions.count
-                              ? "a thread for each line, which it goes along in order."
-                              : "one thread goes through it in order.";
+    const char *comment =
+        l->own.definitions.count ? shares : "one thread goes through it in order.";
     return kernel_launch(&l->kernel, target, "lines", comment,
                          FORM(W_WHEN, l->has_work, preface_before(&l->own, body)));
 }
@@ -81,7 +83,10 @@ term *ordered_writes(facts *known, term *target, term *loop)
     term *body = loop->head == W_SCATTER
                      ? scatters_loops(l.own.known, target, loop, terms_form(W_OVER, &others))
                      : filter_statement(l.own.known, target, loop);
-    return routine_when(guard, lines_launch(&l, target, body));
+    const char *shares = loop->head == W_SCATTER
+                             ? along_lines
+                             : "a thread for each place, which stores what passes there.";
+    return routine_when(guard, lines_launch(&l, target, shares, body));
 }
 
 /* Recent elements, kept in registers */
@@ -181,12 +186,12 @@ term *ordered_recurrence(facts *known, term *target, const term *loop)
         REMARK(known->engine, CARRIES_EVERYWHERE, target);
     lines l = lines_start(known, terms_list(&free));
     if (carried.count == 1)
-        return lines_launch(&l, target,
+        return lines_launch(&l, target, along_lines,
                             along_one_axis(l.own.known, target, over, value,
                                            term_find(over, carried.items[0]) - 1));
     term *loops = terms_form(W_OVER, &carried);
     facts *inside = facts_enter(l.own.known, loops);
     term *stores = layout_stores(inside, target, waist_binders(over, BINDER_INDEX),
                                  kernel_clone(inside, value));
-    return lines_launch(&l, target, routine_loops(loops, stores));
+    return lines_launch(&l, target, along_lines, routine_loops(loops, stores));
 }
