@@ -239,6 +239,7 @@ libdslgen_a_SOURCES = \
 	src/spec/capacities.c \
 	src/spec/check.c \
 	src/spec/compounds.c \
+	src/spec/extents.c \
 	src/spec/iteration.c \
 	src/spec/limits.c \
 	src/spec/literals.c \

@@ -54,6 +54,9 @@ kernel each-row
 has 1 '%math sin'
 sine_comes_before '(%nest d'
 
+kernel counted
+has 0 '%tagged count'
+
 kernel arms
 has 0 '(%if (%lt 2 steps'
 has 3 '(%when (%lt 2 steps'

@@ -8,6 +8,7 @@
 #include "pe/partial.h"
 #include "spec/capacities.h"
 #include "spec/compounds.h"
+#include "spec/extents.h"
 #include "spec/meaning.h"
 #include "spec/mistakes.h"
 #include "spec/parameters.h"
@@ -235,12 +236,15 @@ static term *open_operators(engine *e, term *program)
     return pe_each_kernel(e, program, open_body);
 }
 
+PE_KERNEL_PASS(restate_extents, extents_restate)
+
 const pass spec_passes[] = {
     {"resolve-names", statements_resolve},
     {"check-types", check_types},
     {"find-unread-fields", parameters_find_unread},
     {"warn", warnings_report},
     {"lower-operators", lower_operators},
+    {"restate-extents", restate_extents},
     {"show-locals", shown_locals},
     {"open-operators", open_operators},
     {0},
