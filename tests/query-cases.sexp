@@ -44,6 +44,14 @@
   (given (a [2 -1 1 200000000000000000 5]) (b [3 2000000000 -1 300000000000000001 0]))
   (expect (q [666666667 -1 -1000000000 666666667 1000000000000000000]) (back 100) (more [1 1 0 1 1])))
 
+; Neither the cross products nor a's units at b's scale fit in 64 bits.
+(case comparisons-of-large-values
+  (spec (use query)
+        (input a (decimal 18 0) (n)) (input b (decimal 18 9)) (output r i64 (3 n))
+        (= r [(< (/ a (+ a 1)) (/ (decimal 15 0 999999999999998) 999999999999999)) (< a (* b b)) (floor (/ a -7))]))
+  (given (a [999999999999997 999999999999998 999999999999999]) (b 100000000000000000))
+  (expect (r [[1 0 0] [1 1 1] [-142857142857143 -142857142857143 -142857142857143]])))
+
 ; 2^32 squared wraps to 0. Infinities are stored with one digit too many, and stay infinite.
 (case overflow
   (spec (use query)
