@@ -539,7 +539,7 @@ void design_read_stages(design_reader *r)
     note_stored(&f, r->planned->items[KERNEL_BODY], r->specialised->items[KERNEL_BODY]);
     note_spec_names(&f, r->expanded, &(term_table){0});
     FOR_OPERANDS (parameter, r->planned->items[KERNEL_PARAMETERS])
-        if (parameter->head == W_INPUT)
+        if (parameter->head == W_INPUT && !parameter->items[1]->notes->is_unread)
             visit(&f, parameter->items[1]->plain);
     FOR_ITEMS (variable, terms_list(&f.stored))
         visit(&f, variable);
