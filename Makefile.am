@@ -365,6 +365,7 @@ shell_tests = \
 	tests/revisits.sh \
 	tests/running.sh \
 	tests/saved-text.sh \
+	tests/sorts.sh \
 	tests/stable-text.sh \
 	tests/support.sh \
 	tests/sweep.sh \

@@ -20,7 +20,8 @@ static bool allows(engine *e, const term *loop, const char *question)
 
 /* Operands */
 
-/* The operands of the block's skeletons, by whether those take any integers. */
+/* The arrays that some skeleton would take in any type, and those whose type is settled: another
+   skeleton takes them, or more than a %collect fills them. */
 typedef struct {
     term_vector free, fixed;
 } operands;
@@ -31,6 +32,10 @@ static void find_operands(engine *e, const term *block, operands *found)
         const term *loop = loop_of(statement, W_SKELETAL);
         if (statement->head == W_REPEAT)
             find_operands(e, statement->items[2], found);
+        if (statement->head == W_ADVANCE)
+            terms_add_all(&found->fixed, waist_free_variables(statement), 0);
+        if (statement->head == W_DEFINE && !loop_of(statement, W_COLLECT))
+            terms_add_all(&found->fixed, waist_fields(statement->items[DEFINE_TARGET]), 0);
         if (loop)
             terms_add_all(allows(e, loop, "takes-any-integers") ? &found->free : &found->fixed,
                           loop->items[SKELETAL_PLAN], PLAN_OPERANDS);
@@ -71,9 +76,11 @@ static term *fit_operand(facts *known, term *block, int at)
 {
     term *target = block->items[at]->items[DEFINE_TARGET];
     term *loop = block->items[at]->items[DEFINE_VALUE];
-    range r = range_of(known, loop);
-    target->type = type_array(term_word(range_narrowest(r, 8)), type_shape(target));
-    target->notes->bounds = range_as_bounds(r, W_I64);
+    if (type_number(loop) == W_I64) {
+        range r = range_of(known, loop);
+        target->type = type_array(term_word(range_narrowest(r, 8)), type_shape(target));
+        target->notes->bounds = range_as_bounds(r, W_I64);
+    }
     term *source = source_of(loop);
     if (!source || bits_of(source) > bits_of(target) || is_filled_again(block, at, source))
         return block;
@@ -161,8 +168,9 @@ static term *fit_rows(facts *known, term *block, int at)
         limit = FORM(W_MAX, one, limit);
     term *over = loop->items[LOOP_OVER];
     term *rows = pe_simplify(known, FORM(W_MIN, over->items[1]->items[BINDER_END], limit));
-    loop = term_with(loop, LOOP_OVER, term_with(over, 1, term_with(over->items[1], BINDER_END, rows)));
-    r.array->type = type_of(loop);
+    loop =
+        term_with(loop, LOOP_OVER, term_with(over, 1, term_with(over->items[1], BINDER_END, rows)));
+    r.array->type = type_array(type_element(r.array->type), type_shape(loop));
     return term_with(block, at, term_with(statement, DEFINE_VALUE, loop));
 }
 
@@ -172,8 +180,8 @@ static term *fit_block(facts *known, const operands *found, term *block)
         term *statement = block->items[at];
         const term *skeletal = loop_of(statement, W_SKELETAL);
         if (statement->head == W_REPEAT)
-            block = term_with(block, at,
-                              term_with(statement, 2, fit_block(known, found, statement->items[2])));
+            block = term_with(
+                block, at, term_with(statement, 2, fit_block(known, found, statement->items[2])));
         else if (skeletal && allows(known->engine, skeletal, "fills-leading-rows"))
             block = fit_rows(known, block, at);
         else if (loop_of(statement, W_COLLECT) && is_free(found, statement->items[DEFINE_TARGET]))
@@ -182,9 +190,25 @@ static term *fit_block(facts *known, const operands *found, term *block)
     return block;
 }
 
+static void keep_types(engine *e, const term *block)
+{
+    FOR_OPERANDS (statement, block) {
+        const term *loop = loop_of(statement, W_SKELETAL);
+        if (statement->head == W_REPEAT)
+            keep_types(e, statement->items[2]);
+        if (loop && allows(e, loop, "keeps-type")) {
+            term *target = statement->items[DEFINE_TARGET];
+            const term *operand = loop->items[SKELETAL_PLAN]->items[PLAN_OPERANDS];
+            target->type = type_array(type_element(operand->type), type_shape(target));
+        }
+    }
+}
+
 term *fitting_of_skeletons(facts *known, term *block)
 {
     operands found = {0};
     find_operands(known->engine, block, &found);
-    return fit_block(known, &found, block);
+    block = fit_block(known, &found, block);
+    keep_types(known->engine, block);
+    return block;
 }

@@ -16,12 +16,11 @@ static void pin(engine *e, term *array)
     REMARK(e, IS_SKELETAL, array);
 }
 
-void skeletal_pin_arrays(engine *e, term *target, const term *loop)
+void skeletal_pin_arrays(engine *e, term *target, term *loop)
 {
     pin(e, target);
-    if (!target->notes->is_output && loop->items[SKELETAL_VALUE]->head == W_LIST)
-        target->notes->bounds =
-            range_as_bounds(range_of(e->facts, loop->items[SKELETAL_VALUE]), W_I64);
+    if (!target->notes->is_output)
+        target->notes->bounds = range_as_bounds(range_of(e->facts, loop), type_number(loop));
     FOR_ITEMS_FROM (operand, loop->items[SKELETAL_PLAN], PLAN_OPERANDS)
         if (operand->kind == TERM_VARIABLE && type_rank(operand) && !operand->notes->is_input)
             pin(e, operand);
@@ -117,7 +116,8 @@ static term *design_whole(facts *known, term *target, const term *loop, term *wo
     engine_register(e, "room", target, room);
     if (term_is_integer(guard, 0))
         return FORM(W_DESIGN, target, guard);
-    term *fill = ask(e, "fill-whole", loop->items[SKELETAL_PLAN], LIST(target, room));
+    const term *plan = layout_loads(known, loop->items[SKELETAL_PLAN]);
+    term *fill = ask(e, "fill-whole", plan, LIST(target, room));
     return FORM(W_DESIGN, FORM(W_TUPLE, target, room), guard,
                 FORM(W_WORK, term_symbol("whole"), fill));
 }
@@ -159,6 +159,7 @@ static term *row_stride(engine *e, term *arguments)
                                  : layout_dense_stride(e->facts, array, axis);
 }
 
-const helper skeletal_helpers[] = {
-    {"address", 1, ANY_NUMBER, address}, {"row-stride", 1, 1, row_stride},
-    {"room-of", 1, 1, room_of}, {0}};
+const helper skeletal_helpers[] = {{"address", 1, ANY_NUMBER, address},
+                                   {"row-stride", 1, 1, row_stride},
+                                   {"room-of", 1, 1, room_of},
+                                   {0}};

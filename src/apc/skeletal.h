@@ -1,9 +1,9 @@
 /* Stages that a pack's skeleton fills, for algorithms that the waist cannot say well.
 
-   (%skeletal OVER (%list LOW HIGH) (%list NAME OPERAND...)) is an array of integers from LOW to
-   HIGH. The generator stores it and the arrays among its OPERANDs whole. It may stand in an
-   operator's meaning. (A pass that designs a loop by itself, as in contraction.h, leaves the loop's
-   body in place of the range.) The object NAME has these components:
+   (%skeletal OVER ELEMENTS (%list NAME OPERAND...)) is an array over OVER. ELEMENTS gives only
+   their type and range: it is (%list LOW HIGH) for integers, or any value that is like them. The
+   generator stores the array, and those among its OPERANDs, whole. It may stand in an operator's
+   meaning. The object NAME has these components:
 
        (meaning NAME OVER OPERAND...)   the element at OVER's indices, in the waist. The evaluator
            runs this, and it takes the skeleton's place on a GPU or under a binder
@@ -15,21 +15,23 @@
 
        (fill-whole NAME TARGET ROOM OPERAND...)   the statement that fills it
 
-   One of rows leaves that to the generator, which slices the last axis but one and gives each thread
-   a room. It is known by the clause (row-skeleton NAME COST), in operations for each element.
+   One of rows leaves that to the generator, which slices the last axis but one and gives each
+   thread a room. It is known by the clause (row-skeleton NAME COST), in operations for each
+   element.
 
        (fill-rows NAME TARGET (INDEX...) END ROOM OPERAND...)   the statement that fills the rows
            from the last INDEX up to END, where the others are indices on the axes before
 
    With the clause (takes-any-integers NAME), operands come in the narrowest type that holds them,
-   and are not copied if they are stored already. With (fills-leading-rows NAME), TARGET may be
-   shorter than OVER was, if nothing reads the rest. */
+   and are not copied if they are stored already. With (keeps-type NAME), TARGET then has the type
+   of the first. With (fills-leading-rows NAME), it is shorter than OVER was if nothing reads the
+   rest. */
 #ifndef DSLGEN_APC_SKELETAL_H
 #define DSLGEN_APC_SKELETAL_H
 
 #include "infer/facts.h"
 
-void skeletal_pin_arrays(engine *e, term *target, const term *loop);
+void skeletal_pin_arrays(engine *e, term *target, term *loop);
 
 term *skeletal_design(facts *known, term *target, const term *loop);
 

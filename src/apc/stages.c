@@ -102,6 +102,22 @@ static void arrange_shown(const engine *e, term_vector *statements, term *shown)
     terms_add(statements, term_with(shown, SHOWN_VALUE, value));
 }
 
+/* A skeleton takes arrays in memory, so one that is written out becomes a stage. */
+static void arrange_skeletal(engine *e, term_vector *statements, term *statement)
+{
+    term *loop = statement->items[DEFINE_VALUE];
+    FOR_ITEMS_FROM (operand, statement->items[DEFINE_VALUE]->items[SKELETAL_PLAN], PLAN_OPERANDS) {
+        if (!operand->count || !type_rank(operand))
+            continue;
+        term *copy = term_variable("", VARIABLE_VALUE, type_of(operand));
+        copy->origin = loop->origin;
+        define_as_copy(statements, copy, operand);
+        loop = term_inherit(waist_replace(loop, LIST(operand), LIST(copy)), loop);
+    }
+    skeletal_pin_arrays(e, statement->items[DEFINE_TARGET], loop);
+    terms_add(statements, term_with(statement, DEFINE_VALUE, loop));
+}
+
 term *stages_arrange(facts *known, term *block)
 {
     term_vector statements = {0};
@@ -117,9 +133,9 @@ term *stages_arrange(facts *known, term *block)
             REMARK(known->engine, IS_SCATTERED, target);
             define_as_copy(&statements, target, value->items[SCATTER_START]);
             terms_add(&statements, FORM(W_DEFINE, target, term_with(value, SCATTER_START, target)));
+        } else if (value->head == W_SKELETAL) {
+            arrange_skeletal(known->engine, &statements, statement);
         } else if (waist_is_loop(value)) {
-            if (value->head == W_SKELETAL)
-                skeletal_pin_arrays(known->engine, target, value);
             terms_add(&statements, statement);
         } else {
             define_as_copy(&statements, target, value);

@@ -85,6 +85,9 @@ PE_KERNEL_PASS(find_tiles, halos_find)
 PE_KERNEL_PASS(design, design_kernels)
 
 const pass grid_passes[] = {
-    {"split-reductions", split}, {"place-scalars", place},
-    {"find-tiles", find_tiles}, {"design-kernels", design},  {0},
+    {"split-reductions", split},
+    {"place-scalars", place},
+    {"find-tiles", find_tiles},
+    {"design-kernels", design},
+    {0},
 };

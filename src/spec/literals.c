@@ -24,7 +24,7 @@ static term *settle(void *type, term *t)
 static bool is_peer(const operator_declaration *op, const term *call, int at)
 {
     const operand *o = operator_operand(op, call, at);
-    return o && o->kind <= OPERAND_TEMPLATE;
+    return o && o->kind <= OPERAND_TEMPLATE && call->items[at]->kind != TERM_SYMBOL;
 }
 
 typedef struct {

@@ -124,12 +124,31 @@ static void try_sorts(const table *t, const dslgen_options *options)
     free(order);
 }
 
+static void try_values(const table *t, const dslgen_options *options)
+{
+    ptrdiff_t n = t->rows, wanted = below(1 + n / (1 + below(30)));
+    int64_t *order = words(n), *whole = words(n);
+    float *floats = (float *)words(wanted);
+    uint8_t down = (uint8_t)below(2);
+    sort_rows(order, t, false);
+    expect(!numbers_in_order(t->keys, down, whole, floats, n, wanted, options), "sort fails");
+    for (ptrdiff_t at = 0; at < n; at++) {
+        int64_t right = t->keys[order[down ? n - 1 - at : at]];
+        expect(whole[at] == right, "a sorted integer");
+        expect(at >= wanted || floats[at] == (float)right, "a leading float");
+    }
+    free(order);
+    free(whole);
+    free(floats);
+}
+
 static void try_numbers(const table *t, const dslgen_options *options)
 {
     ptrdiff_t n = t->rows, k = t->columns, count = 0, distinct = 0;
     int64_t *order = words(n), *rows = words(n), *numbers = words(n);
     ptrdiff_t passing = sort_rows(order, t, true);
-    expect(!numbered(t->keys, k, t->mask, rows, n, &count, numbers, n, k, options), "numbering fails");
+    expect(!numbered(t->keys, k, t->mask, rows, n, &count, numbers, n, k, options),
+           "numbering fails");
     for (ptrdiff_t at = 0; at < passing; at++) {
         if (at == 0 || compare_keys(t, order[at - 1], t, order[at]))
             expect(distinct < count && rows[distinct++] == order[at], "a distinct row");
@@ -144,8 +163,8 @@ static void try_numbers(const table *t, const dslgen_options *options)
 }
 
 /* How many of the sorted rows of `right` compare with the left row as less than `sign`. */
-static ptrdiff_t search(const table *right, const int64_t *order, ptrdiff_t count, const table *left,
-                        int64_t row, int sign)
+static ptrdiff_t search(const table *right, const int64_t *order, ptrdiff_t count,
+                        const table *left, int64_t row, int sign)
 {
     ptrdiff_t low = 0;
     while (low < count) {
@@ -210,6 +229,8 @@ int main(int argc, char **argv)
         table a = new_table(some_rows(), columns, patterns);
         table b = new_table(some_rows(), columns, patterns);
         try_sorts(&a, &options);
+        if (columns == 1)
+            try_values(&a, &options);
         try_numbers(&a, &options);
         try_join(&a, &b, &options);
         free(a.keys);
