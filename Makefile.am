@@ -343,6 +343,7 @@ shell_tests = \
 	tests/fuzz.sh \
 	tests/gpu-design.sh \
 	tests/gpu-kit.sh \
+	tests/groups.sh \
 	tests/gpu-interface.sh \
 	tests/install.sh \
 	tests/instructions.sh \

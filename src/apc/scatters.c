@@ -140,7 +140,8 @@ term *scatters_loops(facts *known, term *target, term *loop, term *over)
                     known, over);
 }
 
-term *scatters_call(facts *known, term *target, term *loop)
+/* `*width` gets that of the best instruction set's strips, if it has any. */
+static term *call_of(facts *known, term *target, term *loop, int *width)
 {
     engine *e = known->engine;
     term *over = loop->items[LOOP_OVER];
@@ -158,6 +159,7 @@ term *scatters_call(facts *known, term *target, term *loop)
         term *set = sets->items[at];
         scatterer s = {.targets = targets, .parts = waist_scatters(loop), .set = set};
         term *loops = loops_of(&s, known, over);
+        *width = s.width ? s.width : *width;
         if (s.width)
             call = FORM(W_WHEN, instructions_available(e, set),
                         routine_call(known, text_format("%s %s", name, set->text),
@@ -169,6 +171,11 @@ term *scatters_call(facts *known, term *target, term *loop)
     return call;
 }
 
+term *scatters_call(facts *known, term *target, term *loop)
+{
+    return call_of(known, target, loop, &(int){0});
+}
+
 static bool may_be_sliced(facts *known, term *loop)
 {
     FOR_ITEMS (part, waist_scatters(loop))
@@ -178,24 +185,32 @@ static bool may_be_sliced(facts *known, term *loop)
            backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")));
 }
 
-term *scatters_design(facts *known, term *target, term *loop)
+static term *work_of(facts *known, term *target, term *loop, int *width)
 {
     enum { ROW_COST = 1000000 }; /* a pack gives a scatter rows only if each is worth a thread */
-    term *counts = counts_design(known, target, loop);
-    if (counts)
-        return counts;
-    term *kind = term_symbol("ordered"), *always = term_integer(1);
+    term *kind = term_symbol("ordered");
     if (!may_be_sliced(known, loop)) {
         REMARK(known->engine, ONE_TARGET, loop);
-        return FORM(W_DESIGN, target, always,
-                    FORM(W_WORK, kind, scatters_call(known, target, loop)));
+        return FORM(W_WORK, kind, call_of(known, target, loop, width));
     }
     REMARK(known->engine, SLICED_PARTS, loop);
     term *over = loop->items[LOOP_OVER];
     slicing s = slices_of_binder(known, over->items[1]);
     loop = term_with(loop, LOOP_OVER,
                      term_with(over, 1, LIST(over->items[1]->items[BINDER_INDEX], s.first, s.end)));
-    return FORM(W_DESIGN, target, always,
-                FORM(W_WORK, kind, scatters_call(s.known, target, loop),
-                     slices_constraint(&s, term_float(ROW_COST, W_F64))));
+    return FORM(W_WORK, kind, call_of(s.known, target, loop, width),
+                slices_constraint(&s, term_float(ROW_COST, W_F64)));
+}
+
+term *scatters_design(facts *known, term *target, term *loop)
+{
+    int width = 0;
+    term *design = counts_design(known, target, loop);
+    if (!design)
+        design = FORM(W_DESIGN, target, term_integer(1), work_of(known, target, loop, &width));
+    if (width)
+        REMARK(known->engine, BY_ROWS, loop, term_integer(width));
+    else
+        REMARK(known->engine, WRITES_ANYWHERE, loop);
+    return design;
 }

@@ -189,9 +189,9 @@ static term *specialise_statement(void *context, term *statement)
         REMARK(known->engine, ONE_TOTAL, target);
         return FORM(W_DEFINE, target, layout_loads(known, value));
     }
-    REMARK(known->engine, WRITES_ANYWHERE, value);
     if (value->head == W_SCATTER)
         return scatters_design(known, target, value);
+    REMARK(known->engine, WRITES_ANYWHERE, value);
     return filter_design(known, target, value);
 }
 
