@@ -28,7 +28,7 @@ for platform in c avx2-threads; do
 done
 
 # Beside floats, each total has a loop of its own for the last few rows.
-for wanted in integers:1 floats:3 scatters:1 in-turn:2; do
+for wanted in integers:1 floats:3 mean-where:3 scatters:1 in-turn:2; do
     [ "$(readers "$tests/kernels.ins" avx2-threads 'a|b|w|x' --kernel "${wanted%:*}")" -eq "${wanted#*:}" ] ||
         fail "the number of loops is not as in $wanted"
 done

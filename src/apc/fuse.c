@@ -56,26 +56,37 @@ typedef struct {
 
 typedef VECTOR(reading) read_vector;
 
-static void find_reads(term *t, term *indices, term_table *seen, read_vector *reads)
+/* A loop of one trip or none, which keeps a read out of an empty array. */
+static bool is_guard(const term *t)
+{
+    if (t->head != W_REDUCE || t->items[LOOP_OVER]->count != 2)
+        return false;
+    term *const *binder = t->items[LOOP_OVER]->items[1]->items;
+    return term_is_integer(binder[BINDER_FIRST], 0) && binder[BINDER_END]->head == W_MIN &&
+           term_find(binder[BINDER_END], term_integer(1)) > 0;
+}
+
+static void find_reads(term *t, term *indices, bool is_in_total, term_table *seen,
+                       read_vector *reads)
 {
     if (!t->count || !table_visit(seen, t))
         return;
     if (t->head == W_GET)
         PUSH(*reads, ((reading){t, indices}));
-    if (waist_is_loop(t)) {
+    if (waist_is_loop(t) && !(is_in_total && is_guard(t))) {
         term_vector inner = {0};
         terms_add_all(&inner, indices, 0);
         terms_add_all(&inner, waist_binders(t->items[LOOP_OVER], BINDER_INDEX), 0);
         indices = terms_list(&inner);
     }
     FOR_ITEMS (item, t)
-        find_reads(item, indices, seen, reads);
+        find_reads(item, indices, is_in_total || t->head == W_REDUCE, seen, reads);
 }
 
 static read_vector reads_of(term *t)
 {
     read_vector reads = {0};
-    find_reads(t, term_list(NULL, 0), &(term_table){0}, &reads);
+    find_reads(t, term_list(NULL, 0), false, &(term_table){0}, &reads);
     return reads;
 }
 
@@ -108,6 +119,18 @@ static bool repeats_work(facts *known, const term *loop, int axis)
            !(axis + 2 == over->count && has_separate_channels(known->engine, loop));
 }
 
+/* Whether a binder goes from `index` times some size, for at most that size. The prover cannot
+   tell, unless the size is a number. */
+static bool is_run_number(term *const *binder, const term *index)
+{
+    term *first = binder[BINDER_FIRST];
+    const term *end = binder[BINDER_END];
+    int factor = first->head == W_MUL ? term_find(first, index) : -1;
+    int addend = end->head == W_ADD ? term_find(end, first) : -1;
+    return factor > 0 && addend > 0 && end->items[3 - addend]->head == W_MIN &&
+           term_find(end->items[3 - addend], first->items[3 - factor]) > 0;
+}
+
 /* Whether this index picks a block of some inner loop's trips, and the blocks do not overlap. */
 static bool picks_blocks(facts *known, term *t, term *index, term *get, term_table *seen)
 {
@@ -118,13 +141,29 @@ static bool picks_blocks(facts *known, term *t, term *index, term *get, term_tab
         term *next_first = waist_substitute(binder[BINDER_FIRST], LIST(index),
                                             LIST(FORM(W_ADD, index, term_integer(1))));
         if (waist_mentions(get, binder[BINDER_INDEX]) && next_first != binder[BINDER_FIRST] &&
-            prove(known, FORM(W_LE, binder[BINDER_END], next_first)))
+            (is_run_number(binder, index) ||
+             prove(known, FORM(W_LE, binder[BINDER_END], next_first))))
             return true;
     }
     FOR_ITEMS (item, t)
         if (picks_blocks(known, item, index, get, seen))
             return true;
     return false;
+}
+
+/* Whether a total reads a vector as if it had rows, with the loop's last index along them. */
+static bool reads_as_rows(facts *known, const term *loop, const reading *r)
+{
+    if (loop->head != W_COLLECT || r->get->count != 3 || loop->items[LOOP_OVER]->count < 2 ||
+        r->indices->count < loop->items[LOOP_OVER]->count)
+        return false;
+    term *const *column = term_last(loop->items[LOOP_OVER])->items;
+    term *place = r->get->items[2], *indices = LIST(term_last(r->indices), column[BINDER_INDEX]);
+    term *zero = term_integer(0);
+    term *next_row = waist_substitute(place, indices, LIST(term_integer(1), zero));
+    term *past_row = waist_substitute(place, indices, LIST(zero, column[BINDER_END]));
+    return waist_mentions(place, column[BINDER_INDEX]) &&
+           pe_simplify(known, next_row) == pe_simplify(known, past_row);
 }
 
 static bool is_repeated(facts *known, const term *loop, const reading *r)
@@ -140,7 +179,7 @@ static bool is_repeated(facts *known, const term *loop, const reading *r)
                  !picks_blocks(known, nested, r->indices->items[axis], r->get, &(term_table){0}))
             return true;
     }
-    return used > r->get->count - 2;
+    return used > r->get->count - 2 + reads_as_rows(known, loop, r);
 }
 
 /* Forwards: the cost of each stage. */
@@ -185,9 +224,9 @@ static bool is_remainder(facts *known, const term *loop)
     if (loop->head != W_REDUCE || loop->items[LOOP_OVER]->count != 2)
         return false;
     term *const *binder = loop->items[LOOP_OVER]->items[1]->items;
-    int64_t most = range_most_trips(known, binder[BINDER_FIRST], binder[BINDER_END]);
+    term *most = term_integer(backchain_number(known->engine, "longest-remainder"));
     return !term_is_integer(binder[BINDER_FIRST], 0) &&
-           backchain_holds(known->engine, QUESTION("remainder", term_integer(most)));
+           prove(known, FORM(W_LE, binder[BINDER_END], FORM(W_ADD, binder[BINDER_FIRST], most)));
 }
 
 static bool is_along_run(const stage *reader, const reading *r)
