@@ -32,11 +32,11 @@ for wanted in integers:1 floats:3 mean-where:3 scatters:1 in-turn:2; do
     [ "$(readers "$tests/kernels.ins" avx2-threads 'a|b|w|x' --kernel "${wanted%:*}")" -eq "${wanted#*:}" ] ||
         fail "the number of loops is not as in $wanted"
 done
-[ "$(readers "$tests/kernels.ins" opencl 'a|b|w|x' --kernel scatters)" -eq 2 ] ||
-    fail 'the atomic scatters are not one kernel'
+[ "$(readers "$SRCDIR/specs/query/tpch-q1.ins" opencl 'lineitem[^"]*')" -eq 1 ] ||
+    fail 'TPC-H q1 is not one kernel'
 
 "$DSLGEN" "$tests/kernels.ins" avx2 > kernels.c
-expect_text kernels.c 'Each run is totalled in 32 lanes'
+expect_text kernels.c 'Each run is totalled in 16 lanes'
 sed -n '/^static void rows_copies_scatter_avx2/,/^}/p' kernels.c > rows.c
 expect_text rows.c _mm256_add_pd
 
@@ -50,7 +50,7 @@ int main(void)
 {
     const int64_t k[] = {1, 2, 10, 0, -1, 0, INT64_MAX, 3, INT64_MIN, -7, 9, 1000};
     int64_t s = 0;
-    return promise(k, 2, &s, 6, NULL) != DSLGEN_OK || s < 1 || s > 6;
+    return promise(k, &s, 6, NULL) != DSLGEN_OK || s < 1 || s > 6;
 }
 END
 # shellcheck disable=SC2086 # CC may hold arguments.

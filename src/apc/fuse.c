@@ -30,8 +30,8 @@ typedef struct {
     int depth;          /* of the iterations around it */
     int deepest_reader; /* the same, of any stored stage that wants its elements */
     bool feeds_ordered_loop;
-    bool is_by_filter; /* it feeds a filter, or reads in step what one keeps */
-    bool is_shifted;   /* it is displaced, and not just by being read at places from an array */
+    bool is_by_filter;    /* it feeds a filter, or reads in step what one keeps */
+    bool is_shifted;      /* it is displaced, and not just by being read at places from an array */
     bool feeds_remainder; /* the few terms that are left when a long total has been cut */
     bool feeds_runs;      /* a total along its only axis, which has no partitions for borders */
     bool is_apart; /* a place has the tag `apart`: it holds partial results, for threads to share */

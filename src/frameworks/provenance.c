@@ -126,7 +126,10 @@ static const source_position *place_designs(const provenance *p, const term *blo
             next = place_designs(p, statement->items[2], next);
         if (statement->head != W_DESIGN && statement->head != W_DEFINE)
             continue;
-        term *stage = waist_fields(statement->items[1])->items[0];
+        const term *stages = waist_fields(statement->items[1]);
+        if (!stages->count) /* a team of tasks that all give numbers */
+            continue;
+        term *stage = stages->items[0];
         if (!place_of(p, stage))
             stage->origin = next;
         next = statement->origin = stage->origin;
