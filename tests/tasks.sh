@@ -13,7 +13,8 @@ export OMP_WAIT_POLICY=passive TSAN_OPTIONS=halt_on_error=1
 build() {
     "$DSLGEN" "$tests/kernels.ins" "$1" -o kernels.c
     shift
-    "$@" -std=c99 -pedantic $warnings -I. kernels.c "$tests/calls.c" -lm -o calls.exe
+    "$@" -std=c99 -pedantic $warnings -I"$SRCDIR/packs/image/tests" kernels.c "$tests/calls.c" \
+        -lm -o calls.exe
 }
 
 build threads $CC -pthread -fsanitize=thread
@@ -43,6 +44,11 @@ for text in '"teams":[[[6],[7]]]' '{"from":9,"to":6,"values":["next-v"],"carried
     '{"from":5,"to":10,"values":["u"],"carried":false}' \
     '"id":6,"kind":"recurrence","name":"next-u-stage","pass":3,"parent":5,"extents":[50]'; do
     expect_text graph.json "$text"
+done
+echo '(input k i32 (n)) (output b i32 (n)) (= b (sort (at k (look-up k (flip k)))))' > sorted.ins
+"$DSLGEN" explain sorted.ins threads | sed -n '/^Graph/,/^$/p' > graph
+for pattern in join sort; do
+    grep -q " $pattern (n)  *threads" graph || fail "no threaded $pattern in $(cat graph)"
 done
 ! need_tool node nodejs || node -e 'require("./graph.json")' || fail 'the graph is not JSON'
 

@@ -90,7 +90,8 @@ static term *staged(const hoister *h, term *loop, const term *used)
     term_vector elements = {0};
     FOR_ITEMS (array, waist_fields(target))
         terms_add(&elements, waist_get(array, terms_list(&places)));
-    return target->head == W_TUPLE ? terms_form(W_TUPLE, &elements) : elements.items[0];
+    return target->head == W_TUPLE ? terms_form(W_TUPLE, &elements)
+                                   : waist_get(target, terms_list(&places));
 }
 
 static term *hoist(void *context, term *t);

@@ -9,6 +9,6 @@
 const char *graph_json_text(const design *d, const design_sizes *given);
 
 /* One kernel's nodes, edges and teams, as members of the object that is open. */
-void graph_json_write(json_writer *w, const design_kernel *kernel, const design_sizes *given);
+void graph_json_write(json_writer *json, const design_kernel *kernel, const design_sizes *given);
 
 #endif

@@ -32,7 +32,7 @@ static const char *draw_row(const graph *g, const graph_node *node, const graph_
     for (int k = 0; k < MOST_LANES; k++) {
         bool feeds = lanes[k] && is_read(g, lanes[k], node->number, node->number + 1);
         bool goes_on = lanes[k] && is_read(g, lanes[k], node->number + 1, g->nodes.count);
-        row[2 * k] = !lanes[k] ? ' ' : !feeds ? '|' : goes_on ? '+' : '\'';
+        row[2 * k] = (char)(!lanes[k] ? ' ' : !feeds ? '|' : goes_on ? '+' : '\'');
         own = own < 0 && feeds && !goes_on ? k : own;
         left = feeds && k < left ? k : left;
         right = feeds ? k : right;
@@ -42,7 +42,8 @@ static const char *draw_row(const graph *g, const graph_node *node, const graph_
     if (own < 0)
         return NULL;
     for (int at = 2 * (own < left ? own : left); at < 2 * (own > right ? own : right); at++)
-        row[at] = row[at] == ' ' ? '-' : row[at];
+        if (row[at] == ' ')
+            row[at] = '-';
     row[2 * own] = 'o';
     lanes[own] = node;
     for (int k = 0; k < MOST_LANES; k++)
@@ -61,6 +62,21 @@ static const char *label_of(const graph_node *node)
     return node->pass->number ? text_format("%d", node->pass->number) : "iterate";
 }
 
+/* Made-up names differ at their ends. */
+static const char *shortened(const char *name)
+{
+    enum { LONGEST = 20, TAIL = 10 };
+    size_t length = strlen(name);
+    if (length <= LONGEST)
+        return name;
+    size_t head = LONGEST - TAIL - strlen(".."), tail = length - TAIL;
+    while ((name[head] & 0xC0) == 0x80)
+        head--;
+    while ((name[tail] & 0xC0) == 0x80)
+        tail++;
+    return text_format("%.*s..%s", (int)head, name, name + tail);
+}
+
 static const char *title_of(const graph_node *node)
 {
     text_buffer text = {0};
@@ -68,7 +84,7 @@ static const char *title_of(const graph_node *node)
         text_add(&text, "  ");
     text_add(&text, label_of(node));
     if (node->results.count)
-        text_add_format(&text, " %s%s", node->results.items[0]->name,
+        text_add_format(&text, " %s%s", shortened(node->results.items[0]->name),
                         node->results.count > 1 ? ", ..." : "");
     return text_of(&text);
 }

@@ -306,7 +306,8 @@ static design_pass *pass_of(design_reader *r, const design_fills *fills, term *m
         add_constraint(r, pass, subject, topic);
     add_launches(pass, waist_fields(last->target)->items[0]->text);
     pass->method = method_of(pass, "");
-    pass->has_threads = is_sliced(made) || r->kernel->is_on_device;
+    bool hands_out_jobs = r->kernel->has_threads && term_last(last->statement)->head == W_SKELETAL;
+    pass->has_threads = is_sliced(made) || hands_out_jobs || r->kernel->is_on_device;
 
     term_table taken = {0};
     for (int k = 0; k < fills->count; k++) {

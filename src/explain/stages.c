@@ -9,6 +9,7 @@
 #include "explain/reading.h"
 #include "frameworks/scratch.h"
 #include "grid/halos.h"
+#include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -368,8 +369,11 @@ static const char *kind_of(const finder *f, const design_stage *stage)
         return design_operation_name(term_word(W_SCAN));
     if (fill && fill->value && !stage->extents->count && waist_holds(fill->value, W_REDUCE))
         return design_operation_name(term_word(W_REDUCE));
-    if (loop && loop->head == W_SKELETAL)
-        return loop->items[SKELETAL_PLAN]->items[1]->text;
+    if (loop && loop->head == W_SKELETAL) {
+        term *name = loop->items[SKELETAL_PLAN]->items[1];
+        const term *pattern = backchain_which(f->reader->engine, QUESTION("pattern-of", name));
+        return (pattern && pattern->kind == TERM_SYMBOL ? pattern : name)->text;
+    }
     return loop && waist_is_loop(loop) ? design_operation_name(loop->items[0]) : "";
 }
 

@@ -1,5 +1,5 @@
 /* Which jobs the kernels hand out together, and that their results do not depend on it. */
-#include "kernels.h"
+#include "sobel.h" /* any generated header has dslgen_options */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,8 @@ enum { LONG = 60000, MOST_CALLS = 64 };
 
 typedef int kernel(const float *x, const float *y, uint8_t steps, float *p, float *q, ptrdiff_t n,
                    const dslgen_options *options);
+
+kernel recurrences, diamond, iterations, chain, steps_of_teams, rings;
 
 static const char *subject;
 static float x[LONG], y[LONG], wanted[2][LONG], got[2][LONG];
