@@ -57,7 +57,8 @@ done
 "$DSLGEN" "$SRCDIR/specs/query/tpch-q1.ins" --dump check > checked
 ! grep -q decimal:times checked || fail 'a product that provably fits is checked'
 cp "$SRCDIR/specs/query/tpch-q1.ins" .
-sed 's/(decimal 3 2)/(decimal 15 2)/g' "$SRCDIR/specs/query/tpch.ins" > tpch.ins
+mkdir schemas
+sed 's/(decimal 3 2)/(decimal 15 2)/g' "$SRCDIR/specs/query/schemas/tpch.ins" > schemas/tpch.ins
 "$DSLGEN" tpch-q1.ins --dump check > checked
 expect_text checked decimal:times
 

@@ -102,6 +102,11 @@
   (given (m 3) (r.starts [0 2 2 3]) (r.values [1 2 4]))
   (expect (sums [3 0 4]) (twice.starts [0 2 2 3]) (twice.values [2 4 8])))
 
+(case value-and-type-share-a-name
+  (spec (input a i32) (record a (x i32)) (record b (x i32)) (output b b) (= b (a (+ a 1))))
+  (given (a 1))
+  (expect (b.x 2)))
+
 (case no-rows
   (spec (record point (x i32) (y i32))
         (input p point (n)) (output q point (?)) (output one point)

@@ -9,10 +9,10 @@
 
 /* What a rule works on. */
 typedef enum {
-    LEVEL_TEXT, /* the user's own, before names are resolved */
+    LEVEL_TEXT,     /* the user's own, before names are resolved */
     LEVEL_COMPOUND, /* calls with compounds, which mean nothing but what the rules say */
-    LEVEL_SPEC, /* checked calls of the spec language */
-    LEVEL_WAIST /* that, or anything later */
+    LEVEL_SPEC,     /* checked calls of the spec language */
+    LEVEL_WAIST     /* that, or anything later */
 } rule_level;
 
 rule_level instances_level(const engine *e, const rule *r);

@@ -21,8 +21,8 @@
 #include "sexpr/printer.h"
 #include "spec/calls.h"
 #include "spec/check.h"
-#include "spec/limits.h"
 #include "spec/compounds.h"
+#include "spec/limits.h"
 #include "spec/meaning.h"
 #include "spec/operator.h"
 #include "spec/platform.h"
@@ -65,8 +65,9 @@ engine *generator_engine(const char *home, text_vector directories)
     const declarer *const declarers[] = {
         backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
         skeleton_declarers,  name_declarers,     formula_declarers};
-    const helper *const helpers[] = {infer_helpers, pe_helpers,       meaning_helpers, compound_helpers,
-                                     apc_helpers,   skeletal_helpers, c_text_helpers};
+    const helper *const helpers[] = {infer_helpers,    pe_helpers,  meaning_helpers,
+                                     compound_helpers, apc_helpers, skeletal_helpers,
+                                     c_text_helpers};
     const pass *const passes[] = {pe_passes, spec_passes, apc_passes, grid_passes,
                                   framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)

@@ -46,16 +46,16 @@ typedef enum {
 typedef struct {
     variable_role role;
     bool is_input, is_output;
-    bool is_broken; /* stands for text that has had an error */
-    bool pinned;    /* an output or a loop's state: stored, and in its declared type */
-    bool is_shared; /* an array in the memory that the threads of a GPU's block share */
-    term *bounds;   /* (LOW HIGH), proved of its value or elements; or NULL */
-    term *promise;  /* (LOW HIGH), only promised by the caller; or NULL */
-    term *ring;     /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
-    term *strides;  /* of an array: a list of variables */
-    term *notation; /* of a parameter: how files write it, as its type says; or NULL */
+    bool is_broken;     /* stands for text that has had an error */
+    bool pinned;        /* an output or a loop's state: stored, and in its declared type */
+    bool is_shared;     /* an array in the memory that the threads of a GPU's block share */
+    term *bounds;       /* (LOW HIGH), proved of its value or elements; or NULL */
+    term *promise;      /* (LOW HIGH), only promised by the caller; or NULL */
+    term *ring;         /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
+    term *strides;      /* of an array: a list of variables */
+    term *notation;     /* of a parameter: how files write it, as its type says; or NULL */
     const char *record; /* of a parameter that is a field: the name of the whole; or NULL */
-    bool is_unread; /* a field of an input, which nothing reads */
+    bool is_unread;     /* a field of an input, which nothing reads */
 
     /* Of a stage that the generator has added, and that is never inlined: the condition under which
        it is read. Otherwise it must not be computed. NULL for any other variable. */

@@ -110,15 +110,10 @@ void locals_include(spec_scope *scope, const term *included)
     }
     for (const spec_name *function = inside.names; function; function = function->earlier) {
         const spec_name *known = scope_lookup(scope, function->name);
-        if (!function->parameters || (known && known->name == function->name))
-            continue;
-        const record_declaration *other = records_find(scope, function->name);
-        if (function->record && other && !term_equal(other->fields, function->record->fields))
-            diag_fail(function->name->origin, "there is already a type called %s",
-                      function->name->text);
-        spec_name *taken = (function->record ? scope_bind : scope_bind_once)(scope, function->name,
-                                                                             function->value);
-        taken->parameters = function->parameters;
-        taken->record = function->record;
+        if (function->record)
+            records_include(scope, function);
+        else if (function->parameters && !(known && known->name == function->name))
+            scope_bind_once(scope, function->name, function->value)->parameters =
+                function->parameters;
     }
 }

@@ -8,8 +8,8 @@
    and its %shown if there is to be one. Returns false if `form` is not such a statement. */
 bool locals_resolve(spec_scope *scope, term *form, term_vector *named);
 
-/* The functions and records of an included file join `scope`. They see its own borders and constants, but not
-   what it computes from its inputs. */
+/* The functions and records of an included file join `scope`. They see its own borders and
+   constants, but not what it computes from its inputs. */
 void locals_include(spec_scope *scope, const term *included);
 
 /* A recurrence as a statement is (= NAME RECURRENCE). Any other statement stays as it is. */

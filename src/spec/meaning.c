@@ -51,7 +51,7 @@ static void need_integer(engine *e, term *t, const term *syntax, const char *wha
 {
     if (type_number(t) != W_I64 || type_rank(t))
         diag_fail(engine_origin(e, syntax), "%s must be one integer, but this is %s", what,
-                  t->head == W_COMPOUND ? compounds_describe(e, t) : shapes_describe(t));
+                  compounds_describe(e, t));
 }
 
 /* Any other would get the generic components, and so pass for `clamp`. */

@@ -2,13 +2,13 @@
 
 #include "sexpr/printer.h"
 #include "spec/operator.h"
+#include "spec/records.h"
 
 #include <string.h>
 
-static const char *const statements[] = {"input",  "output",    "=",       "facts",
-                                         "border", "precision", "define",  "kernel",
-                                         "use",    "include",   "iterate", "recurrence",
-                                         "record"};
+static const char *const statements[] = {"input",     "output",     "=",      "facts", "border",
+                                         "precision", "define",     "kernel", "use",   "include",
+                                         "iterate",   "recurrence", "record"};
 
 term *mistakes_broken(void)
 {
@@ -59,6 +59,9 @@ void mistakes_unknown_name(const spec_scope *scope, const term *name)
     if (engine_find(e, "operator", name->folded))
         diag_fail(name->origin, "%s is an operator, so it comes first in a list: (%s ...)",
                   name->text, name->text);
+    if (records_find(scope, name))
+        diag_fail(name->origin, "%s is a type; a value of it is made with (%s ...)", name->text,
+                  name->text);
     if (engine_find(e, "undefined name", name))
         diag_fail_again();
     engine_register(e, "undefined name", name->plain, name->plain);

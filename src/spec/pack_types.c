@@ -55,7 +55,8 @@ static pack_layout layout_of(const term *options)
     pack_layout l = {.stored = form_option(options, ":stored", NULL),
                      .fields = form_option(options, ":fields", none),
                      .axes = form_option(options, ":axes", none),
-                     .range = form_option(options, ":promise", form_option(options, ":range", NULL)),
+                     .range =
+                         form_option(options, ":promise", form_option(options, ":range", NULL)),
                      .notation = form_option(options, ":notation", NULL)};
     if (l.stored || !l.fields->count)
         form_need(l.stored && l.stored->kind == TERM_SYMBOL && element_is_type(l.stored->word),
@@ -65,7 +66,7 @@ static pack_layout layout_of(const term *options)
     form_need(l.axes->kind == TERM_LIST, l.axes, "a list of extents, such as (3)");
     FOR_ITEMS (extent, l.axes)
         form_need(extent->kind == TERM_INTEGER && extent->integer > 0, extent, "a positive number");
-    if (l.range)
+    if (l.range && l.stored)
         check_range(l.range, l.stored);
     if (l.notation)
         form_need(is_notation(&l), l.notation,
@@ -99,10 +100,10 @@ pack_layout pack_types_layout(engine *e, const pack_type *t, term *type, term *s
     operands = t->extents ? joined(operands, shape) : operands;
     const term *outer = e->subject;
     e->subject = type;
-    pack_layout l =
-        layout_of(is_computed(t) ? placed((void *)type->origin,
-                                          engine_call(e, suffixed(t->name, ":layout")->plain, operands))
-                                 : t->options);
+    pack_layout l = layout_of(
+        is_computed(t) ? placed((void *)type->origin,
+                                engine_call(e, suffixed(t->name, ":layout")->plain, operands))
+                       : t->options);
     e->subject = outer;
     l.shape = t->extents ? term_at(term_list(NULL, 0), shape->origin) : shape;
     l.read = term_cons(suffixed(t->name, ":read")->plain, operands);

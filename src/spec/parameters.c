@@ -57,15 +57,16 @@ static term *resolve_shape(parameter_list *list, term *shape, const char *output
     in_shape.declare = declare_size;
     in_shape.context = list;
     if (output && shape->count && term_is_symbol(shape->items[0], "?"))
-        shape =
-            term_with(shape, 0, capacity_declare(&list->declared, output)->items[CAPACITY_VARIABLE]);
+        shape = term_with(shape, 0,
+                          capacity_declare(&list->declared, output)->items[CAPACITY_VARIABLE]);
     return resolve_list(&in_shape, shape);
 }
 
 static void need_new_name(const parameter_list *list, const term *variable)
 {
     FOR_ITEMS (other, terms_list(&list->declared))
-        if (other->head != W_CAPACITY && (variable->notes->record || other->items[1]->notes->record) &&
+        if (other->head != W_CAPACITY &&
+            (variable->notes->record || other->items[1]->notes->record) &&
             text_equal(other->items[DECLARED_VARIABLE]->text, variable->text))
             diag_fail(variable->origin, "there is already a parameter called %s", variable->text);
 }
@@ -76,8 +77,8 @@ static void declare_leaf(parameter_list *list, parameter_type *type, const char 
     bool is_input = term_is_form(form, "input");
     term *shape = type->shape;
     if (shape->count > HIGHEST_RANK)
-        diag_fail(shape->origin ? shape->origin : form->origin,
-                  "an array may have at most %d axes", HIGHEST_RANK);
+        diag_fail(shape->origin ? shape->origin : form->origin, "an array may have at most %d axes",
+                  HIGHEST_RANK);
     term *extents = resolve_shape(list, shape, is_input ? NULL : name);
     term *variable = type->variable = term_variable(name, VARIABLE_VALUE, NULL);
     variable->origin = form->items[1]->origin;
@@ -125,7 +126,8 @@ void parameters_declare(parameter_list *list, const term *form)
     parameter_type *type = parameter_types_find(list->scope, operands->items[1], shape);
     parameter_types_narrow(type, form_option(form, ":range", NULL));
     form_need(name == form->items[1] && name->kind == TERM_SYMBOL, name,
-              name->kind == TERM_FLOAT ? "a name; this is a number, as pi, inf and nan are" : "a name");
+              name->kind == TERM_FLOAT ? "a name; this is a number, as pi, inf and nan are"
+                                       : "a name");
     if (type->fields.count)
         resolve_shape(list, shape, is_input ? NULL : name->text); /* its sizes come first */
     declare_leaves(list, type, name->text, form);
@@ -133,8 +135,8 @@ void parameters_declare(parameter_list *list, const term *form)
     term *value = is_input ? as_read(list, type, name, stored_input) : NULL;
     spec_name *bound = scope_bind_once(list->scope, name, value);
     if (!is_input) {
-        bound->output = type->variable ? type->variable
-                                       : term_variable(name->text, VARIABLE_VALUE, NULL);
+        bound->output =
+            type->variable ? type->variable : term_variable(name->text, VARIABLE_VALUE, NULL);
         table_put(&list->types, bound->output, type);
     }
 }

@@ -19,7 +19,8 @@ typedef struct {
 void parameters_declare(parameter_list *list, const term *form);
 
 /* (= OUTPUT VALUE), which adds its statements to `body`. */
-void parameters_define(parameter_list *list, spec_name *output, const term *form, term_vector *body);
+void parameters_define(parameter_list *list, spec_name *output, const term *form,
+                       term_vector *body);
 
 /* The pass `find-unread-fields`, on a checked program. */
 term *parameters_find_unread(engine *e, term *program);

@@ -28,8 +28,9 @@ term *records_resolve_field(const spec_scope *scope, term *syntax)
     }
     form_need(syntax->count == 2 && !syntax->head, syntax, "a field, (NAME VALUE)");
     term *name = records_resolve_name(syntax->items[0]);
-    return FORM(W_LIST, name,
-                FORM(W_NAMED, syntax->items[0]->plain, resolve_expression(scope, syntax->items[1])));
+    return FORM(
+        W_LIST, name,
+        FORM(W_NAMED, syntax->items[0]->plain, resolve_expression(scope, syntax->items[1])));
 }
 
 /* Declarations */
@@ -63,6 +64,18 @@ void records_declare(spec_scope *scope, const term *form)
     spec_name *bound = scope_bind(scope, name, NULL);
     bound->record = record;
     define_constructor(bound, parameter_types_find(scope, name, term_list(NULL, 0)));
+}
+
+void records_include(spec_scope *scope, const spec_name *bound)
+{
+    const record_declaration *known = records_find(scope, bound->name);
+    if (known && !term_equal(known->fields, bound->record->fields))
+        diag_fail(bound->name->origin, "there is already a type called %s", bound->name->text);
+    if (known)
+        return;
+    spec_name *copy = scope_bind(scope, bound->name, bound->value);
+    copy->parameters = bound->parameters;
+    copy->record = bound->record;
 }
 
 /* Names */
@@ -99,6 +112,7 @@ term *records_resolve_path(const spec_scope *scope, term *name)
     bool has_value =
         bound && bound->value && !bound->parameters && !bound->is_recurrence && !bound->is_excused;
     term *otherwise = has_value ? FORM(W_LIST, bound->value) : LIST(term_word(W_LIST));
-    return term_cons(term_symbol("field-or"),
-                     term_cons(term_string(name->text), term_cons(otherwise, terms_list(&records))));
+    return term_cons(
+        term_symbol("field-or"),
+        term_cons(term_string(name->text), term_cons(otherwise, terms_list(&records))));
 }

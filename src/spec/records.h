@@ -13,6 +13,9 @@ struct record_declaration {
 /* (record NAME FIELD...) binds a type, and the function that makes a value of it. */
 void records_declare(spec_scope *scope, const term *form);
 
+/* The same for one that an included file has bound, which may be here already. */
+void records_include(spec_scope *scope, const spec_name *bound);
+
 /* The record that a type's name stands for, or NULL. */
 const record_declaration *records_find(const spec_scope *scope, const term *name);
 
@@ -23,7 +26,7 @@ term *records_resolve_field(const spec_scope *scope, term *syntax);
 term *records_resolve_name(const term *syntax);
 
 /* (with RECORD VALUE) */
-term *records_resolve_with(const spec_scope *scope, const term *form);
+term *records_resolve_with(const spec_scope *outer, const term *form);
 
 /* What `name` stands for if it is written t.x, or may be a field of a `with`; otherwise NULL. */
 term *records_resolve_path(const spec_scope *scope, term *name);

@@ -14,7 +14,7 @@
 spec_name *scope_lookup(const spec_scope *scope, const term *name)
 {
     spec_name *found = scope->names;
-    for (; found && !term_equal(found->name, name); found = found->earlier)
+    for (; found && (found->record || !term_equal(found->name, name)); found = found->earlier)
         budget_spend(4);
     return found;
 }
@@ -32,7 +32,7 @@ spec_name *scope_bind(spec_scope *scope, term *name, term *value)
 spec_name *scope_bind_once(spec_scope *scope, term *name, term *value)
 {
     const spec_name *earlier = scope_lookup(scope, name);
-    if (earlier && !earlier->is_excused && !earlier->record)
+    if (earlier && !earlier->is_excused)
         diag_fail(name->origin,
                   "%s is already defined, at %s; a name has one value, so pick another", name->text,
                   source_describe(earlier->name->origin));
@@ -105,9 +105,6 @@ static term *resolve_name(const spec_scope *scope, term *name)
     if (field)
         return field;
     const spec_name *bound = scope_lookup(scope, name);
-    if (bound && bound->record)
-        diag_fail(name->origin, "%s is a type; a value of it is made with (%s ...)", name->text,
-                  name->text);
     if (bound && bound->parameters)
         diag_fail(name->origin, "%s is a function; call it as (%s ...)", name->text, name->text);
     if (bound && bound->is_recurrence)

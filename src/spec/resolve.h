@@ -35,12 +35,13 @@ typedef struct {
     void *context;
 } spec_scope;
 
+/* Types are not found, so a value may share its name with one. */
 spec_name *scope_lookup(const spec_scope *scope, const term *name);
 
 /* Binds a name, hiding any earlier one. */
 spec_name *scope_bind(spec_scope *scope, term *name, term *value);
 
-/* The same, but a name that is defined already is an error, unless it names a type. */
+/* The same, but a name that is defined already is an error. */
 spec_name *scope_bind_once(spec_scope *scope, term *name, term *value);
 
 /* The list (FIRST END) of a binder, (NAME EXTENT) or (NAME FIRST LAST). */
