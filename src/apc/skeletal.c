@@ -116,6 +116,8 @@ static term *design_whole(facts *known, term *target, const term *loop, term *wo
     engine_register(e, "room", target, room);
     if (term_is_integer(guard, 0))
         return FORM(W_DESIGN, target, guard);
+    if (backchain_holds(e, QUESTION("sliced", term_symbol("whole"))))
+        REMARK(e, SLICED_PARTS, target);
     const term *plan = layout_loads(known, loop->items[SKELETAL_PLAN]);
     term *fill = ask(e, "fill-whole", plan, LIST(target, room));
     return FORM(W_DESIGN, FORM(W_TUPLE, target, room), guard,
