@@ -370,6 +370,7 @@ shell_tests = \
 	tests/stable-text.sh \
 	tests/support.sh \
 	tests/sweep.sh \
+	tests/tables.sh \
 	tests/threads.sh \
 	tests/tutorial.sh \
 	tests/waist.sh \

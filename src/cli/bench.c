@@ -3,6 +3,7 @@
 #include "cli/measure.h"
 #include "infer/backchain.h"
 #include "run/driver.h"
+#include "run/notation.h"
 #include "sexpr/progress.h"
 
 /* The rows take turns, so that a slow spell falls on both. */
@@ -30,13 +31,21 @@ static void time_kernel(const driver *d, void *context)
             driver_time(d, j->call->arguments, r->settings, j->seconds / ROUNDS, &r->samples);
 }
 
+/* A text counts as one, and what is not read as none. */
+static int64_t elements_of(const call *c, int index)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    int64_t bytes_each = p->notation == NOTATION_TEXT ? notation_text_length(p) : 1;
+    return p->unread ? 0 : c->arguments[index]->count / bytes_each;
+}
+
 /* Of equals, an output. */
 static int largest_array(const call *c)
 {
     int largest = 0;
     for (int i = 1; i < c->kernel->parameters.count; i++) {
         const parameter *p = c->kernel->parameters.items;
-        int64_t excess = c->arguments[i]->count - c->arguments[largest]->count;
+        int64_t excess = elements_of(c, i) - elements_of(c, largest);
         if (excess > 0 ||
             (excess == 0 && p[i].role == PARAMETER_OUTPUT && p[largest].role != p[i].role))
             largest = i;
@@ -82,7 +91,7 @@ static void command_bench(const char *program, char **words)
                     driver_has_device(&code) ? "arrays" : "threads", "median", "middle half",
                     c.kernel->parameters.items[largest].name);
     for (const row *r = j.rows; r < j.rows + 2 && r->name; r++)
-        add_row(&table, r->name, &r->samples, c.arguments[largest]->count);
+        add_row(&table, r->name, &r->samples, elements_of(&c, largest));
     files_write(NULL, files_text(text_of(&table)));
 }
 

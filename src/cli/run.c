@@ -108,6 +108,14 @@ static void add_file(file_outputs *files, call *c, int index, const char *value)
     call_warn_of_changes(&t);
 }
 
+static bool has_saved_field(const call *c, table t)
+{
+    for (int i = 0; i < t.count; i++)
+        if (call_value_for(c, &t.fields[i]))
+            return true;
+    return false;
+}
+
 /* A table that is printed alone is plain CSV. Among other outputs it comes last, under its name. */
 static const char *printed_outputs(const call *c)
 {
@@ -117,8 +125,9 @@ static const char *printed_outputs(const call *c)
         const parameter *p = &c->kernel->parameters.items[i];
         if (p->role != PARAMETER_OUTPUT || call_value_for(c, p))
             continue;
-        if (call_table_at(c, i, NULL).count)
-            PUSH(tables, call_table_at(c, i, NULL));
+        table columns = call_table_at(c, i, NULL);
+        if (columns.count && !has_saved_field(c, columns))
+            PUSH(tables, columns);
         else if (!p->record && notation_rank(p) == 0)
             text_add_format(&text, "%s=%s\n", p->name, notation_literal(p, c->arguments[i]));
     }

@@ -63,10 +63,11 @@ typedef struct {
 /* Whatever any reader might trim, split, or take for a comment. */
 static bool needs_quotes(const char *text, size_t length)
 {
-    if (!length || *text == '#' || *text == ' ' || text[length - 1] == ' ')
+    if (!length || *text == '#' || *text == ' ' || text[length - 1] == ' ' ||
+        (*text | text[length - 1]) & 0x80)
         return true;
     for (size_t i = 0; i < length; i++)
-        if (text[i] & 0x80 || text[i] < ' ' || strchr("\",;|", text[i]))
+        if ((unsigned char)text[i] < ' ' || strchr("\",;|", text[i]))
             return true;
     return false;
 }

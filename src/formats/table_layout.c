@@ -2,9 +2,12 @@
 
 #include "formats/columns.h"
 #include "formats/csv.h"
+#include "formats/numeral.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *column_name(const parameter *field)
 {
@@ -18,7 +21,9 @@ static bool is_passed_over(const delimited_reader *reader, int width)
     if (!reader->cells.count)
         return !memchr(line, '"', reader->offset - reader->row_offset) &&
                !(reader->is_verbatim && *line == '|');
-    return *line == '#' && reader->width < width && !reader->is_verbatim;
+    if (reader->is_verbatim)
+        return line[strspn(line, " \t\r")] == '\n';
+    return *line == '#' && reader->width < width;
 }
 
 bool table_layout_next_row(const table_layout *layout, delimited_reader *reader)
@@ -131,33 +136,68 @@ static char separator_for(delimited_reader start, int width)
     return start.separator;
 }
 
+/* Whether the row has a field's own name in its column, or words where values should be. */
+static bool looks_like_header(const delimited_reader *row, table t, const int *columns)
+{
+    bool has_word = false;
+    for (int i = 0; i < t.count; i++) {
+        delimited_cell cell = delimited_cell_at(row, columns[i] ? columns[i] : 1);
+        if (!columns[i] || t.fields[i].notation == NOTATION_TEXT) {
+            has_word |= columns[i] && cell.length == strlen(column_name(&t.fields[i])) &&
+                        !strncasecmp(cell.text, column_name(&t.fields[i]), cell.length);
+            continue;
+        }
+        if (!cell.length || !(isalpha((unsigned char)*cell.text) || *cell.text & 0x80) ||
+            numeral_is_missing(cell.text, cell.length) ||
+            numeral_read(cell.text, cell.length, '.', &(numeral){0}) ||
+            numeral_read(cell.text, cell.length, ',', &(numeral){0}))
+            return false;
+        has_word = true;
+    }
+    return has_word;
+}
+
 static void go_by_position(transfer *file, table t, table_layout *layout)
 {
     column_choice choice = columns_chosen(file, layout->start);
-    if (choice.columns.count && choice.columns.count != t.count)
+    bool is_chosen = choice.columns.count > 0;
+    if (is_chosen && choice.columns.count != t.count)
         codec_fail(file, "%d of its columns are chosen, but %s takes %d", choice.columns.count,
                    table_name(t), t.count);
+    for (int i = 0; i < t.count; i++)
+        if (!t.fields[i].unread)
+            layout->columns[i] = is_chosen ? choice.columns.items[i] : i + 1;
     layout->width = t.count;
-    if (!choice.columns.count && !layout->start.is_verbatim)
+    if (!is_chosen && !layout->start.is_verbatim)
         layout->start.separator = separator_for(layout->start, t.count);
     while (layout->start.row < choice.header_row - 1)
         delimited_next_row(&layout->start);
+
     delimited_reader first = delimited_fork(&layout->start);
-    bool has_rows = table_layout_next_row(layout, &first);
-    layout->has_header = choice.header_row || codec_setting(file, "header");
-    if (layout->has_header)
+    if (!table_layout_next_row(layout, &first))
+        return;
+    if (!is_chosen && !has_width(&first, t.count))
+        codec_fail(
+            file,
+            "it has %d column%s%s and no header that names the fields of %s, which takes %d; "
+            "add a header, or choose them as in %s:1%s",
+            first.cells.count, first.cells.count == 1 ? "" : "s",
+            first.is_verbatim ? " between bars" : "", table_name(t), t.count, file->file.path,
+            t.count > 1 ? text_format("-%d", t.count) : "");
+    bool is_told = choice.header_row || codec_setting(file, "header");
+    layout->is_guessed = !is_told && !codec_setting(file, "no-header") && !first.is_verbatim;
+    /* Other names than the fields' might be in another order, unless that is settled. */
+    layout->has_header = is_told || (layout->is_guessed && (is_chosen || t.count == 1) &&
+                                     looks_like_header(&first, t, layout->columns));
+    if (layout->has_header && !is_told && !is_chosen)
+        codec_note(file, "row %" PRId64 ", %s, is skipped as a header", first.row,
+                   delimited_quoted(first.cells.items));
+    if (layout->has_header) {
         layout->start = delimited_fork(&first);
-    if (choice.columns.count)
+        layout->is_guessed = false;
+    }
+    if (is_chosen)
         layout->width = layout->has_header ? first.cells.count : first.width - first.is_verbatim;
-    else if (has_rows && !has_width(&first, t.count))
-        codec_fail(file,
-                   "it has %d column%s and no header that names them, but %s takes %d; add a "
-                   "header, or choose them as in %s:%d%s",
-                   first.cells.count, first.cells.count == 1 ? "" : "s", table_name(t), t.count,
-                   file->file.path, 1, t.count > 1 ? text_format("-%d", t.count) : "");
-    for (int i = 0; i < t.count; i++)
-        if (!t.fields[i].unread)
-            layout->columns[i] = choice.columns.count ? choice.columns.items[i] : i + 1;
 }
 
 table_layout table_layout_of(transfer *file, file_content content, table t)
@@ -171,12 +211,9 @@ table_layout table_layout_of(transfer *file, file_content content, table t)
     candidate found = is_told ? (candidate){0} : find_header(layout.start, t);
     /* A cell of text may happen to be the name of a field. */
     bool is_chance = found.names < t.count && layout.start.is_verbatim && found.names < 2;
-    if (found.names && !is_chance) {
+    if (found.names && !is_chance)
         go_by_names(file, t, &found, &layout);
-    } else {
+    else
         go_by_position(file, t, &layout);
-        layout.is_guessed =
-            !has_header && !has_none && !layout.has_header && !layout.start.is_verbatim;
-    }
     return layout;
 }

@@ -105,7 +105,7 @@ static void read_numeral(reading *r, const parameter *field, const delimited_cel
     if (!r->mark &&
         (memchr(cell->text, '.', cell->length) || memchr(cell->text, ',', cell->length)))
         r->mark = find_mark(r, field, cell);
-    if (numeral_read(cell->text, cell->length, r->mark ? r->mark : '.', n))
+    if (numeral_read(cell->text, cell->length, (char)(r->mark ? r->mark : '.'), n))
         return;
     if (!numeral_is_missing(cell->text, cell->length))
         refuse(r, field, cell,
@@ -233,6 +233,8 @@ static void note_doubts(const reading *r)
     if (r->mark == ',' && !codec_setting(r->file, "decimal-comma"))
         codec_note(r->file, "commas are read as decimal marks");
     const source_file *source = r->layout.start.file;
+    if (!source->length)
+        codec_note(r->file, "the file is empty, so there are no rows");
     if (r->rows && !strchr("\n|\"", source->text[source->length - 1]))
         codec_note(r->file, "its last line has no end, so it may be cut short");
 }

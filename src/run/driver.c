@@ -161,7 +161,8 @@ static driver_record record_of(const exchange *x, int index)
     const driver_block *block = &x->blocks[index];
     bool is_samples = index == x->kernel->parameters.count;
     bool is_output = is_samples || x->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
-    driver_record r = {.is_sent = x->is_whole || !is_output,
+    bool is_needed = !is_output && !x->kernel->parameters.items[index].unread;
+    driver_record r = {.is_sent = x->is_whole || is_needed,
                        .is_returned = x->nanoseconds ? is_samples : x->is_whole || is_output,
                        .guard = block->guard,
                        .host = block->host,

@@ -141,7 +141,7 @@ static void fill_text(values_source *source, array *a, const parameter *p)
     for (int k = 0; k < atoms.count; k++)
         if (atoms.items[k]->kind == TERM_STRING && strlen(atoms.items[k]->text) <= length)
             PUSH(texts, atoms.items[k]->text);
-    for (int k = 0; k < FEW_KEYS && length; k++) {
+    for (int k = 0; k < FEW_KEYS; k++) {
         size_t used = k < 2 ? 1 : length;
         char *text = memset(memory_allocate_bytes(used + 1), 'A', used);
         text[used - 1] = (char)('A' + k);

@@ -4,12 +4,14 @@
 # ruff: noqa: ANN401
 
 import ctypes
+import datetime
 import importlib
 import os
 import subprocess
 import symtable
 import unittest
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -174,6 +176,72 @@ class Calls(unittest.TestCase):
         )
         used = {name for name in names(module) if name[0] != "_"} - set(kernels.__all__)
         self.assertEqual({name for name in used if f'"{name}"' not in lists}, set())
+
+
+class Tables(unittest.TestCase):
+    sales: dict[str, Any] = {
+        "key": [3, 1, 2],
+        "price": ["0.29", Decimal("-12.5"), 7],
+        "day": ["1995-03-15", datetime.date(1969, 12, 31), datetime.datetime(2000, 2, 29)],
+        "town": ["Köln", "", b"Paris"],
+    }
+
+    def assert_chosen(self, table: Any) -> None:
+        chosen, total = kernels.choose(table, "2000-02-29")
+        self.assertEqual(
+            {name: column.tolist() for name, column in chosen.items()},
+            {
+                "key": [3, 1],
+                "price": [Decimal("0.29"), Decimal("-12.50")],
+                "day": [datetime.date(1995, 3, 15), datetime.date(1969, 12, 31)],
+                "town": ["Köln", ""],
+            },
+        )
+        self.assertEqual(str(total), "-5.21")
+
+    def test_a_dict_of_lists(self) -> None:
+        self.assert_chosen(self.sales)
+
+    def test_a_structured_array(self) -> None:
+        rows = [("Köln", 0.29, 3, "1995-03-15"), ("", -12.5, 1, "1969-12-31"), ("x", 7, 2, "2001")]
+        fields = [("town", "U9"), ("price", "f8"), ("key", "i8"), ("day", "M8[ns]")]
+        self.assert_chosen(np.array(rows, fields))
+
+    def test_no_rows(self) -> None:
+        chosen, total = kernels.choose({name: [] for name in self.sales}, "2000-01-01")
+        self.assertEqual(([len(column) for column in chosen.values()], total), ([0] * 4, 0))
+
+    def test_stored_values(self) -> None:
+        chosen, total = kernels.choose(self.sales, "2000-02-29", stored_outputs=True)
+        self.assertEqual((chosen["price"].tolist(), total), ([29, -1250], -521))
+        self.assertEqual(kernels.choose(chosen, 0, stored_inputs=True)[0]["key"].tolist(), [1])
+
+    def test_bad_columns(self) -> None:
+        for name, values, message in (
+            ("key", np.array([1, 2, 2**31]), "sales.key has the value 2147483648"),
+            ("key", [1, 2], "must have the shape"),
+            ("price", [0.125, 0, 0], "0.125, which is not a decimal"),
+            ("price", [0, 0, 1000], "1000, which is not a decimal"),
+            ("price", [0, 0, np.nan], "nan, which is not a decimal"),
+            ("price", ["1", "1e999999999", None], "1e999999999, which is not a decimal"),
+            ("day", ["1995-03-15T01"] * 3, "not a date"),
+            ("day", ["1995-02-30"] * 3, "sales.day has a value that is not a date"),
+            ("day", ["1995"] * 3, "not a date"),
+            ("day", np.array(["NaT"] * 3, "M8[D]"), "not a date"),
+            ("town", ["a", "größe", "b"], "größe, which is not text of up to 6 bytes"),
+            ("town", ["a", None, "b"], "None, which is not text"),
+        ):
+            with self.subTest(values), self.assertRaisesRegex(ValueError, message):
+                kernels.choose(self.sales | {name: values}, "2000-01-01")
+        with self.assertRaisesRegex(TypeError, "with a column 'price'"):
+            kernels.choose({"key": [1]}, "2000-01-01")
+
+    def test_more_rows_than_any_input(self) -> None:
+        mask = np.arange(12).reshape(2, 6) % 4 > 0
+        np.testing.assert_array_equal(kernels.places(mask), np.argwhere(mask))
+
+    def test_rows_of_a_table_that_is_not_read(self) -> None:
+        self.assertEqual(kernels.rows({"other": [5, 6, 7]}), 3)
 
 
 unittest.main()
