@@ -33,7 +33,7 @@ typedef struct {
     bool is_by_filter;    /* it feeds a filter, or reads in step what one keeps */
     bool is_shifted;      /* it is displaced, and not just by being read at places from an array */
     bool feeds_remainder; /* the few terms that are left when a long total has been cut */
-    bool feeds_runs;      /* a total along its only axis, which has no partitions for borders */
+    bool feeds_runs;      /* a long total along its only axis */
     bool is_apart; /* a place has the tag `apart`: it holds partial results, for threads to share */
     bool is_shown; /* to a debugger */
     bool is_inlined;
@@ -235,9 +235,20 @@ static bool is_along_run(const stage *reader, const reading *r)
            reader->loop->head == W_COLLECT && type_rank(reader->loop) == 1;
 }
 
-/* Whether a loop reads at places that it works out from its own indices. */
-static bool has_borders(term *loop)
+static bool holds_total(term *t, term_table *seen)
 {
+    FOR_OPERANDS (item, t)
+        if (item->count && table_visit(seen, item) && holds_total(item, seen))
+            return true;
+    return t->head == W_REDUCE && !is_guard(t);
+}
+
+/* Whether a loop has totals, or reads at places that it works out from its own indices. Inside a
+   run of terms it would lose its own design for those. */
+static bool wants_own_design(term *loop)
+{
+    if (holds_total(loop, &(term_table){0}))
+        return true;
     read_vector reads = reads_of(loop);
     for (int i = 0; i < reads.count; i++)
         FOR_ITEMS_FROM (index, reads.items[i].get, 2)
@@ -339,7 +350,7 @@ static bool may_inline(facts *known, const stage *s, const term *target)
         return false;
     }
     int64_t reads = s->is_reread || (s->joins_blocks && s->is_displaced) ? MANY : s->places.count;
-    reads += s->feeds_runs && has_borders(s->loop);
+    reads += s->feeds_runs && wants_own_design(s->loop);
     if (is_worth_inlining(e, s, reads, s->feeds_ordered_loop ? "ordered" : "parallel") ||
         (s->is_by_filter && !s->is_shifted && is_worth_inlining(e, s, reads, "filter")))
         return true;
