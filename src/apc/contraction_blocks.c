@@ -31,6 +31,7 @@ typedef struct {
     contraction c;
     const char *name;
     side rows, columns, terms;
+    term *next_top, *next_term; /* where the run after this one will probably start */
     term *thread;
     term_vector rooms;       /* the memory of all the threads */
     term_vector preparation; /* the statements that open a slice */
@@ -41,6 +42,11 @@ static term *new_index(const char *name, int64_t greatest)
     term *index = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
     index->notes->bounds = LIST(term_integer(0), term_integer(greatest));
     return index;
+}
+
+static void define(term_vector *statements, facts *known, term *variable, term *value)
+{
+    terms_add(statements, FORM(W_DEFINE, variable, pe_simplify(known, value)));
 }
 
 static term *binder_of(const side *s)
@@ -58,43 +64,49 @@ static term *in_block(const designer *d, term *t)
                                  FORM(W_ADD, d->terms.start, d->terms.offset)));
 }
 
-/* Prefetching. A block takes a short piece from each of many rows, which the processor does not
-   foresee. */
+/* Prefetching. A run takes a short piece from each of many rows, which the processor does not
+   foresee, so the tiles of one run ask for what the next will read. */
 
-static void add_prefetches(facts *known, term *t, const side *along, term_table *seen,
-                           term_vector *statements)
+/* Adds the pieces of a read, if it goes along memory on one side of the block. */
+static void add_pieces(const designer *d, facts *known, term *get, const side *down,
+                       const side *along, term_vector *pieces)
+{
+    term *array = get->items[1], *places = term_rest(get, 2), *zero = term_integer(0);
+    term *rows = term_with(places, places->count - 1, zero);
+    if (term_last(places) != along->index || waist_reads_array(places) ||
+        !waist_mentions(rows, down->index) || waist_mentions(rows, along->index))
+        return;
+    places =
+        waist_substitute(in_block(d, places), LIST(along->offset, d->rows.start, d->terms.start),
+                         LIST(zero, d->next_top, d->next_term));
+    for (int axis = 0; axis < places->count; axis++) {
+        term *last = FORM(W_SUB, type_shape(array)->items[axis], term_integer(1));
+        places = term_with(places, axis, FORM(W_MAX, FORM(W_MIN, places->items[axis], last), zero));
+    }
+    term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
+    known = facts_enter(known, FORM(W_OVER, binder_of(down)));
+    terms_add_new(pieces,
+                  LIST(binder_of(down), layout_address(known, array, places), along->length, size));
+}
+
+static void find_pieces(const designer *d, facts *known, term *t, term_table *seen,
+                        term_vector *pieces)
 {
     if (!t->count || waist_is_loop(t) || !table_visit(seen, t))
         return;
     FOR_ITEMS (item, t)
-        add_prefetches(known, item, along, seen, statements);
+        find_pieces(d, known, item, seen, pieces);
     if (t->head != W_GET || t->count < 4 || t->items[1]->kind != TERM_VARIABLE)
         return;
-    term *array = t->items[1], *places = term_rest(t, 2), *zero = term_integer(0);
-    term *start = waist_substitute(places, LIST(along->offset), LIST(zero));
-    term *last = term_last(places);
-    if (last != FORM(W_ADD, along->start, along->offset) || waist_reads_array(places) ||
-        waist_mentions(term_with(places, places->count - 1, zero), along->offset))
-        return;
-    term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
-    terms_add(statements, CALL(known->engine, "prefetch-part", layout_address(known, array, start),
-                               zero, FORM(W_MUL, size, along->length), zero, term_integer(1)));
-}
-
-/* A %do that asks for what `t` reads along one side of a block. */
-static term *prefetches(facts *known, term *t, const side *along)
-{
-    term_vector statements = {0};
-    if (instructions_in_order(known->engine)->count)
-        add_prefetches(known, t, along, &(term_table){0}, &statements);
-    return terms_form(W_DO, &statements);
+    const side *other = waist_mentions(t, d->rows.index) ? &d->rows : &d->columns;
+    add_pieces(d, known, t, other, &d->terms, pieces);
+    add_pieces(d, known, t, &d->terms, other, pieces);
 }
 
 /* Filling a box */
 
 /* Strips of one register, the last of which overlaps the one before. */
-static bool narrow_strips(facts *known, const term *set_name, term *over, term *stores,
-                          term *before_row, strips *s)
+static bool narrow_strips(facts *known, const term *set_name, term *over, term *stores, strips *s)
 {
     instruction_set *set = instructions_of(known->engine, set_name);
     term *const *along = term_last(over)->items;
@@ -110,11 +122,10 @@ static bool narrow_strips(facts *known, const term *set_name, term *over, term *
         return false;
     term *next = clone_bound("next", along[BINDER_INDEX]);
     term *place = FORM(W_MIN, next, FORM(W_SUB, along[BINDER_END], step));
-    s->loops = routine_loops(
-        term_list(over->items, over->count - 1),
-        FORM(W_DO, before_row,
-             FORM(W_FOR, FORM(W_OVER, LIST(next, term_integer(0), along[BINDER_END])), step,
-                  FORM(W_DO, FORM(W_DEFINE, along[BINDER_INDEX], place), strip))));
+    s->loops =
+        routine_loops(term_list(over->items, over->count - 1),
+                      FORM(W_FOR, FORM(W_OVER, LIST(next, term_integer(0), along[BINDER_END])),
+                           step, FORM(W_DO, FORM(W_DEFINE, along[BINDER_INDEX], place), strip)));
     return true;
 }
 
@@ -124,13 +135,7 @@ static term *fill(facts *known, const char *name, const char *comment, const sid
 {
     engine *e = known->engine;
     term *over = FORM(W_OVER, binder_of(down), binder_of(across));
-    facts *inside = facts_enter(known, over);
-    term *later =
-        FORM(W_MIN, FORM(W_ADD, down->offset, term_integer(backchain_number(e, "rows-ahead"))),
-             FORM(W_SUB, down->length, term_integer(1)));
-    term *ahead =
-        prefetches(inside, waist_substitute(value, LIST(down->offset), LIST(later)), across);
-    e->facts = inside;
+    facts *inside = e->facts = facts_enter(known, over);
     value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), pe_simplify(inside, value));
     term *stores = layout_stores(inside, target, places, value);
     term *call = routine_call(known, name, comment, NULL, routine_loops(over, stores));
@@ -140,7 +145,7 @@ static term *fill(facts *known, const char *name, const char *comment, const sid
         strips s = {0};
         remarks_take_in_hand(e, target, set);
         bool has_vectors = tiles_design(known, set, over, stores, &s) ||
-                           narrow_strips(known, set, over, stores, ahead, &s);
+                           narrow_strips(known, set, over, stores, &s);
         remarks_take_in_hand(e, NULL, NULL);
         if (!has_vectors)
             continue;
@@ -272,6 +277,8 @@ static term *one_run(designer *d, facts *known, term *totals)
                            joined == c->run ? one : term_with(joined, 2, one));
         next = waist_replace(next, LIST(one), LIST(run));
     }
+    term_vector pieces = {0};
+    find_pieces(d, known, c->run->items[REDUCE_VALUE], &(term_table){0}, &pieces);
     block_run b = {.totals = totals,
                    .height = d->rows.length,
                    .width = d->columns.length,
@@ -279,7 +286,7 @@ static term *one_run(designer *d, facts *known, term *totals)
                    .column = d->columns.offset,
                    .run = run,
                    .total = next,
-                   .prefetches = prefetches(known, run->items[REDUCE_VALUE], &d->terms)};
+                   .pieces = terms_list(&pieces)};
     terms_add(&statements, register_tiles_call(known, d->name, &b));
     return terms_form(W_DO, &statements);
 }
@@ -304,10 +311,23 @@ static term *all_runs(designer *d, facts *known, term *totals)
                       new_index("depth", most), new_index("term", most),
                       longest->kind == TERM_INTEGER ? term_integer(most) : longest};
     d->terms.start->notes->bounds = range_as_bounds(range_of(known, first), W_I64);
-    return FORM(W_FOR, over, step,
-                FORM(W_DO, FORM(W_DEFINE, d->terms.start, first),
-                     FORM(W_DEFINE, d->terms.length, pe_simplify(known, count)),
-                     one_run(d, known, totals)));
+    d->next_top = new_index("next_top", LARGEST_EXTENT);
+    d->next_term = term_variable("next_start", VARIABLE_VALUE, term_word(W_I64));
+    term *run = one_run(d, known, totals);
+    term *const *runs = over->items[1]->items;
+    term *goes_on = FORM(W_LT, FORM(W_ADD, runs[BINDER_INDEX], step), runs[BINDER_END]);
+    term_vector statements = {0};
+    define(&statements, known, d->terms.start, first);
+    define(&statements, known, d->terms.length, count);
+    if (waist_mentions(run, d->next_term))
+        define(&statements, known, d->next_term,
+               FORM(W_IF, goes_on, FORM(W_ADD, d->terms.start, d->terms.length),
+                    waist_substitute(first, LIST(runs[BINDER_INDEX]), LIST(runs[BINDER_FIRST]))));
+    if (waist_mentions(run, d->next_top))
+        define(&statements, known, d->next_top,
+               FORM(W_IF, goes_on, d->rows.start, FORM(W_ADD, d->rows.start, d->rows.length)));
+    terms_add(&statements, run);
+    return FORM(W_FOR, over, step, terms_form(W_DO, &statements));
 }
 
 static term *one_block(designer *d, facts *known, term *target, const term *loop)
@@ -343,12 +363,8 @@ static term *pieces_of(const designer *d, term *length, int64_t size)
         d->known, FORM(W_DIV, FORM(W_ADD, length, term_integer(size - 1)), term_integer(size)));
 }
 
-static void define(term_vector *statements, facts *known, term *variable, term *value)
-{
-    terms_add(statements, FORM(W_DEFINE, variable, pe_simplify(known, value)));
-}
-
-/* The bands are numbered down each column of blocks in turn, and those across each plane. */
+/* The bands are numbered down each column of blocks in turn, and those across each plane. The
+   columns are about equally wide, so that equal shares of the bands take equal times. */
 static term *some_bands(designer *d, const slicing *s, term *target, const term *loop)
 {
     engine *e = d->known->engine;
@@ -375,10 +391,14 @@ static term *some_bands(designer *d, const slicing *s, term *target, const term 
                axis > 1 ? FORM(W_MOD, place, binder[BINDER_END]) : place);
         place = FORM(W_DIV, place, binder[BINDER_END]);
     }
+    term *even = new_index("block_width", widest->integer);
+    term *strip = term_integer(register_tiles_width(e));
+    term *share = FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, n, one), FORM(W_MUL, across, strip)), one);
+    define(&d->preparation, s->known, even, FORM(W_MIN, FORM(W_MUL, strip, share), widest));
     define(&statements, known, d->columns.start,
-           FORM(W_MUL, widest, planes->count > 1 ? FORM(W_MOD, column, across) : column));
+           FORM(W_MUL, even, planes->count > 1 ? FORM(W_MOD, column, across) : column));
     define(&statements, known, d->columns.length,
-           FORM(W_MIN, FORM(W_SUB, n, d->columns.start), widest));
+           FORM(W_MIN, FORM(W_SUB, n, d->columns.start), even));
     term *before = new_index("bands_before", LARGEST_EXTENT),
          *bottom = new_index("bottom", LARGEST_EXTENT);
     define(&statements, known, before, FORM(W_MUL, column, bands));

@@ -76,13 +76,36 @@ static term *vector_tile(facts *known, instruction_set *set, const block_run *b,
     return tile ? rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-fusing")), tile) : NULL;
 }
 
-/* Each row of tiles asks for the operands of the next. */
-static term *prefetch_below(const block_run *b, int rows)
+static term *divided_up(term *x, term *y)
 {
-    term *next = clone_bound("next", b->row);
-    term *end = FORM(W_MIN, FORM(W_ADD, b->row, term_integer(2 * (int64_t)rows)), b->height);
-    return routine_loops(FORM(W_OVER, LIST(next, FORM(W_ADD, b->row, term_integer(rows)), end)),
-                         waist_substitute(b->prefetches, LIST(b->row), LIST(next)));
+    return FORM(W_DIV, FORM(W_ADD, x, FORM(W_SUB, y, term_integer(1))), y);
+}
+
+/* A tile's share of the prefetching: its rows choose the pieces, and its columns a part of each. */
+static term *prefetches(facts *known, const block_run *b, int rows, int columns)
+{
+    enum { LINE = 64 };
+    term_vector loops = {0};
+    FOR_ITEMS (piece, b->pieces) {
+        term *count = piece->items[0]->items[BINDER_END];
+        term *first = b->row, *end = FORM(W_ADD, b->row, term_integer(rows));
+        if (count != b->height) {
+            first = FORM(W_DIV, FORM(W_MUL, first, count), b->height);
+            end = FORM(W_DIV, FORM(W_MUL, end, count), b->height);
+        }
+        term *own = piece->items[0]->items[BINDER_INDEX], *index = clone_bound("next", own);
+        term *over = FORM(W_OVER, LIST(index, first, FORM(W_MIN, end, count)));
+        term *share = piece->items[3]; /* in bytes, for each column */
+        if (piece->items[2] != b->width)
+            share = divided_up(FORM(W_MUL, share, piece->items[2]), b->width);
+        term *lines = divided_up(FORM(W_MUL, share, term_integer(columns)), term_integer(LINE));
+        term *call =
+            CALL(known->engine, "prefetch-lines",
+                 waist_substitute(piece->items[1], LIST(own), LIST(index)),
+                 pe_simplify(known, FORM(W_MUL, share, b->column)), pe_simplify(known, lines));
+        terms_add(&loops, routine_loops(pe_simplify(known, over), call));
+    }
+    return terms_form(W_DO, &loops);
 }
 
 /* Tiles of so many rows and strips, over the columns from `first` up to `end`; or NULL. */
@@ -96,10 +119,10 @@ static term *tile_loops(facts *known, instruction_set *set, const block_run *b, 
                      : networks_open(tile_stores(inside, b, rows, SCALAR_STRIP));
     if (!tile)
         return NULL;
-    term *loop = FORM(W_FOR, across, term_integer(strips * strip_width(set)), tile);
-    if (set && strips > 1 && b->prefetches->count > 1)
-        loop = FORM(W_DO, prefetch_below(b, rows), loop);
-    return FORM(W_FOR, down, term_integer(rows), loop);
+    int columns = strips * strip_width(set);
+    if (set && b->pieces->count)
+        tile = FORM(W_DO, prefetches(inside, b, rows, columns), tile);
+    return FORM(W_FOR, down, term_integer(rows), FORM(W_FOR, across, term_integer(columns), tile));
 }
 
 /* Wide tiles go as far as they fit, and tiles of one strip do the rest. */

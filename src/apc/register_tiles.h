@@ -16,7 +16,9 @@ typedef struct {
     term *row, *column;   /* indices in it */
     term *run;            /* a %reduce, for that row and column */
     term *total;          /* the next total there, in terms of `run` */
-    term *prefetches;     /* a %do that asks for what `run` reads in place, for that row */
+    /* What to prefetch meanwhile. Each (BINDER POINTER COUNT SIZE) is, for each value of the
+       binder's index, so many elements of so many bytes. */
+    term *pieces;
 } block_run;
 
 int register_tiles_width(engine *e);
