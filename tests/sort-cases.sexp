@@ -58,3 +58,11 @@
         (= rows (distinct-rows a :where mask)) (= numbers (group-numbers a :where mask)))
   (given (a [[1 nan] [1 2] [0.0 5] [1 nan] [-7 0] [-0.0 5]]) (mask [1 1 1 1 0 1]))
   (expect (rows [2 1 0]) (numbers [2 1 0 2 -1 0])))
+
+; A key and a mask that come from one loop each keep their own type.
+(case join-mask-shares-work-with-key
+  (spec (input a i32 (m)) (input c f32 (n)) (output first i32 (m))
+        (= size (abs c))
+        (= first (look-up a size :right-where (> size 8))))
+  (given (a [0 9 12]) (c [0 -12 0 0 0 0 0 0 0 9]))
+  (expect (first [-1 9 1])))

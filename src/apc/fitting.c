@@ -71,16 +71,32 @@ static bool is_filled_again(const term *block, int first, const term *array)
     return false;
 }
 
+static void narrow(facts *known, term *target, term *loop)
+{
+    if (type_number(loop) != W_I64)
+        return;
+    range r = range_of(known, loop);
+    target->type = type_array(term_word(range_narrowest(r, 8)), type_shape(target));
+    target->notes->bounds = range_as_bounds(r, W_I64);
+}
+
+/* Operands that share work, as a key and its mask may, have become the fields of one loop. */
+static void narrow_fields(facts *known, const operands *found, const term *targets, term *loop)
+{
+    for (int at = 1; at < targets->count; at++) {
+        term *field = FORM(W_FIELD, term_integer(at - 1), loop->items[COLLECT_VALUE]);
+        if (is_free(found, targets->items[at]))
+            narrow(known, targets->items[at],
+                   pe_simplify(known, term_with(loop, COLLECT_VALUE, field)));
+    }
+}
+
 /* Gives the block without its statement `at`, if that need not be stored. */
 static term *fit_operand(facts *known, term *block, int at)
 {
     term *target = block->items[at]->items[DEFINE_TARGET];
     term *loop = block->items[at]->items[DEFINE_VALUE];
-    if (type_number(loop) == W_I64) {
-        range r = range_of(known, loop);
-        target->type = type_array(term_word(range_narrowest(r, 8)), type_shape(target));
-        target->notes->bounds = range_as_bounds(r, W_I64);
-    }
+    narrow(known, target, loop);
     term *source = source_of(loop);
     if (!source || bits_of(source) > bits_of(target) || is_filled_again(block, at, source))
         return block;
@@ -186,6 +202,9 @@ static term *fit_block(facts *known, const operands *found, term *block)
             block = fit_rows(known, block, at);
         else if (loop_of(statement, W_COLLECT) && is_free(found, statement->items[DEFINE_TARGET]))
             block = fit_operand(known, block, at);
+        else if (loop_of(statement, W_COLLECT))
+            narrow_fields(known, found, statement->items[DEFINE_TARGET],
+                          statement->items[DEFINE_VALUE]);
     }
     return block;
 }
