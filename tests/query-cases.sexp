@@ -13,6 +13,19 @@
   (given (a [10 7 6]))
   (expect (sum [1 0 0]) (upto [0 1 1]) (fine [1 1 0])))
 
+(case literals-in-arrays-and-choices
+  (spec (use query)
+        (input a (decimal 3 1) (2)) (input c bool) (output same bool (2)) (output times (decimal 18 17) (2))
+        (= same (== (* a 3) [0.3 0.9]))
+        (= times (* a (if c 0.7 (- 1 0.9)))))
+  (given (a [1 3]) (c 1))
+  (expect (same [1 1]) (times [7000000000000000 21000000000000000])))
+
+(case from-floats
+  (spec (use query) (input x f32 (n)) (output d (decimal 4 2) (n)) (= d x))
+  (given (x [0.125 -1.125 0.374 nan -1e30 inf]))
+  (expect (d [13 -113 37 10000 -10000 10000])))
+
 (case long-literals
   (spec (use query) (output a (decimal 18 2)) (output b (decimal 9 8))
         (= a (decimal 18 2 "-1234567890123456.78")) (= b 1/3))
