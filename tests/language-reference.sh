@@ -39,8 +39,9 @@ examine() (
         done > results
         grep -n '^[^`]*; => ' "$page" | sed 's/^\([0-9]*\):.*/line\1=1/' | sort > expected
         sort results | diff expected - || fail "those lines of $page are wrong ($engine)"
+        option=${engine#native}
         for transcript in transcript-*.sh; do
-            PATH=$tmp/bin:$PATH sh -e "$transcript" "$engine" > printed
+            PATH=$tmp/bin:$PATH sh -e "$transcript" ${option:+"$option"} > printed
             diff "${transcript%.sh}.expected" printed || fail "$transcript $engine printed something else"
         done
     done
