@@ -59,7 +59,7 @@ def logistic(kernel: Kernel, threads: int, share: float) -> Race:
     scores = x @ random.standard_normal(FEATURES, np.float32) / 4 + 0.5
     y = (scores > random.logistic(size=len(x))).astype(np.uint8)
     loss = LinearModelLoss(HalfBinomialLoss(), fit_intercept=True)
-    data = {"X": x, "y": y.astype(np.float32), "l2_reg_strength": PENALTY, "n_threads": threads}
+    data = {"X": x, "y": y.astype(np.float32), "l2_reg_strength": PENALTY}
 
     def descend(gradient: Callable[[Array], Array], steps: int) -> Array:
         weights = np.zeros(FEATURES + 1, np.float32)
@@ -67,15 +67,20 @@ def logistic(kernel: Kernel, threads: int, share: float) -> Race:
             weights -= RATE * gradient(weights)
         return weights
 
+    passes = {
+        "loss_gradient": lambda w: loss.loss_gradient(w, **data, n_threads=threads)[1],
+        "gradient": lambda w: loss.gradient(w, **data, n_threads=threads),
+    }
+    if threads > 1:
+        # OpenMP's idle threads may spin on the cores that OpenBLAS needs.
+        passes["gradient, no OpenMP"] = lambda w: loss.gradient(w, **data, n_threads=1)
+
     return Race(
         f"{len(x):,}x{FEATURES}",
         lambda steps: np.append(
             *kernel.call(x=x, y=y, penalty=PENALTY, rate=RATE, steps=steps, threads=threads)
         ),
-        {
-            "loss_gradient": partial(descend, lambda w: loss.loss_gradient(w, **data)[1]),
-            "gradient": partial(descend, lambda w: loss.gradient(w, **data)),
-        },
+        {name: partial(descend, gradient) for name, gradient in passes.items()},
         partial(require_close, "the weights", share=1e-3),
         STEPS,
     )
