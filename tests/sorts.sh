@@ -13,12 +13,17 @@ fi
 for platform in $platforms; do
     "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/sort-cases.sexp" "$platform"
 done
+if [ -n "${DSLGEN_FULL:-}" ] && need_tool g++ g++; then
+    CC=$emulated_nvcc CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror' \
+        "${DSLGEN%/*}/tests/tools/cases" "$SRCDIR/tests/sort-cases.sexp" cuda
+fi
 
 "$DSLGEN" "$SRCDIR/tests/sorts/kernels.ins" threads -o kernels.c
 expect_text kernels.c 'dslgen_order(dslgen_team_of(options'
 # shellcheck disable=SC2086 # CC may have several words.
-$CC -O1 -Wall -Wextra -Wconversion -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
-    -I. kernels.c "$SRCDIR/tests/sorts/stress.c" -o stress -pthread -lm
+$CC -O1 -D_GNU_SOURCE -Wall -Wextra -Wconversion -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
+    -I"$SRCDIR/packs/image/tests" -include kernels.h kernels.c "$SRCDIR/tests/sorts/stress.c" \
+    -o stress -pthread -lm
 run_sanitized ./stress $trials
 
 # design EXPRESSION SHAPE [PLATFORM]: the C for an output of that shape, in kernel.c.

@@ -32,8 +32,11 @@ static term *launches_of(facts *known, term *statement)
     if (statement->head == W_TILES)
         return stencils_launch(known, statement);
     term *target = statement->items[DEFINE_TARGET], *loop = statement->items[DEFINE_VALUE];
+    if (loop->head == W_SCAN && waist_combiner(loop->items[SCAN_COMBINE]) == W_ADD &&
+        term_is_integer(loop->items[SCAN_VALUE], 0)) /* as when a filter keeps nothing */
+        loop = FORM(W_COLLECT, loop->items[LOOP_OVER], term_integer(0));
     if (loop->head == W_COLLECT)
-        return by_trees(known, statement);
+        return by_trees(known, term_with(statement, DEFINE_VALUE, loop));
     term *test = loop->head == W_SCAN ? scans_are_worth(known, loop) : term_integer(0);
     if (test->kind == TERM_INTEGER)
         return test->integer ? scans_launch(known, target, loop)

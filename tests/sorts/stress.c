@@ -1,11 +1,28 @@
 /* Compares the kernels of kernels.ins with qsort, on keys of many patterns, at sizes that threads
    split. The argument is the number of trials. */
-#include "kernels.h"
+#include "sobel.h" /* for dslgen_options */
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+int in_order(const int64_t *key, ptrdiff_t key_stride, int64_t *order, ptrdiff_t n, ptrdiff_t k,
+             const dslgen_options *options);
+int leading(const int64_t *key, ptrdiff_t key_stride, int64_t *order, ptrdiff_t n, ptrdiff_t k,
+            ptrdiff_t wanted, const dslgen_options *options);
+int in_batches(const int64_t *key, ptrdiff_t key_stride0, ptrdiff_t key_stride1, int64_t *order,
+               ptrdiff_t order_stride, ptrdiff_t batches, ptrdiff_t n, ptrdiff_t k,
+               const dslgen_options *options);
+int joined(const int64_t *left, ptrdiff_t left_stride, const uint8_t *left_mask,
+           const int64_t *right, ptrdiff_t right_stride, const uint8_t *right_mask, int64_t *pairs,
+           ptrdiff_t pairs_capacity, ptrdiff_t *pairs_count, int64_t *first, ptrdiff_t m,
+           ptrdiff_t k, ptrdiff_t n, const dslgen_options *options);
+int numbered(const int64_t *key, ptrdiff_t key_stride, const uint8_t *mask, int64_t *rows,
+             ptrdiff_t rows_capacity, ptrdiff_t *rows_count, int64_t *numbers, ptrdiff_t n,
+             ptrdiff_t k, const dslgen_options *options);
+int numbers_in_order(const int64_t *a, uint8_t down, int64_t *whole, float *floats, ptrdiff_t n,
+                     ptrdiff_t wanted, const dslgen_options *options);
 
 enum { PATTERNS = 10, MOST_PAIRS = 1 << 20 };
 
