@@ -35,9 +35,9 @@ void pack_types_declare(engine *e, term *form);
 /* Of NAME or (NAME OPERAND...); NULL if no pack declares it. */
 const pack_type *pack_types_find(const engine *e, const term *type);
 
-pack_layout pack_types_layout(engine *e, const pack_type *declared, term *type, term *shape);
+pack_layout pack_types_layout(engine *e, const pack_type *t, term *type, term *shape);
 
 /* "stored as u8 with the axes (3)" */
-const char *pack_types_describe(const pack_type *declared);
+const char *pack_types_describe(const pack_type *t);
 
 #endif
