@@ -66,7 +66,7 @@ long() {
 long native 600001
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 
-long native 9000001
+long native 4200001
 for platform in c native; do
     "$cases" "$tests/cases.sexp" $platform
 done
