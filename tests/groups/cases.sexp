@@ -80,6 +80,19 @@
   (expect (d.key [-128 5 127]) (d.sum [2 0 5]) (d.rows [1 2 2]) (d.last [2 -3 4])
           (h.key [-128 5 127]) (h.sum [2 0 5]) (h.rows [1 2 2]) (h.last [2 -3 4])))
 
+; Keys of a range no greater than their number are not hashed. The widest range must not seem small.
+(case groups-of-a-range-found
+  (spec (input near i64 (n 2)) (input far i64 (n)) (input v u8 (n))
+        (output a.key i64 (? 2)) (output a.sum i32 (?)) (output b.key i64 (?)) (output b.sum i32 (?))
+        (= a.key (group-keys near :where (!= v 3)))
+        (= a.sum (group-reduce + 0 near v :where (!= v 3)))
+        (= b.key (group-keys far))
+        (= b.sum (group-reduce + 0 far v)))
+  (given (near [[-9 1001] [-8 1000] [-8 1002] [-9 1001] [-9 1000] [-8 1000]]) (v [1 2 3 4 5 6])
+         (far [9223372036854775807 -9223372036854775808 0 0 9223372036854775807 0]))
+  (expect (a.key [[-9 1000] [-9 1001] [-8 1000]]) (a.sum [5 5 8])
+          (b.key [-9223372036854775808 0 9223372036854775807]) (b.sum [2 13 6])))
+
 ; The first column is the most significant. Long rows are kept only for the bins in use.
 (case groups-of-columns
   (spec (input a u8 (n 1)) (input b i32 (n) :range (-2 200)) (input x i16 (n d))
