@@ -40,6 +40,7 @@ for kernel in totals float_total; do
     design $kernel
     ! grep -E 'a filter|sized by data' design || fail "$kernel filters before it totals"
 done
+[ ! -s stored ] || fail "a sum of filtered floats stores $(cat stored)"
 
 # Under Strict, floats are summed just as a stored copy of them is.
 echo '((PL C) (Float Strict))' > strict.exps
@@ -96,18 +97,22 @@ done
 
 ### Callers
 
+# call ARGUMENT...: builds calls.c with called.c, and runs it.
+call() {
+    $CC -include called.h -I "$SRCDIR/packs/image/tests" "$here/calls.c" called.c "$@" \
+        -pthread -lm -o calls
+    ./calls
+}
+
 for platform in native ${DSLGEN_FULL:+c threads freestanding}; do
     "$DSLGEN" "$here/called.ins" "$platform" -o called.c
-    $CC -I. ${DSLGEN_FULL:+-fsanitize=address,undefined -fno-sanitize-recover=all} \
-        "$here/calls.c" called.c -pthread -lm -o calls
-    ./calls
+    call ${DSLGEN_FULL:+-fsanitize=address,undefined -fno-sanitize-recover=all}
 done
 expect_text called.h 'There is room for odd_capacity rows, and *odd_count gets the number needed.'
 
 if [ -n "${DSLGEN_FULL:-}" ] && need_opencl; then
     "$DSLGEN" "$here/called.ins" opencl -o called.c
-    $CC -I. "$here/calls.c" called.c -lOpenCL -pthread -lm -o calls
-    ./calls
+    call -lOpenCL
 fi
 
 ### Commands

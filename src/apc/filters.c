@@ -25,6 +25,12 @@ static term *targets_of(const term *statement)
     return waist_fields(statement->items[DEFINE_TARGET]);
 }
 
+static term *tuple_or_one(const term_vector *fields)
+{
+    term *tuple = terms_form(W_TUPLE, fields);
+    return fields->count == 1 ? tuple->items[1] : tuple;
+}
+
 /* The position of the statement that defines `variable`, or -1. */
 static int position_of(const term_vector *statements, const term *variable)
 {
@@ -104,13 +110,15 @@ typedef struct {
 static term *composed_reads(void *context, term *t)
 {
     composer *c = context;
-    term *result = waist_mentions(t, c->inner) ? table_get(&c->done, t) : t;
+    if (!waist_mentions(t, c->inner))
+        return t;
+    term *result = table_get(&c->done, t);
     if (result)
         return result;
     int field = t->head == W_GET && t->count == 3 ? term_find(c->outer, t->items[1]) : -1;
-    if (field >= 0 && t->items[2]->head == W_GET && t->items[2]->items[1] == c->inner)
-        t = term_with(t->items[2], 1, c->composed->items[field]);
-    return table_put(&c->done, t, term_map(t, composed_reads, c));
+    bool is_nested = field >= 0 && t->items[2]->head == W_GET && t->items[2]->items[1] == c->inner;
+    result = is_nested ? term_with(t->items[2], 1, c->composed->items[field]) : t;
+    return table_put(&c->done, t, term_map(result, composed_reads, c));
 }
 
 /* If the places that statement `at` keeps serve only to read the rows of `filter`, it keeps those
@@ -130,18 +138,14 @@ static void compose(facts *known, term_vector *statements, const term *filter, i
         terms_add(&arrays, copy);
         terms_add(&reads, FORM(W_GET, array, k));
     }
-    bool is_one = arrays.count == 1;
-    loop = nested_in(
-        known, filter,
-        term_with(loop, FILTER_VALUE, is_one ? reads.items[0] : terms_form(W_TUPLE, &reads)));
+    loop = nested_in(known, filter, term_with(loop, FILTER_VALUE, tuple_or_one(&reads)));
     composer c = {targets_of(filter), places, terms_list(&arrays), {0}};
     for (int next = at + 1; next < statements->count; next++)
         terms_add(&later, composed_reads(&c, statements->items[next]));
     if (!loop || waist_mentions(terms_list(&later), places))
         return;
-    REMARK(known->engine, RENAMED, places, arrays.items[0]);
-    statements->items[at] =
-        FORM(W_DEFINE, is_one ? arrays.items[0] : terms_form(W_TUPLE, &arrays), loop);
+    REMARK(known->engine, RENAMED, places, terms_list(&arrays)->items[0]);
+    statements->items[at] = FORM(W_DEFINE, tuple_or_one(&arrays), loop);
     for (int next = 0; next < later.count; next++)
         statements->items[at + 1 + next] = later.items[next];
 }
@@ -322,7 +326,7 @@ static bool gather(facts *known, const term *filter, const term *reader, gatheri
 /* The one loop stands where the last reader did, so nothing before that may need the others. */
 static void join_readers(facts *known, term_vector *statements, int at)
 {
-    term *filter = statements->items[at];
+    term *filter = terms_list(statements)->items[at];
     int last = statements->count - 1;
     while (last > at && !waist_mentions_any(statements->items[last], targets_of(filter)))
         last--;
@@ -339,12 +343,9 @@ static void join_readers(facts *known, term_vector *statements, int at)
     }
     if (!g.targets.count)
         return;
-    bool is_one = g.targets.count == 1;
-    term *loop =
-        term_with(term_with(filter->items[DEFINE_VALUE], FILTER_COUNT, g.count), FILTER_VALUE,
-                  is_one ? g.values.items[0] : terms_form(W_TUPLE, &g.values));
-    terms_add(&rest, FORM(W_DEFINE, is_one ? g.targets.items[0] : terms_form(W_TUPLE, &g.targets),
-                          pe_simplify(known, loop)));
+    term *loop = term_with(term_with(filter->items[DEFINE_VALUE], FILTER_COUNT, g.count),
+                           FILTER_VALUE, tuple_or_one(&g.values));
+    terms_add(&rest, FORM(W_DEFINE, tuple_or_one(&g.targets), pe_simplify(known, loop)));
     terms_add_all(&rest, terms_list(statements), last + 1);
     statements->count = at + 1;
     terms_add_all(statements, terms_list(&rest), 0);

@@ -214,7 +214,7 @@ static bool receive_count(const exchange *x, int index, FILE *stream, bool *says
     if (fread(report, sizeof report, 1, stream) != 1)
         return false;
     for (int i = 0; i <= index; i++)
-        if (p[i].capacity == p[index].capacity)
+        if (x->blocks[i].count && p[i].capacity == p[index].capacity)
             *x->blocks[i].count = report[0];
     *says_no_capacity = report[1];
     return true;

@@ -29,7 +29,9 @@ static term *row_operands(engine *e, const operator_declaration *op, term *call)
 
 static term *source_of(mover *m, term *t)
 {
-    term *result = m->has_failed || !type_rank(t) ? t : table_get(&m->done, t);
+    if (m->has_failed || !type_rank(t))
+        return t;
+    term *result = table_get(&m->done, t);
     if (result)
         return result;
     const operator_declaration *op = operator_of(m->engine, t);

@@ -1,11 +1,13 @@
 /* What a caller sees of outputs whose first extent is ?. */
-#include "called.h"
+#include "../support/check.h"
+#include "sobel.h" /* for the codes and the options */
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#define REQUIRE(condition)                                                                         \
-    ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
+/* The test puts the generated header before these, so that they must agree. */
+int split(const int32_t *a, int32_t *odd, ptrdiff_t odd_capacity, ptrdiff_t *odd_count,
+          int32_t *even, ptrdiff_t even_capacity, ptrdiff_t *even_count, ptrdiff_t n,
+          const dslgen_options *options);
+int copies(const int64_t *counts, int64_t *b, ptrdiff_t b_capacity, ptrdiff_t *b_count, ptrdiff_t n,
+           const dslgen_options *options);
 
 enum { N = 100003, UNTOUCHED = -7 };
 
@@ -27,54 +29,54 @@ static ptrdiff_t start_afresh(void)
     return odds;
 }
 
-static void require_split(const int32_t *found_odd)
+static void check_split(const int32_t *found_odd)
 {
     ptrdiff_t odds = 0, evens = 0;
     for (int i = 0; i < N; i++)
         if (i / 20000 != 2 && i * 7919 % 11 < 4)
-            REQUIRE(found_odd[odds++] == 2 * i + 1);
+            CHECK(found_odd[odds++] == 2 * i + 1);
         else
-            REQUIRE(even[evens][0] == 2 * i && even[evens++][1] == -2 * i);
-    REQUIRE(odd[odds] == UNTOUCHED && even[evens][0] == UNTOUCHED);
+            CHECK(even[evens][0] == 2 * i && even[evens++][1] == -2 * i);
+    CHECK(odd[odds] == UNTOUCHED && even[evens][0] == UNTOUCHED);
 }
 
 static void test_capacities(void)
 {
     const ptrdiff_t odds = start_afresh(), evens = N - odds;
     ptrdiff_t p = -1, q = -1;
-    REQUIRE(split(a, NULL, 0, &p, NULL, 0, &q, N, &options) == DSLGEN_NO_CAPACITY);
-    REQUIRE(p == odds && q == evens);
+    CHECK(split(a, NULL, 0, &p, NULL, 0, &q, N, &options) == DSLGEN_NO_CAPACITY);
+    CHECK(p == odds && q == evens);
 
     p = q = -1;
-    REQUIRE(split(a, odd, odds - 1, &p, even[0], N, &q, N, &options) == DSLGEN_NO_CAPACITY);
-    REQUIRE(p == odds && q == evens && odd[odds - 1] == UNTOUCHED);
+    CHECK(split(a, odd, odds - 1, &p, even[0], N, &q, N, &options) == DSLGEN_NO_CAPACITY);
+    CHECK(p == odds && q == evens && odd[odds - 1] == UNTOUCHED);
 
-    REQUIRE(split(a, odd, odds, &p, even[0], N + 1, &q, N, &options) == DSLGEN_OK);
-    REQUIRE(p == odds && q == evens);
-    require_split(odd);
+    CHECK(split(a, odd, odds, &p, even[0], N + 1, &q, N, &options) == DSLGEN_OK);
+    CHECK(p == odds && q == evens);
+    check_split(odd);
 
-    REQUIRE(split(NULL, NULL, 0, &p, NULL, 0, &q, 0, &options) == DSLGEN_OK && !p && !q);
+    CHECK(split(NULL, NULL, 0, &p, NULL, 0, &q, 0, &options) == DSLGEN_OK && !p && !q);
 }
 
 static void test_in_place(void)
 {
     ptrdiff_t p, q;
     start_afresh();
-    REQUIRE(split(a, a, N, &p, even[0], N, &q, N, &options) == DSLGEN_OK);
-    require_split(a);
+    CHECK(split(a, a, N, &p, even[0], N, &q, N, &options) == DSLGEN_OK);
+    check_split(a);
 }
 
 static void test_refusals(void)
 {
     ptrdiff_t p[2] = {-1, -1}, q = -1;
     start_afresh();
-    REQUIRE(split(a, odd, N, NULL, even[0], N, &q, N, &options) == DSLGEN_NULL_POINTER);
-    REQUIRE(split(a, NULL, 1, p, even[0], N, &q, N, &options) == DSLGEN_NULL_POINTER);
-    REQUIRE(split(a, odd, -1, p, even[0], N, &q, N, &options) == DSLGEN_BAD_SIZE);
-    REQUIRE(split(a, odd, N, &q, even[0], N, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
-    REQUIRE(split(a, (int32_t *)p, 1, p, even[0], N, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
-    REQUIRE(split(a, odd, N, p, odd + N - 1, 1, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
-    REQUIRE(p[0] == -1 && q == -1 && odd[0] == UNTOUCHED && even[0][0] == UNTOUCHED);
+    CHECK(split(a, odd, N, NULL, even[0], N, &q, N, &options) == DSLGEN_NULL_POINTER);
+    CHECK(split(a, NULL, 1, p, even[0], N, &q, N, &options) == DSLGEN_NULL_POINTER);
+    CHECK(split(a, odd, -1, p, even[0], N, &q, N, &options) == DSLGEN_BAD_SIZE);
+    CHECK(split(a, odd, N, &q, even[0], N, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
+    CHECK(split(a, (int32_t *)p, 1, p, even[0], N, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
+    CHECK(split(a, odd, N, p, odd + N - 1, 1, &q, N, &options) == DSLGEN_OUTPUTS_OVERLAP);
+    CHECK(p[0] == -1 && q == -1 && odd[0] == UNTOUCHED && even[0][0] == UNTOUCHED);
 }
 
 /* These counts add up to 2 in 64 bits. */
@@ -83,8 +85,8 @@ static void test_vast_counts(void)
     const int64_t counts[] = {4, INT64_MAX, INT64_MIN, INT64_MAX};
     int64_t b[7] = {0};
     ptrdiff_t count = 0;
-    REQUIRE(copies(counts, b, 6, &count, 4, &options) == DSLGEN_NO_CAPACITY);
-    REQUIRE(count == ((int64_t)1 << (sizeof count > 4 ? 48 : 26)) + 1 && b[6] == 0);
+    CHECK(copies(counts, b, 6, &count, 4, &options) == DSLGEN_NO_CAPACITY);
+    CHECK(count == ((int64_t)1 << (sizeof count > 4 ? 48 : 26)) + 1 && b[6] == 0);
 }
 
 int main(void)
