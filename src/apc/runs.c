@@ -170,9 +170,9 @@ static term *through_lanes(designer *d, term *total, int floor)
     term *count = term_variable("lane-count", VARIABLE_PARAMETER, term_word(W_I64));
     count->notes->bounds = LIST(term_integer(1), term_integer(lanes));
     terms_add(&d->statements, FORM(W_DEFINE, count, term_integer(lanes)));
+    term *values = terms_form(W_TUPLE, &loads);
     term *so_far = FORM(W_REDUCE, up_to(lane, count), term_integer(1), total->items[REDUCE_COMBINE],
-                        total->items[REDUCE_ZERO],
-                        loads.count > 1 ? terms_form(W_TUPLE, &loads) : loads.items[0]);
+                        total->items[REDUCE_ZERO], loads.count > 1 ? values : term_last(values));
     term *rest = FORM(W_ADD, first, FORM(W_MUL, term_integer(lanes), strips));
     binder = term_with(binder, BINDER_FIRST, pe_simplify(d->known, rest));
     return term_with(term_with(total, LOOP_OVER, FORM(W_OVER, binder)), REDUCE_ZERO, so_far);

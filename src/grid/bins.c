@@ -195,7 +195,7 @@ static bool find_scatters(facts *known, scatters *all, term *loop)
             !match_is_true(CALL(e, "has-atomic?", function, type_element(target->type))))
             return false;
     }
-    return true;
+    return all->each.count > 0;
 }
 
 term *bins_launch(facts *known, term *target, term *loop)
