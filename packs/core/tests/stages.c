@@ -85,6 +85,11 @@ static inline int32_t saturate_i32(int64_t x)
     return (int32_t)(x < INT32_MIN ? INT32_MIN : x > INT32_MAX ? INT32_MAX : x);
 }
 
+static inline ptrdiff_t min_index(ptrdiff_t x, ptrdiff_t y)
+{
+    return x < y ? x : y;
+}
+
 static inline int64_t max_i64(int64_t x, int64_t y)
 {
     return x > y ? x : y;
@@ -363,29 +368,14 @@ static void stages_levels_centre(const uint8_t *a, int32_t *levels, ptrdiff_t le
     }
 }
 
-/* left-stage: the centre, where 0 <= i < div(div(n, 256) + 31, 32) - 1. */
-static void stages_left_stage_centre(const uint8_t *a, uint8_t *left_stage, ptrdiff_t n)
+/* partial-totals: the whole. */
+static void stages_partial_totals_whole(const uint8_t *a, uint8_t *partial_totals, ptrdiff_t n)
 {
-    for (ptrdiff_t i = 0; i < (n / 256 + 31) / 32 - 1; i++) {
-        for (ptrdiff_t j = 0; j < 256; j++) {
-            int64_t total = 0;
-            for (ptrdiff_t row = 32 * i; row < 32 * i + 32; row++)
-                total = max_i64(total, a[256 * row + j]);
-            left_stage[256 * i + j] = (uint8_t)total;
-        }
-    }
-}
-
-/* left-stage: the bottom edge, where i == div(div(n, 256) + 31, 32) - 1. */
-static void stages_left_stage_bottom_edge(const uint8_t *a, uint8_t *left_stage, ptrdiff_t n)
-{
-    const ptrdiff_t t1 = 256 * ((n / 256 + 31) / 32);
-    const ptrdiff_t t2 = 32 * ((n / 256 + 31) / 32) - 32;
-    for (ptrdiff_t j = 0; j < 256; j++) {
+    for (ptrdiff_t i = 0; i < (n + 8191) / 8192; i++) {
         int64_t total = 0;
-        for (ptrdiff_t row = t2; row < n / 256; row++)
-            total = max_i64(total, a[256 * row + j]);
-        left_stage[t1 + j - 256] = (uint8_t)total;
+        for (ptrdiff_t i_2 = 8192 * i; i_2 < min_index(8192 * i + 8192, n); i_2++)
+            total = max_i64(total, a[i_2]);
+        partial_totals[i] = (uint8_t)total;
     }
 }
 
@@ -412,32 +402,22 @@ int stages(const uint8_t *a, int32_t *levels, ptrdiff_t levels_stride, int64_t *
         return status;
     a = arrays[0].data;
 
-    const size_t needed = dslgen_reserve(0,
-                                         dslgen_times(dslgen_times(1, (n / 256 + 31) / 32), 256));
+    const size_t needed = dslgen_reserve(0, dslgen_times(1, (n + 8191) / 8192));
     void *allocated = dslgen_allocate(&memory, needed);
     char *scratch = allocated;
     if (scratch) {
-        uint8_t *left_stage = dslgen_carve(&scratch,
-                                           dslgen_times(dslgen_times(1, (n / 256 + 31) / 32), 256));
+        uint8_t *partial_totals = dslgen_carve(&scratch, dslgen_times(1, (n + 8191) / 8192));
         if (n > 0) {
             stages_levels_leading_edge(a, levels, levels_stride);
             if (n > 1)
                 stages_levels_centre(a, levels, levels_stride, n);
         }
-        if ((n / 256 + 31) / 32 > 0) {
-            if ((n / 256 + 31) / 32 > 1)
-                stages_left_stage_centre(a, left_stage, n);
-            stages_left_stage_bottom_edge(a, left_stage, n);
-        }
-        int64_t left_stage_2 = INT64_MIN;
-        for (ptrdiff_t i = 0; i < (n / 256 + 31) / 32; i++) {
-            for (ptrdiff_t j = 0; j < 256; j++)
-                left_stage_2 = max_i64(left_stage_2, left_stage[256 * i + j]);
-        }
-        int64_t left_stage_3 = INT64_MIN;
-        for (ptrdiff_t rest = 256 * (n / 256); rest < n; rest++)
-            left_stage_3 = max_i64(left_stage_3, a[rest]);
-        int64_t left = max_i64(left_stage_2, left_stage_3);
+        if ((n + 8191) / 8192 > 0)
+            stages_partial_totals_whole(a, partial_totals, n);
+        int64_t left_stage = INT64_MIN;
+        for (ptrdiff_t i = 0; i < (n + 8191) / 8192; i++)
+            left_stage = max_i64(left_stage, partial_totals[i]);
+        int64_t left = left_stage;
         int64_t steps = 0;
         int64_t step = 0;
         int64_t done = 0;
@@ -469,9 +449,7 @@ size_t stages_scratch_size(ptrdiff_t n, const dslgen_options *options)
     (void)options;
     if (dslgen_is_bad_size(n))
         return 0;
-    const size_t value1 = dslgen_reserve(0,
-                                         dslgen_times(dslgen_times(1, (n / 256 + 31) / 32), 256));
-    return dslgen_reserve(0, value1);
+    return dslgen_reserve(0, dslgen_reserve(0, dslgen_times(1, (n + 8191) / 8192)));
 }
 
 const char *stages_message(int code)
