@@ -80,6 +80,16 @@ sizes() {
 sizes native
 "$DSLGEN" check "$here/sparse.ins" c
 
+# Long sums with a vector are cut in two ways, each with terms left over.
+cat > long.ins << 'END'
+(use linalg) (input n i32) (output right i64 (2)) (output left i64 (2))
+(= a (forall ((i 2) (k n)) (+ i k)))
+(= right (dot a (forall ((k n)) (mod k 2))))
+(= left (dot (fill (n) 1) (forall ((k n) (j 2)) (* j k))))
+END
+"$DSLGEN" run long.ins n=9001 right=right.csv left=left.csv
+[ "$(cat right.csv left.csv | xargs)" = '20250000 20254500 0 40504500' ] || fail 'long sums'
+
 if echo '#include <cblas.h>' | $CC -E - > /dev/null 2>&1 || need_tool cblas.h libopenblas-dev; then
     echo '(BLAS OpenBLAS)' > blas.exps
     "$DSLGEN" "$product" blas.exps > design.c
