@@ -32,6 +32,7 @@ libdslgen_a_SOURCES = \
 	src/apc/halves.c \
 	src/apc/instructions.c \
 	src/apc/invariants.c \
+	src/apc/interleave.c \
 	src/apc/lanes.c \
 	src/apc/lanes_gathers.c \
 	src/apc/lanes_guesses.c \

@@ -10,6 +10,8 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
+#include "transform/phase.h"
+#include "transform/rewrite.h"
 
 /* The columns that vstore-transposed takes at a time, from as many rows as a register has bytes. */
 enum { CHUNK = 16 };
@@ -35,10 +37,15 @@ static term *width_of(const term *source)
     return term_last(type_shape(source->items[1]));
 }
 
+static term *stored_element(term *array)
+{
+    term *element = type_element(type_of(array));
+    return element->word == W_BOOL ? term_word(W_U8) : element;
+}
+
 static term *element_of(const term *source)
 {
-    term *element = type_element(source->items[1]->type);
-    return element->word == W_BOOL ? term_word(W_U8) : element;
+    return stored_element(source->items[1]);
 }
 
 static int64_t element_bytes(const term *source)
@@ -161,13 +168,12 @@ static term *tile_load(const crossing *c, term *tile, term *column, term *get)
     return load;
 }
 
-/* A loop that steps `start` from `first` to `end`. Its last step overlaps the one before. */
-static term *overlapping(facts *known, term *start, term *first, term *end, int step, term *body)
+/* A loop over `steps` in which `start` follows the index, but no further than `last`. */
+static term *overlapping(term *steps, int step, term *start, term *last, term *body)
 {
-    term *next = new_index("next", LARGEST_EXTENT);
-    term *last = pe_simplify(known, FORM(W_SUB, end, term_integer(step)));
-    return FORM(W_FOR, FORM(W_OVER, LIST(next, first, end)), term_integer(step),
-                FORM(W_DO, FORM(W_DEFINE, start, FORM(W_MIN, next, last)), body));
+    term *place = FORM(W_MIN, steps->items[BINDER_INDEX], last);
+    return FORM(W_FOR, FORM(W_OVER, steps), term_integer(step),
+                FORM(W_DO, FORM(W_DEFINE, start, place), body));
 }
 
 /* Short rows */
@@ -177,8 +183,10 @@ static term *whole_filling(const crossing *c, term *source, term *tile)
     term *width = width_of(source);
     term *column = new_index("column", LARGEST_EXTENT);
     term *to = FORM(W_ROW, tile, column, term_integer(c->rows));
-    term *by_chunks = overlapping(c->known, column, term_integer(0), width, CHUNK,
-                                  transposition(c, source, column, to));
+    term *chunks = LIST(new_index("next", LARGEST_EXTENT), term_integer(0), width);
+    term *last = pe_simplify(c->known, FORM(W_SUB, width, term_integer(CHUNK)));
+    term *by_chunks =
+        overlapping(chunks, CHUNK, column, last, transposition(c, source, column, to));
     term *lane = new_index("lane", c->rows);
     column = new_index("column", LARGEST_EXTENT);
     term *over = FORM(W_OVER, LIST(lane, term_integer(0), term_integer(c->rows)),
@@ -284,11 +292,6 @@ static term *with_chunks(void *context, term *t)
 /* Blocks */
 
 typedef struct {
-    const term *set_name;
-    term *over, *target, *places, *value;
-} task;
-
-typedef struct {
     facts *known;
     term_table done;
 } tidier;
@@ -314,31 +317,73 @@ static bool transposes_for_each_lane(term *t, term_table *seen)
     return t->head == W_LANES && waist_holds(t, W_REDUCE) && waist_holds(t, W_SPILL);
 }
 
-/* The loops over the blocks, or NULL. */
-static term *block_loops(const crossing *c, facts *known, const task *t, term *value,
-                         const term *fillings)
+/* The strips of one block, or NULL. */
+static term *block_strips(const crossing *c, facts *known, const across_task *t, term *stores)
 {
+    engine *e = known->engine;
     int step;
-    term *stores = layout_stores(c->known, t->target, t->places, value);
     term *strip = strips_one(known, t->set_name, t->over, stores, &step);
     if (!strip || transposes_for_each_lane(strip, &(term_table){0}))
         return NULL;
+    if (t->whole)
+        strip = rewrite_bottom_up(e, phase_rules(e, term_symbol("vector-fusing")), strip);
+    term *all_rows = LIST(c->index, c->top, FORM(W_ADD, c->top, term_integer(c->rows)));
+    if (step < c->rows)
+        return FORM(W_FOR, FORM(W_OVER, all_rows), term_integer(step), strip);
+    return with_simple_addresses(&(tidier){.known = known},
+                                 waist_substitute(strip, LIST(c->index), LIST(c->top)));
+}
+
+/* `stores` as they fill arrays on the stack. `before` gets the definitions of those, and `after`
+   the stores that empty them. */
+static term *through_stack(const crossing *c, const term *stores, term_vector *before, term **after)
+{
+    term *lane = FORM(W_SUB, c->index, c->top);
+    term_vector fillings = {0}, copies = {0};
+    FOR_OPERANDS (store, stores) {
+        term *element = stored_element(store->items[1]);
+        term *type = FORM(W_POINTER_TO, element);
+        term *room = term_variable("results_room", VARIABLE_PARAMETER, type);
+        term *results = term_variable("results", VARIABLE_PARAMETER, type);
+        terms_add(before, FORM(W_DEFINE, results,
+                               FORM(W_SPILL, element, FORM(W_BIND, room), term_integer(c->rows),
+                                    LIST(term_word(W_DO)))));
+        terms_add(&fillings, FORM(W_STORE, results, lane, term_last(store)));
+        terms_add(&copies, term_with(store, store->count - 1, FORM(W_LOAD, results, lane)));
+    }
+    *after = terms_form(W_DO, &copies);
+    return terms_form(W_DO, &fillings);
+}
+
+/* The loops over the blocks, or NULL. */
+static term *block_loops(const crossing *c, facts *known, const across_task *t, term *value,
+                         const term *fillings)
+{
+    term *const *binder = term_last(t->over)->items;
+    bool reaches_out = t->whole && t->whole != term_last(t->over);
     term_vector block = {0};
     terms_add_all(&block, fillings, 0);
-    term *all_rows = LIST(c->index, c->top, FORM(W_ADD, c->top, term_integer(c->rows)));
-    terms_add(&block,
-              step < c->rows
-                  ? FORM(W_FOR, FORM(W_OVER, all_rows), term_integer(step), strip)
-                  : with_simple_addresses(&(tidier){.known = known},
-                                          waist_substitute(strip, LIST(c->index), LIST(c->top))));
-    term *const *binder = term_last(t->over)->items;
+    term *stores = layout_stores(c->known, t->target, t->places, value), *copies = NULL;
+    term *body =
+        block_strips(c, known, t, reaches_out ? through_stack(c, stores, &block, &copies) : stores);
+    if (!body)
+        return NULL;
+    terms_add(&block, body);
+    term *next = new_index("next", LARGEST_EXTENT);
+    if (reaches_out) {
+        term *end = FORM(W_MIN, FORM(W_ADD, next, term_integer(c->rows)), binder[BINDER_END]);
+        terms_add(&block, routine_loops(FORM(W_OVER, LIST(c->index, next, end)), copies));
+    }
+    term *limit = (reaches_out ? t->whole->items : binder)[BINDER_END];
+    term *last = pe_simplify(known, FORM(W_SUB, limit, term_integer(c->rows)));
+    term *starts = LIST(next, binder[BINDER_FIRST], binder[BINDER_END]);
     return routine_loops(term_list(t->over->items, t->over->count - 1),
-                         overlapping(known, c->top, binder[BINDER_FIRST], binder[BINDER_END],
-                                     c->rows, terms_form(W_DO, &block)));
+                         overlapping(starts, c->rows, c->top, last, terms_form(W_DO, &block)));
 }
 
 /* The loops for where `condition` holds, or NULL. */
-static term *loops_where(crossing c, facts *known, const task *t, term *condition, bool is_whole)
+static term *loops_where(crossing c, facts *known, const across_task *t, term *condition,
+                         bool is_whole)
 {
     if (term_is_integer(condition, 0))
         return NULL;
@@ -382,49 +427,60 @@ static int64_t most_columns(const crossing *c)
     return columns;
 }
 
-const char *across_design(facts *known, const term *set_name, term *over, term *target,
-                          term *places, term *value, strips *result)
+static bool can_transpose(engine *e, instruction_set *set)
+{
+    term *any = term_symbol("register");
+    return instructions_support(e, set,
+                                LIST(term_symbol("vstore-transposed"), term_word(W_U8),
+                                     term_integer(1), any, any, any, any));
+}
+
+/* The loops for short rows and for long ones. `*covered` gets the widths that they can do. */
+static term *loops_by_width(const crossing *c, facts *known, const across_task *t, term **covered)
+{
+    term *is_short = widths_between(known, c->sources, 1, most_columns(c));
+    term *has_chunks = widths_between(known, c->sources, CHUNK, LARGEST_EXTENT);
+    term *whole = loops_where(*c, known, t, is_short, true);
+    *covered = is_short;
+    if (whole && !is_short->count)
+        return whole;
+    term *chunked = loops_where(*c, known, t, has_chunks, false);
+    *covered = has_chunks;
+    if (!whole || !chunked)
+        return chunked;
+    *covered = c->sources->count == 1 ? widths_between(known, c->sources, 1, LARGEST_EXTENT)
+                                      : FORM(W_OR, is_short, has_chunks);
+    return FORM(W_WHEN, is_short, whole, chunked);
+}
+
+const char *across_design(facts *known, const across_task *task, strips *result)
 {
     engine *e = known->engine;
-    if (over->count < 2 || partition_is_short(e, term_last(over)))
+    term *along = term_last(task->over);
+    if (task->over->count < 2 || partition_is_short(e, along))
         return NULL;
-    instruction_set *set = instructions_of(e, set_name);
-    term *const *binder = term_last(over)->items;
-    crossing c = {.known = facts_enter(known, over),
-                  .indices = waist_binders(over, BINDER_INDEX),
-                  .index = binder[BINDER_INDEX],
+    instruction_set *set = instructions_of(e, task->set_name);
+    crossing c = {.known = facts_enter(known, task->over),
+                  .indices = waist_binders(task->over, BINDER_INDEX),
+                  .index = along->items[BINDER_INDEX],
                   .rows = set->bits / 8};
-    c.sources = sources_in(&c, value);
-    int64_t most = c.sources->count ? most_columns(&c) : 0;
-    term *any = term_symbol("register");
-    if (most < CHUNK || waist_mentions_any(term_rest(term_last(over), BINDER_FIRST), c.indices) ||
-        !instructions_support(e, set,
-                              LIST(term_symbol("vstore-transposed"), term_word(W_U8),
-                                   term_integer(1), any, any, any, any)))
+    c.sources = sources_in(&c, task->value);
+    if (!c.sources->count || most_columns(&c) < CHUNK || !can_transpose(e, set) ||
+        waist_mentions_any(term_rest(along, BINDER_FIRST), c.indices))
         return NULL;
     c.top = clone_bound("top", c.index);
+    term *const *span = (task->whole ? task->whole : along)->items;
     term *has_block =
-        FORM(W_LE, FORM(W_ADD, binder[BINDER_FIRST], term_integer(c.rows)), binder[BINDER_END]);
-    term *premise = pe_simplify(known, FORM(W_AND, has_block, premises_of_positions(known, value)));
+        FORM(W_LE, FORM(W_ADD, span[BINDER_FIRST], term_integer(c.rows)), span[BINDER_END]);
+    term *premise =
+        pe_simplify(known, FORM(W_AND, has_block, premises_of_positions(known, task->value)));
     if (term_is_integer(premise, 0))
         return NULL;
-    known = facts_assume(known, premise);
-    const task t = {set_name, over, target, places, value};
-    term *is_short = widths_between(known, c.sources, 1, most);
-    term *whole = loops_where(c, known, &t, is_short, true);
-    term *has_chunks = widths_between(known, c.sources, CHUNK, LARGEST_EXTENT);
-    term *chunked = whole && !is_short->count ? NULL : loops_where(c, known, &t, has_chunks, false);
-    if (!chunked && (!whole || is_short->count))
+    term *covered;
+    result->loops = loops_by_width(&c, facts_assume(known, premise), task, &covered);
+    if (!result->loops)
         return NULL;
-    result->loops = !whole ? chunked : chunked ? FORM(W_WHEN, is_short, whole, chunked) : whole;
-    term *either =
-        FORM(W_OR, whole ? is_short : term_integer(0), chunked ? has_chunks : term_integer(0));
-    if (whole && chunked && c.sources->count == 1)
-        either = widths_between(known, c.sources, 1, LARGEST_EXTENT);
-    either = pe_simplify(known, either);
-    result->is_wide_enough = !either->count    ? premise
-                             : !premise->count ? either
-                                               : FORM(W_AND, premise, either);
+    result->is_wide_enough = pe_simplify(known, FORM(W_AND, premise, covered));
     result->width = c.rows;
     return text_format(
         "Each lane takes a row. This transposes %d at a time, so it needs that many.", c.rows);

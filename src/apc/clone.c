@@ -187,8 +187,11 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     const char *how = reads_itself ? NULL : tiles_design(known, set, loops, stores, s);
     if (!how && !reads_itself)
         how = runs_design(known, set, loops, stores, s);
+    const term *box = partition->items[PARTITION_OVER];
+    const across_task task = {set,       b->loops, target,
+                              b->places, b->value, box->count == 2 ? box->items[1] : NULL};
     if (!how && !reads_itself)
-        how = across_design(known, set, b->loops, target, b->places, b->value, s);
+        how = across_design(known, &task, s);
     if (how)
         return how;
     term *value = pe_simplify(facts_enter(known, over), c->nest->items[NEST_VALUE]);

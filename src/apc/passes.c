@@ -14,6 +14,7 @@
 #include "apc/fuse.h"
 #include "apc/instructions.h"
 #include "apc/invariants.h"
+#include "apc/interleave.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
@@ -54,6 +55,7 @@ PE_KERNEL_PASS(find_rings, rings_find)
 PE_KERNEL_PASS(carry, carry_scans)
 PE_KERNEL_PASS(partition, partition_loops)
 PE_KERNEL_PASS(guard_arms, arms_guard)
+PE_KERNEL_PASS(pair_runs, interleave_pairs)
 PE_KERNEL_PASS(specialise, specialise_block)
 
 static term *arrange_stages(engine *e, term *program)
@@ -90,6 +92,7 @@ const pass apc_passes[] = {
     {"carry-scans", carry},
     {"partition", partition},
     {"guard-arms", guard_arms},
+    {"pair-with-runs", pair_runs},
     {"specialise", specialise},
     {0},
 };

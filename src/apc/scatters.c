@@ -5,7 +5,6 @@
 #include "apc/partition.h"
 #include "apc/remarks.h"
 #include "apc/routine.h"
-#include "apc/slices.h"
 #include "apc/strips.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
@@ -185,32 +184,42 @@ static bool may_be_sliced(facts *known, term *loop)
            backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")));
 }
 
-static term *work_of(facts *known, term *target, term *loop, int *width)
-{
-    enum { ROW_COST = 1000000 }; /* a pack gives a scatter rows only if each is worth a thread */
-    term *kind = term_symbol("ordered");
-    if (!may_be_sliced(known, loop)) {
-        REMARK(known->engine, ONE_TARGET, loop);
-        return FORM(W_WORK, kind, call_of(known, target, loop, width));
-    }
-    REMARK(known->engine, SLICED_PARTS, loop);
-    term *over = loop->items[LOOP_OVER];
-    slicing s = slices_of_binder(known, over->items[1]);
-    loop = term_with(loop, LOOP_OVER,
-                     term_with(over, 1, LIST(over->items[1]->items[BINDER_INDEX], s.first, s.end)));
-    return FORM(W_WORK, kind, call_of(s.known, target, loop, width),
-                slices_constraint(&s, term_float(ROW_COST, W_F64)));
-}
-
-term *scatters_design(facts *known, term *target, term *loop)
+static term *noted_call(facts *known, term *target, term *loop, term *over)
 {
     int width = 0;
-    term *design = counts_design(known, target, loop);
-    if (!design)
-        design = FORM(W_DESIGN, target, term_integer(1), work_of(known, target, loop, &width));
+    term *call = call_of(known, target, term_with(loop, LOOP_OVER, over), &width);
     if (width)
         REMARK(known->engine, BY_ROWS, loop, term_integer(width));
     else
         REMARK(known->engine, WRITES_ANYWHERE, loop);
-    return design;
+    return call;
+}
+
+term *scatters_slice(const slicing *s, term *target, term *loop)
+{
+    term *over = loop->items[LOOP_OVER];
+    term *runs = LIST(over->items[1]->items[BINDER_INDEX], s->first, s->end);
+    return noted_call(s->known, target, loop, term_with(over, 1, runs));
+}
+
+static term *work_of(facts *known, term *target, term *loop)
+{
+    term *kind = term_symbol("ordered");
+    if (!may_be_sliced(known, loop)) {
+        REMARK(known->engine, ONE_TARGET, loop);
+        return FORM(W_WORK, kind, noted_call(known, target, loop, loop->items[LOOP_OVER]));
+    }
+    REMARK(known->engine, SLICED_PARTS, loop);
+    slicing s = slices_of_binder(known, loop->items[LOOP_OVER]->items[1]);
+    return FORM(W_WORK, kind, scatters_slice(&s, target, loop),
+                slices_constraint(&s, term_float(SCATTERS_RUN_COST, W_F64)));
+}
+
+term *scatters_design(facts *known, term *target, term *loop)
+{
+    term *counts = counts_design(known, target, loop);
+    if (!counts)
+        return FORM(W_DESIGN, target, term_integer(1), work_of(known, target, loop));
+    REMARK(known->engine, WRITES_ANYWHERE, loop);
+    return counts;
 }

@@ -5,9 +5,15 @@
 #ifndef DSLGEN_APC_SCATTERS_H
 #define DSLGEN_APC_SCATTERS_H
 
-#include "infer/facts.h"
+#include "apc/slices.h"
+
+/* A pack gives a scatter runs only if each is worth a thread. */
+enum { SCATTERS_RUN_COST = 1000000 };
 
 term *scatters_design(facts *known, term *target, term *loop);
+
+/* The call that does one slice of those runs. */
+term *scatters_slice(const slicing *s, term *target, term *loop);
 
 /* The call that runs the whole loop on one thread. */
 term *scatters_call(facts *known, term *target, term *loop);

@@ -7,6 +7,7 @@
 #include "apc/cost.h"
 #include "apc/filter_loops.h"
 #include "apc/groups.h"
+#include "apc/interleave.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/order.h"
@@ -145,7 +146,14 @@ static term *specialise_statement(void *context, term *statement);
 static term *specialise_steps(facts *known, const term *body)
 {
     term_vector designs = {0};
-    FOR_OPERANDS (statement, body) {
+    for (int at = 1; at < body->count; at = designs.count + 1) {
+        term *statement = body->items[at];
+        const term *pair =
+            at + 1 < body->count ? interleave_design(known, statement, body->items[at + 1]) : NULL;
+        if (pair) {
+            terms_add_all(&designs, pair, 0);
+            continue;
+        }
         term *design = revisits_design(known, body, statement);
         terms_add(&designs, design ? design : specialise_statement(known, statement));
     }
@@ -197,5 +205,5 @@ static term *specialise_statement(void *context, term *statement)
 
 term *specialise_block(facts *known, term *block)
 {
-    return networks_open(term_map(block, specialise_statement, known));
+    return networks_open(specialise_steps(known, block));
 }

@@ -373,10 +373,16 @@ term *select_body(engine *e, instruction_set *set, term *body)
     return choose(under(NULL, facts_new(e)), body);
 }
 
+/* A routine stays one function, however many others call it. */
 static term *choose_routine(engine *e, term *routine)
 {
+    term *chosen = engine_find(e, "selected routine", routine);
+    if (chosen)
+        return chosen;
     instruction_set *set = routine_instruction_set(e, routine);
-    return term_with(routine, ROUTINE_BODY, select_body(e, set, routine->items[ROUTINE_BODY]));
+    chosen = term_with(routine, ROUTINE_BODY, select_body(e, set, routine->items[ROUTINE_BODY]));
+    engine_register(e, "selected routine", routine, chosen);
+    return chosen;
 }
 
 static term *choose_call(selector *s, term *t)
