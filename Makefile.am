@@ -72,6 +72,7 @@ libdslgen_a_SOURCES = \
 	src/apc/tables.c \
 	src/apc/tiles.c \
 	src/apc/totals.c \
+	src/apc/twins.c \
 	src/apc/weights.c \
 	src/apc/window.c \
 	src/bindings/comments.c \

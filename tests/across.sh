@@ -8,12 +8,14 @@ export DSLGEN_CACHE="$tmp/cache" DSLGEN_THREADS=3
 
 spec=$SRCDIR/tests/across.ins
 "$DSLGEN" "$spec" avx2 --name f > design.c
-for stage in nearest place inner masked known_width; do
+for stage in nearest closest place inner masked known_width; do
     routine ${stage}_whole_avx2 > vector.c
     expect_text vector.c _byte_pixels_256
     ! grep -E 'gather|_lanes\[' vector.c || fail "$stage goes lane by lane"
     ! grep -A2 'for (.* = 16 \* chunk' vector.c | grep ALIGNED || fail "$stage transposes for each column"
 done
+routine closest_whole_avx2 > vector.c
+expect_text vector.c 'pair = 0'
 routine columns_whole_avx2 > vector.c
 expect_text vector.c 'next += 32'
 expect_text vector.c 'next += 8'

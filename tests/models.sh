@@ -58,11 +58,24 @@ agrees() {
         fail "$1 on $2: $(cat log)"
 }
 
-# Enough rows to be cut into runs, with some left over.
-export CFLAGS=-O0 DSLGEN_THREADS=3
+# Enough rows for two runs, with some left over. The pack has even those interleaved.
+export CFLAGS=-O0 DSLGEN_THREADS=3 DSLGEN_CACHE="$tmp/cache"
+echo '(clause (fewest-interleaved 1) :priority 1)' > eager.pack
+echo '((PL C) (Float Strict) (SIMD AVX2) Mcore (Use eager))' > eager.exps
 table 9001 17
-agrees k-means strict-avx2-threads
-agrees logistic-regression strict-avx2-threads
+for name in k-means logistic-regression; do
+    "$DSLGEN" "$ml/$name.ins" avx2-threads > model.c
+    expect_text model.c 'each run follows its own rows'
+    expect_text model.c _mm256_fmadd_ps
+    agrees $name eager.exps
+done
+
+# Products are fused, and yet slices too short for a block give the same bits.
+echo '(use linalg) (input x f32 (n d)) (output s f32 (n)) (= s (dot x (/ (at x 0) 3)))' > scores.ins
+echo '((PL C) (SIMD AVX2) Mcore (LoadLevel (SliceSize 5)))' > short.exps
+"$DSLGEN" run scores.ins avx2 x=x.csv s=whole.npy
+"$DSLGEN" run scores.ins short.exps x=x.csv s=sliced.npy
+cmp whole.npy sliced.npy
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 
 table 150 17

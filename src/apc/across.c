@@ -5,6 +5,7 @@
 #include "apc/partition.h"
 #include "apc/premises.h"
 #include "apc/routine.h"
+#include "apc/twins.h"
 #include "infer/backchain.h"
 #include "infer/prove.h"
 #include "infer/types.h"
@@ -390,6 +391,8 @@ static term *loops_where(crossing c, facts *known, const across_task *t, term *c
     known = facts_assume(known, condition);
     c.known = facts_enter(known, t->over);
     term *value = pe_simplify(c.known, t->value);
+    if (is_whole)
+        value = pe_simplify(c.known, twins_join(c.known, value, c.index));
     c.sources = sources_in(&c, value);
     FOR_ITEMS (source, c.sources) {
         range width = range_of(c.known, width_of(source));

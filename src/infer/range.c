@@ -344,15 +344,6 @@ static range of_totals(facts *known, term *t, const term *function, term *start)
     return added.may_wrap ? added : corners(exact_add, zero, added);
 }
 
-/* Whether `t` is always field `k` of one of the function's parameters. */
-static bool picks_field(const term *t, const term *k, const term *function)
-{
-    if (t->head == W_IF)
-        return picks_field(t->items[2], k, function) && picks_field(t->items[3], k, function);
-    return t->head == W_FIELD && t->items[1] == k &&
-           term_find(function->items[1], t->items[2]) >= 0;
-}
-
 /* A total by itself, or a field that a reduction only picks, such as the best position. */
 static range of_field(facts *known, term *t)
 {
@@ -364,7 +355,7 @@ static range of_field(facts *known, term *t)
     const term *function = loop->head == W_REDUCE ? loop->items[REDUCE_COMBINE] : NULL;
     if (!function || function->items[2]->head != W_TUPLE ||
         loop->items[REDUCE_ZERO]->head != W_TUPLE || loop->items[REDUCE_VALUE]->head != W_TUPLE ||
-        !picks_field(function->items[2]->items[at], t->items[1], function))
+        !waist_picks_field(function->items[2]->items[at], at - 1, function))
         return range_of_type(type_element(type_of(t))->word);
     return range_hull(
         range_of(known, loop->items[REDUCE_ZERO]->items[at]),

@@ -191,6 +191,15 @@ term *waist_joined_scatters(const term *scatters)
     return loop;
 }
 
+bool waist_picks_field(const term *t, int k, const term *function)
+{
+    if (t->head == W_IF)
+        return waist_picks_field(t->items[2], k, function) &&
+               waist_picks_field(t->items[3], k, function);
+    return t->head == W_FIELD && term_is_integer(t->items[1], k) &&
+           term_find(function->items[1], t->items[2]) >= 0;
+}
+
 term *waist_binders(const term *over, int item)
 {
     term_vector items = {0};

@@ -67,6 +67,9 @@ int waist_scatter_axis(const term *scatter);
 term *waist_scatters(term *loop);
 term *waist_joined_scatters(const term *scatters);
 
+/* Whether `t` is always field `k` of one of the function's parameters. */
+bool waist_picks_field(const term *t, int k, const term *function);
+
 /* One item of each binder, such as BINDER_INDEX, as a list. */
 term *waist_binders(const term *over, int item);
 
