@@ -130,6 +130,10 @@ END
 "$DSLGEN" run many.ins --reference n=0 b=b.csv > printed
 [ ! -s b.csv ] || fail 'an output with no rows has some'
 
+echo '(input a u8 (m n)) (output b u8 (? n)) (= b (filter (any a :axis 1) a))' > trim.ins
+"$DSLGEN" run trim.ins --reference a='[[0 0 0] [1 2 3] [0 0 4]]' b=b.pgm
+expect_text b.pgm '3 2'
+
 "$DSLGEN" bench many.ins c n=3000 --seconds 0.01 > timing
 expect_text timing 'for each element of b'
 ! grep ' -$' timing || fail 'bench times a call with no room for the rows'

@@ -79,7 +79,7 @@ static void prepare_arguments(call *c)
         format_require_library(&t);
         if (call_table_at(c, i, value).count)
             table_require_fit(&t, call_table_at(c, i, value));
-        else if (call_value_given(c, p->name))
+        else if (call_value_given(c, p->name) && !p->capacity) /* whose shape is not yet known */
             fit_check_output(&t, c->arguments[i]);
     }
 }
