@@ -5,6 +5,7 @@
 
 # A lisp block that starts with "; NAME.ins" is that file. In any other, each "EXPR ; => VALUE"
 # becomes an output named after its line; [EXPR VALUE] is an error unless the shapes are equal.
+# The number of rows may come from data, so that is compared when it runs.
 # A console block becomes a script of its commands, and the text that they must print.
 extract() {
     awk '
@@ -15,8 +16,14 @@ extract() {
         kind != "lisp" { next }
         NR == start + 1 && match($0, /^; [a-z-]+\.ins/) { file = substr($0, 3, RLENGTH - 2) }
         split($0, sides, /; => /) == 2 {
-            printf "(output line%d bool)\n(= line%d (let ((both [%s %s]))", NR, NR, sides[1], sides[2] > file
-            print " (all (== (at both 0) (at both 1)))))" > file
+            got = sides[1]
+            rows = 1
+            if (sides[2] ~ /^\[/) {
+                rows = "(== (size " got " 0) (size " sides[2] " 0))"
+                got = "(crop " got " (0) ((size " sides[2] " 0)) :border clamp)"
+            }
+            printf "(output line%d bool)\n(= line%d (let ((both [%s %s]))", NR, NR, got, sides[2] > file
+            print " (and " rows " (all (== (at both 0) (at both 1))))))" > file
             next
         }
         { print > file }' "$1"
