@@ -1,3 +1,5 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+
 #include "sexpr/memory.h"
 
 #include "sexpr/budget.h"
@@ -10,6 +12,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* AddressSanitizer cannot see overruns of collected objects, so that build uses calloc. */
 #ifdef DSLGEN_PLAIN_MALLOC
@@ -61,8 +64,8 @@ static void *scanned(size_t size)
 }
 #endif
 
-/* Enough for an ordinary spec to be generated without a collection. */
-enum { FIRST_HEAP_BYTES = 64 << 20 };
+/* Enough to generate an ordinary spec without a collection. Only what is used takes memory. */
+enum { FIRST_HEAP_BYTES = 192 << 20 };
 
 enum { LARGE_HEAP_BYTES = 500 << 20 };
 
@@ -125,11 +128,25 @@ static void GC_CALLBACK heap_resized(GC_word bytes)
         GC_set_free_space_divisor(5);
 }
 
+/* Faults on small pages take a third of a short run. A block as large as the heap shows where it
+ * is. */
+static void prefer_huge_pages(void)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20, SIZE = FIRST_HEAP_BYTES - HUGE_PAGE };
+    char *block = GC_malloc_atomic_ignore_off_page(SIZE);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE, SIZE - HUGE_PAGE, MADV_HUGEPAGE);
+    GC_FREE(block);
+#endif
+}
+
 void memory_start(void)
 {
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_expand_hp(FIRST_HEAP_BYTES);
+    prefer_huge_pages();
     GC_set_free_space_divisor(1); /* most terms live to the end, so collecting often gains little */
     GC_set_on_heap_resize(heap_resized);
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);

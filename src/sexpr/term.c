@@ -205,7 +205,9 @@ term *term_list(term *const *items, int count)
     if (is_plain)
         return intern(&wanted);
 
-    term **plain_items = NEW_ARRAY(term *, count);
+    enum { FEW = 16 };
+    term *few[FEW];
+    term **plain_items = count <= FEW ? few : NEW_ARRAY(term *, count);
     for (int i = 0; i < count; i++)
         plain_items[i] = items[i]->plain;
     wanted.plain = term_list(plain_items, count);
