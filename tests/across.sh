@@ -14,11 +14,12 @@ for stage in nearest closest place inner masked known_width; do
     ! grep -E 'gather|_lanes\[' vector.c || fail "$stage goes lane by lane"
     ! grep -A2 'for (.* = 16 \* chunk' vector.c | grep ALIGNED || fail "$stage transposes for each column"
 done
-routine closest_whole_avx2 > vector.c
-expect_text vector.c 'pair = 0'
 routine columns_whole_avx2 > vector.c
 expect_text vector.c 'next += 32'
 expect_text vector.c 'next += 8'
+"$DSLGEN" "$spec" avx512 --name f > design.c
+routine closest_whole_avx512 > vector.c
+expect_text vector.c 'pair = 0'
 
 # Rows shorter than a chunk, whole in a tile, and longer; slices with and without a whole block.
 agrees() {
@@ -27,7 +28,8 @@ agrees() {
     done
 }
 
-echo '((PL C) (Float Strict) (SIMD AVX2) Mcore (LoadLevel (SliceSize 65)))' > strict.exps
+echo 'Mcore (Float Strict) (SIMD AVX2) (LoadLevel (SliceSize 65)) (Use twins)' > strict.exps
+echo '(clause (twin-trips _))' > twins.pack
 CFLAGS=-O0 agrees strict.exps
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 for platform in sse2 sse4 native neon; do

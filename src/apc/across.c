@@ -391,7 +391,7 @@ static term *loops_where(crossing c, facts *known, const across_task *t, term *c
     known = facts_assume(known, condition);
     c.known = facts_enter(known, t->over);
     term *value = pe_simplify(c.known, t->value);
-    if (is_whole)
+    if (is_whole && backchain_holds(known->engine, QUESTION("twin-trips", t->set_name)))
         value = pe_simplify(c.known, twins_join(c.known, value, c.index));
     c.sources = sources_in(&c, value);
     FOR_ITEMS (source, c.sources) {

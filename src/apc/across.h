@@ -11,7 +11,7 @@
 
 /* Loops that store `value` at `places` of `target`. */
 typedef struct {
-    const term *set_name;
+    term *set_name;
     term *over, *target, *places, *value;
     /* For a loop of one axis, the binder of which `over` may be a slice; otherwise NULL. Blocks
        then reach outside a short slice, so that every element is rounded alike and products may be

@@ -178,7 +178,7 @@ static term *general_call(cloner *c, const term *over)
 
 /* Fills `s` by the first design that suits, and gives a sentence on it; NULL if none does. */
 static const char *vector_loops(const cloner *c, facts *known, const term *partition,
-                                const term *over, const body *b, const term *set, strips *s)
+                                const term *over, const body *b, term *set, strips *s)
 {
     term *target = c->nest->items[NEST_TARGET];
     term *loops;
