@@ -23,6 +23,7 @@ libdslgen_a_SOURCES = \
 	src/apc/factor.c \
 	src/apc/factor_lines.c \
 	src/apc/filter_loops.c \
+	src/apc/fills.c \
 	src/apc/filters.c \
 	src/apc/fitting.c \
 	src/apc/followers.c \

@@ -7,7 +7,9 @@ here=$SRCDIR/tests/linalg
 product=$SRCDIR/specs/linalg/matrix-product.ins
 export CFLAGS=-O1
 
-for platform in reference c ${DSLGEN_FULL:+native opencl}; do
+platforms="reference c ${DSLGEN_FULL:+native}"
+[ -z "${DSLGEN_FULL:-}" ] || ! need_opencl || platforms="$platforms opencl"
+for platform in $platforms; do
     "${DSLGEN%/*}/tests/tools/cases" "$here/cases.sexp" "$platform"
 done
 
@@ -73,7 +75,8 @@ sizes() {
     "$DSLGEN" "$here/products.ins" "$1" -o products.c
     shift
     # shellcheck disable=SC2086 # CC may hold arguments.
-    $CC -O1 -Wall -Wextra -Werror -I. products.c "$here/sizes.c" -o sizes -pthread -lm "$@"
+    $CC -O1 -Wall -Wextra -Werror -I"$SRCDIR/packs/image/tests" products.c "$here/sizes.c" \
+        -o sizes -pthread -lm "$@"
     run_sanitized ./sizes || fail 'products of some sizes are wrong'
 }
 

@@ -1,21 +1,18 @@
 #include "apc/contraction_blocks.h"
 
-#include "apc/clone.h"
 #include "apc/contraction.h"
-#include "apc/lanes.h"
+#include "apc/fills.h"
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "apc/register_tiles.h"
+#include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/slices.h"
-#include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
-#include "transform/phase.h"
-#include "transform/rewrite.h"
 
 /* One of the three directions of a block. */
 typedef struct {
@@ -52,6 +49,11 @@ static void define(term_vector *statements, facts *known, term *variable, term *
 static term *binder_of(const side *s)
 {
     return LIST(s->offset, term_integer(0), s->length);
+}
+
+static term *box_of(const side *down, const side *across)
+{
+    return FORM(W_OVER, binder_of(down), binder_of(across));
 }
 
 /* `t`, with each index of the whole loop in terms of the block's. */
@@ -101,61 +103,6 @@ static void find_pieces(const designer *d, facts *known, term *t, term_table *se
     const side *other = waist_mentions(t, d->rows.index) ? &d->rows : &d->columns;
     add_pieces(d, known, t, other, &d->terms, pieces);
     add_pieces(d, known, t, &d->terms, other, pieces);
-}
-
-/* Filling a box */
-
-/* Strips of one register, the last of which overlaps the one before. */
-static bool narrow_strips(facts *known, const term *set_name, term *over, term *stores, strips *s)
-{
-    instruction_set *set = instructions_of(known->engine, set_name);
-    term *const *along = term_last(over)->items;
-    term *strip = NULL;
-    for (int floor = 32; floor >= 8 && !strip; floor /= 2) {
-        strip =
-            lanes_vectorise_at(facts_enter(known, over), set, along[BINDER_INDEX], stores, floor);
-        s->width = set->bits / floor;
-    }
-    term *step = term_integer(s->width);
-    s->is_wide_enough = pe_simplify(known, FORM(W_LE, step, along[BINDER_END]));
-    if (!strip || term_is_integer(s->is_wide_enough, 0))
-        return false;
-    term *next = clone_bound("next", along[BINDER_INDEX]);
-    term *place = FORM(W_MIN, next, FORM(W_SUB, along[BINDER_END], step));
-    s->loops =
-        routine_loops(term_list(over->items, over->count - 1),
-                      FORM(W_FOR, FORM(W_OVER, LIST(next, term_integer(0), along[BINDER_END])),
-                           step, FORM(W_DO, FORM(W_DEFINE, along[BINDER_INDEX], place), strip)));
-    return true;
-}
-
-/* The statement that stores `value` at `places` of `target`, for each offset on two sides. */
-static term *fill(facts *known, const char *name, const char *comment, const side *down,
-                  const side *across, term *target, const term *places, term *value)
-{
-    engine *e = known->engine;
-    term *over = FORM(W_OVER, binder_of(down), binder_of(across));
-    facts *inside = e->facts = facts_enter(known, over);
-    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), pe_simplify(inside, value));
-    term *stores = layout_stores(inside, target, places, value);
-    term *call = routine_call(known, name, comment, NULL, routine_loops(over, stores));
-    const term *sets = instructions_in_order(e);
-    for (int at = sets->count - 1; at >= 0; at--) {
-        term *set = sets->items[at];
-        strips s = {0};
-        remarks_take_in_hand(e, target, set);
-        bool has_vectors = tiles_design(known, set, over, stores, &s) ||
-                           narrow_strips(known, set, over, stores, &s);
-        remarks_take_in_hand(e, NULL, NULL);
-        if (!has_vectors)
-            continue;
-        term *test = instructions_available(e, set);
-        call = FORM(W_WHEN, s.is_wide_enough->count ? FORM(W_AND, s.is_wide_enough, test) : test,
-                    routine_call(facts_assume(known, s.is_wide_enough),
-                                 text_format("%s %s", name, set->text), comment, set, s.loops),
-                    call);
-    }
-    return call;
 }
 
 /* A thread's own arrays */
@@ -217,7 +164,7 @@ static term *packed(designer *d, facts *known, term *operand, const side *down, 
     word type = type_number(value);
     term *bounds = NULL;
     if (type == W_I64) {
-        facts *inside = facts_enter(known, FORM(W_OVER, binder_of(down), binder_of(across)));
+        facts *inside = facts_enter(known, box_of(down, across));
         range r = range_hull(range_of(inside, value), range_of(inside, term_integer(0)));
         bounds = range_as_bounds(r, type);
         type = range_narrowest(r, 32);
@@ -228,8 +175,8 @@ static term *packed(designer *d, facts *known, term *operand, const side *down, 
     const char *comment =
         text_format("%s: packs what one run needs of an operand, for a block's %s.", d->name,
                     is_of_columns ? "columns" : "rows");
-    terms_add(statements, fill(known, text_format("%s pack %s", d->name, name), comment, down,
-                               across, panel, places, value));
+    terms_add(statements, fills_call(known, text_format("%s pack %s", d->name, name), comment,
+                                     box_of(down, across), panel, places, value));
     term *read = waist_get(panel, places);
     bool is_condition = operand->head >= W_EQ && operand->head <= W_NOT;
     return is_condition ? FORM(W_NE, read, term_integer(0)) : read;
@@ -335,15 +282,17 @@ static term *one_block(designer *d, facts *known, term *target, const term *loop
     term *totals = own_array(d, "totals", type_number(d->c.total), &d->rows, &d->columns);
     term *places = LIST(d->rows.offset, d->columns.offset);
     term *runs = all_runs(d, known, totals);
-    term *start = fill(known, text_format("%s start", d->name),
-                       text_format("%s: starts the totals of a block.", d->name), &d->rows,
-                       &d->columns, totals, places, in_block(d, d->c.total->items[REDUCE_ZERO]));
+    term *start = fills_call(known, text_format("%s start", d->name),
+                             text_format("%s: starts the totals of a block.", d->name),
+                             box_of(&d->rows, &d->columns), totals, places,
+                             in_block(d, d->c.total->items[REDUCE_ZERO]));
     term *value = waist_replace(loop->items[SKELETAL_VALUE], LIST(d->c.total),
                                 LIST(waist_get(totals, places)));
-    term *finish = fill(
-        known, text_format("%s finish", d->name),
-        text_format("%s: a block of it, from the totals.", d->name), &d->rows, &d->columns, target,
-        in_block(d, waist_binders(loop->items[LOOP_OVER], BINDER_INDEX)), in_block(d, value));
+    term *finish = fills_call(known, text_format("%s finish", d->name),
+                              text_format("%s: a block of it, from the totals.", d->name),
+                              box_of(&d->rows, &d->columns), target,
+                              in_block(d, waist_binders(loop->items[LOOP_OVER], BINDER_INDEX)),
+                              in_block(d, value));
     return FORM(W_DO, start, runs, finish);
 }
 
@@ -363,65 +312,81 @@ static term *pieces_of(const designer *d, term *length, int64_t size)
         d->known, FORM(W_DIV, FORM(W_ADD, length, term_integer(size - 1)), term_integer(size)));
 }
 
-/* The bands are numbered down each column of blocks in turn, and those across each plane. The
-   columns are about equally wide, so that equal shares of the bands take equal times. */
-static term *some_bands(designer *d, const slicing *s, term *target, const term *loop)
+static term *most_of(const side *s)
 {
-    engine *e = d->known->engine;
-    const term *over = loop->items[LOOP_OVER];
-    const term *planes = term_list(over->items, over->count - 2);
-    term *m = over->items[over->count - 2]->items[BINDER_END],
-         *n = term_last(over)->items[BINDER_END];
-    term *band = term_integer(backchain_number(e, "rows-in-band"));
-    term *tallest = d->rows.length->notes->bounds->items[1];
-    term *widest = d->columns.length->notes->bounds->items[1];
-    term *zero = term_integer(0), *one = term_integer(1);
-    term *bands = pieces_of(d, m, band->integer), *across = pieces_of(d, n, widest->integer);
-    term *column = new_index("column_of_blocks", LARGEST_EXTENT);
-    term *columns = pe_simplify(
-        s->known,
-        FORM(W_OVER, LIST(column, FORM(W_DIV, s->first, bands),
-                          FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, s->end, one), bands), one))));
-    facts *known = facts_enter(s->known, columns);
-    term_vector statements = {0};
+    return s->length->notes->bounds->items[1];
+}
+
+/* Defines the plane and the columns of that column of blocks. All are about equally wide, so that
+   equal shares of the bands take equal times. */
+static void locate(designer *d, facts *known, const term *over, term *column,
+                   term_vector *statements)
+{
+    term *n = term_last(over)->items[BINDER_END], *one = term_integer(1);
+    term *across = pieces_of(d, n, most_of(&d->columns)->integer);
     term *place = FORM(W_DIV, column, across);
-    for (int axis = planes->count - 1; axis > 0; axis--) {
-        term *const *binder = planes->items[axis]->items;
-        define(&statements, known, binder[BINDER_INDEX],
+    for (int axis = over->count - 3; axis > 0; axis--) {
+        term *const *binder = over->items[axis]->items;
+        define(statements, known, binder[BINDER_INDEX],
                axis > 1 ? FORM(W_MOD, place, binder[BINDER_END]) : place);
         place = FORM(W_DIV, place, binder[BINDER_END]);
     }
-    term *even = new_index("block_width", widest->integer);
-    term *strip = term_integer(register_tiles_width(e));
-    term *share = FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, n, one), FORM(W_MUL, across, strip)), one);
-    define(&d->preparation, s->known, even, FORM(W_MIN, FORM(W_MUL, strip, share), widest));
-    define(&statements, known, d->columns.start,
-           FORM(W_MUL, even, planes->count > 1 ? FORM(W_MOD, column, across) : column));
-    define(&statements, known, d->columns.length,
+    term *even = new_index("block_width", most_of(&d->columns)->integer);
+    term *strip = term_integer(register_tiles_width(known->engine));
+    term *strips = FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, n, one), FORM(W_MUL, across, strip)), one);
+    define(statements, known, even, FORM(W_MIN, FORM(W_MUL, strip, strips), most_of(&d->columns)));
+    define(statements, known, d->columns.start,
+           FORM(W_MUL, even, over->count > 3 ? FORM(W_MOD, column, across) : column));
+    define(statements, known, d->columns.length,
            FORM(W_MIN, FORM(W_SUB, n, d->columns.start), even));
-    term *before = new_index("bands_before", LARGEST_EXTENT),
-         *bottom = new_index("bottom", LARGEST_EXTENT);
+}
+
+static term *lies_within(const side *s, const term *binder)
+{
+    return FORM(W_AND, FORM(W_LT, term_integer(0), s->length),
+                FORM(W_LE, FORM(W_ADD, s->start, s->length), binder->items[BINDER_END]));
+}
+
+/* The blocks of one column, from the row `top` up to `bottom`. */
+static term *blocks_down(designer *d, term *target, const term *loop, term *top, term *bottom)
+{
+    const term *over = loop->items[LOOP_OVER];
+    facts *known = facts_enter(d->known, term_list(over->items, over->count - 2));
+    known = facts_assume(known, FORM(W_AND, lies_within(&d->rows, over->items[over->count - 2]),
+                                     lies_within(&d->columns, term_last(over))));
+    term *height = FORM(W_MIN, FORM(W_SUB, bottom, d->rows.start), most_of(&d->rows));
+    return FORM(
+        W_FOR, FORM(W_OVER, LIST(d->rows.start, top, bottom)), most_of(&d->rows),
+        FORM(W_DO, FORM(W_DEFINE, d->rows.length, height), one_block(d, known, target, loop)));
+}
+
+/* The bands are numbered down each column of blocks in turn, and those across each plane. */
+static term *some_bands(designer *d, const slicing *s, term *target, const term *loop)
+{
+    const term *over = loop->items[LOOP_OVER];
+    term *m = over->items[over->count - 2]->items[BINDER_END], *one = term_integer(1);
+    term *band = term_integer(backchain_number(d->known->engine, "rows-in-band"));
+    term *bands = pieces_of(d, m, band->integer);
+    term *column = new_index("column_of_blocks", LARGEST_EXTENT);
+    term *end = FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, s->end, one), bands), one);
+    term *columns =
+        pe_simplify(s->known, FORM(W_OVER, LIST(column, FORM(W_DIV, s->first, bands), end)));
+    facts *known = facts_enter(s->known, columns);
+    term_vector statements = {0};
+    locate(d, known, over, column, &statements);
+    term *before = new_index("bands_before", LARGEST_EXTENT);
+    term *bottom = new_index("bottom", LARGEST_EXTENT);
     define(&statements, known, before, FORM(W_MUL, column, bands));
     define(&statements, known, bottom,
            FORM(W_MIN, FORM(W_MUL, band, FORM(W_SUB, s->end, before)), m));
-    term *top =
-        pe_simplify(known, FORM(W_MUL, band, FORM(W_MAX, FORM(W_SUB, s->first, before), zero)));
-
-    known = facts_assume(
-        facts_enter(d->known, planes),
-        waist_all(LIST(FORM(W_LT, zero, d->rows.length), FORM(W_LT, zero, d->columns.length),
-                       FORM(W_LE, FORM(W_ADD, d->rows.start, d->rows.length), m),
-                       FORM(W_LE, FORM(W_ADD, d->columns.start, d->columns.length), n))));
-    term *height = FORM(W_MIN, FORM(W_SUB, bottom, d->rows.start), tallest);
-    terms_add(&statements, FORM(W_FOR, FORM(W_OVER, LIST(d->rows.start, top, bottom)), tallest,
-                                FORM(W_DO, FORM(W_DEFINE, d->rows.length, height),
-                                     one_block(d, known, target, loop))));
+    term *top = FORM(W_MUL, band, FORM(W_MAX, FORM(W_SUB, s->first, before), term_integer(0)));
+    terms_add(&statements, blocks_down(d, target, loop, pe_simplify(known, top), bottom));
     terms_add(&d->preparation, FORM(W_FOR, columns, one, terms_form(W_DO, &statements)));
-    const char *comment = text_format("%s: the bands from %s up to %s, each of %d rows and up to "
-                                      "%d columns. They are numbered down "
-                                      "each column of blocks in turn.",
-                                      d->name, s->first->text, s->end->text, (int)band->integer,
-                                      (int)widest->integer);
+    const char *comment = text_format(
+        "%s: the bands from %s up to %s, each of %d rows and up to %d columns. They are "
+        "numbered down each column of blocks in turn.",
+        d->name, s->first->text, s->end->text, (int)band->integer,
+        (int)most_of(&d->columns)->integer);
     return routine_call(s->known, text_format("%s bands", d->name), comment, NULL,
                         terms_form(W_DO, &d->preparation));
 }

@@ -1,11 +1,19 @@
 /* The kernels of products.ins at sizes that cross tiles, blocks, runs and parts. Whole numbers make
    every order of summing exact, so plain loops give the answers. */
-#include "products.h"
+#include "sobel.h" /* for dslgen_options */
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+int plain(const float *a, ptrdiff_t a_stride, const float *b, ptrdiff_t b_stride, float *c,
+          ptrdiff_t c_stride, ptrdiff_t m, ptrdiff_t k, ptrdiff_t n, const dslgen_options *options);
+int crossed(const double *a, ptrdiff_t a_stride, const double *b, ptrdiff_t b_stride, double *c,
+            ptrdiff_t c_stride, ptrdiff_t k, ptrdiff_t m, ptrdiff_t n,
+            const dslgen_options *options);
+int paths(const int16_t *a, ptrdiff_t a_stride, const int16_t *b, ptrdiff_t b_stride, int32_t *c,
+          ptrdiff_t c_stride, ptrdiff_t m, ptrdiff_t k, ptrdiff_t n, const dslgen_options *options);
 
 typedef struct {
     ptrdiff_t m, k, n;
