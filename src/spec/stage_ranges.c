@@ -34,9 +34,36 @@ static term *bounded(engine *e, term *variable)
     return twin;
 }
 
+typedef struct {
+    engine *engine;
+    term_table done;
+} hider;
+
+/* A loop that will be a stage is known by its bounds already. To simplify it again inside each of
+   its readers would take a time exponential in the length of a pipeline. Maps stay, since their
+   elements may have narrower bounds one by one. */
+static term *hide_loops(void *context, term *t)
+{
+    hider *h = context;
+    term *result = t->count ? table_get(&h->done, t) : t;
+    if (result)
+        return result;
+    if (!waist_is_loop(t) || t->head == W_COLLECT || t->head == W_WHILE || !waist_is_closed(t) ||
+        type_element(type_of(t))->count)
+        return table_put(&h->done, t, term_map(t, hide_loops, h));
+    result = engine_find(h->engine, "bounded stage", t);
+    if (!result) {
+        result = term_variable("loop", VARIABLE_VALUE, type_of(t));
+        result->notes->bounds = t->head == W_SCATTER ? NULL : bounds_of(h->engine, t);
+        engine_register(h->engine, "bounded stage", t, result);
+    }
+    return table_put(&h->done, t, result);
+}
+
 static term *bounds_of(engine *e, term *t)
 {
     t = meaning_open(e, meaning_check(e, &(term_table){0}, t));
+    t = term_map(t, hide_loops, &(hider){.engine = e});
     term *variables = waist_free_variables(t);
     term_vector twins = {0};
     FOR_ITEMS (variable, variables)
