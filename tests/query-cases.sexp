@@ -80,7 +80,35 @@
   (given (a [4294967296 -4294967296 -30]))
   (expect (p [1000000000000000000 -1000000000000000000 -900])
           (undone [1000000000000000000 1000000000000000000 0]) (big [1 1 0])
-          (small [100 -100 -30]) (halved [1000000000 -1000000000 -150]) (real [inf -inf -900])))
+          (small [100 -100 -30]) (halved [1000000000 -1000000000 -150])
+          (real [18446744073709551616.0 -18446744073709551616.0 -900])))
+
+; Both products overflow. The first pair differ by 1 in 10^24, and the second pair are equal.
+(case tests-see-past-overflow
+  (spec (use query)
+        (input a (decimal 13 2) (n)) (input b (decimal 13 2) (n)) (output r i8 (7 n))
+        (= left (* a a))
+        (= right (* (- b 0.01) (+ a (- a b) 0.01)))
+        (= r [(> left right) (== left (* a b)) (sign (- right left)) (< (abs (- right left)) 0.0002)
+              (< (/ left a) (+ a 0.01)) (< (/ 1 (- right left)) 0) (< left (f64 1e30))]))
+  (given (a [1000000000000 -1000000000000]) (b [1000000000000 -999999999999]))
+  (expect (r [[1 0] [1 0] [-1 0] [1 1] [1 1] [1 0] [1 1]])))
+
+; Each sum passes 2^63, and they differ by 1. A cast's infinity has no size, so it is the greatest.
+(case having-sees-past-overflow
+  (spec (use query)
+        (input a (decimal 18 0) (n)) (output kept i32 (?)) (output middle f64) (output beyond bool)
+        (= t (flat-map ((i n) (copy 12))
+               (record (k i) (x (decimal 18 0 (- (at a i) (== copy i)))) (y (at a i)))))
+        (= kept (field (from t
+                         (group-by (k) (p (sum x)) (q (sum y)))
+                         (order-by k :down)
+                         (where (== (- q p) 1) (> p 0)))
+                       k))
+        (= middle (mean (abs t.y)))
+        (= beyond (> (decimal 2 0 (at a 0)) (sum (abs t.y)))))
+  (given (a [900000000000000000 -900000000000000000 900000000000000000]))
+  (expect (kept [2 0]) (middle 900000000000000000.0) (beyond 1)))
 
 ; The first row's sum is 2^64, which wraps to 0. The second wraps on the way, and comes back.
 (case sums-that-wrap
@@ -221,6 +249,16 @@
 (case not-aggregated
   (spec (use query) (output r u8) (= r (size (from (record (x [1]) (y [2])) (group-by (x) y)) 0)))
   (refused "y is neither a key nor an aggregate"))
+(case column-beside-an-aggregate
+  (spec (use query) (output r u8)
+        (= r (size (from (record (x [1])) (group-by (x) (y (* x (count))))) 0)))
+  (refused "combine them in a select"))
+(case count-of-text
+  (spec (use query) (output r u8) (= r (size (from (record (x ["a"])) (group-by () (y (count x)))) 0)))
+  (refused "(count) gives the number of rows"))
+(case text-with-a-number
+  (spec (use query) (output r u8) (= r (size (from (record (x ["a"])) (where (== x 1))) 0)))
+  (refused "cannot compare text with a number"))
 (case whole-column
   (spec (use query) (output r u8) (= r (size (from (record (x [1])) (select (y (scan + x)))) 0)))
   (refused "row by row"))

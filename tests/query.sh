@@ -62,6 +62,32 @@ sed 's/(decimal 3 2)/(decimal 15 2)/g' "$SRCDIR/specs/query/schemas/tpch.ins" > 
 "$DSLGEN" tpch-q1.ins --dump check > checked
 expect_text checked decimal:times
 
+# The work of finding a key's range does not grow with all that came before it.
+
+cat > regroup.ins << 'END'
+(use query)
+(record row (a i32) (b (decimal 3 1)) (c date))
+(input t row (n))
+(output r (decimal 9 3) (?))
+(= r (field (from t
+              (group-by (b c) (rows (count (<= a 2.5))))
+              (group-by (rows) (m (decimal 9 3 (mean rows))) (k (count)))
+              (group-by (k m) (s (sum (* m k))))
+              (join t (== k b))
+              (order-by s :down))
+            s))
+END
+"$DSLGEN" run regroup.ins --reference t.a='[1 2 3 1 0]' t.b='[1 1 2 3 2]' \
+    t.c='[2000-01-01 2000-01-01 2000-01-01 2000-01-01 2000-01-01]' r=csv:/dev/stdout > out
+[ "$(tail -n 4 out | xargs)" = '2.000 2.000 2.000 2.000' ] || fail "$(cat out)"
+
+# A misused column is reported where it is used, and not where it was declared.
+
+printf '(use query) (record row (a date)) (input t row (n)) (output r row (?))\n%s\n' \
+    '(= r (from t (where (not a))))' > misused.ins
+! "$DSLGEN" misused.ins 2> out || fail 'not takes a date'
+expect_text out misused.ins:2:
+
 [ -n "$data" ] || exit 0
 tables=$data/tables/tpch-sf0.01
 

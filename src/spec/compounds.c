@@ -20,6 +20,13 @@ const char *compounds_describe(engine *e, term *value)
     return value->head == W_COMPOUND ? CALL(e, "description", value)->text : shapes_describe(value);
 }
 
+/* An operand that a rule passed on has the place where it was made, which may be far from this use.
+ */
+static const source_position *place_of(const engine *e, const term *operand)
+{
+    return engine_origin(e, operand->plain == operand ? NULL : operand);
+}
+
 term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)
 {
     /* The rule may call operators with options that this one lacks. */
@@ -36,7 +43,7 @@ term *compounds_expand(engine *e, const operator_declaration *op, term *call, co
     for (int at = 1; at < call->count; at++)
         if (call->items[at]->head == W_COMPOUND &&
             operator_operand(op, call, at)->kind != OPERAND_ANY)
-            diag_fail(engine_origin(e, syntax->items[at]), "%s needs numbers, but this is %s%s",
+            diag_fail(place_of(e, syntax->items[at]), "%s needs numbers, but this is %s%s",
                       op->name->text, compounds_describe(e, call->items[at]),
                       CALL(e, "advice", call->items[at])->text);
     return rule_apply(e, op->meaning, call, NULL);
