@@ -342,7 +342,7 @@ bool strips_design(facts *known, const term *set_name, term *over, term *stores,
                   term_integer(d.width));
         return false;
     }
-    result->width = narrow.strip ? narrow.width : d.width;
+    result->width = narrow.strip && !is_wide->count ? narrow.width : d.width;
     result->is_wide_enough = !premise->count ? test
                              : test->count   ? FORM(W_AND, test, premise)
                                              : premise;

@@ -42,7 +42,8 @@ static const term *claim_name(design_reader *r, const term *routine)
 
 /* Lanes */
 
-/* The word after a vector operation's name is the type of its lanes; for a store, of memory. */
+/* The word after a vector operation's name is the type of its lanes; for a store, of memory.
+   The second branch of a test is for arrays that are too narrow, and does not count. */
 static void find_lanes(term *t, bool *found, term_table *seen)
 {
     if (t->count < 2 || !table_visit(seen, t))
@@ -51,7 +52,7 @@ static void find_lanes(term *t, bool *found, term_table *seen)
     if (!t->head && name->kind == TERM_SYMBOL && name->text[0] == 'v' &&
         !text_starts_with(name->text, "vstore") && element_is_type(t->items[1]->word))
         found[t->items[1]->word] = true;
-    FOR_ITEMS (item, t)
+    FOR_ITEMS (item, t->head == W_WHEN ? LIST(t->items[2]) : t)
         find_lanes(item, found, seen);
 }
 
