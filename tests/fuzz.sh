@@ -6,6 +6,6 @@
 quick=
 [ -n "${DSLGEN_FULL:-}" ] || quick=-q
 "$SRCDIR/tests/fuzz/run" $quick -b 'avx2-threads:quick c:plain' 1 28
-"$SRCDIR/tests/fuzz/run" $quick -b avx2-threads:quick 100000 100009
+"$SRCDIR/tests/fuzz/run" $quick -b avx2-threads:quick 100600 100609
 "$SRCDIR/tests/fuzz/run" $quick -b avx2-threads:address 41 45
 ! has_avx512 || "$SRCDIR/tests/fuzz/run" $quick -b avx512-threads:quick 46 65

@@ -10,6 +10,7 @@
 #include "apc/routine.h"
 #include "apc/slices.h"
 #include "infer/backchain.h"
+#include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -435,7 +436,8 @@ term *contraction_design(facts *known, term *target, const term *loop)
     count = pe_simplify(d.known, count);
     slicing s =
         slices_of_binder(d.known, LIST(new_index("band", LARGEST_EXTENT), term_integer(0), count));
-    bool is_sliced = backchain_holds(e, QUESTION("sliced", term_symbol("whole")));
+    bool is_sliced = backchain_holds(e, QUESTION("sliced", term_symbol("whole"))) &&
+                     !prove(d.known, FORM(W_LE, count, term_integer(1)));
     d.thread = is_sliced ? new_index("thread", INT32_MAX) : term_integer(0);
     term *call = networks_open(some_bands(&d, &s, target, loop));
     term *kind = term_symbol("rings");
