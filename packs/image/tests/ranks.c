@@ -549,7 +549,7 @@ static void ranks_padded_centre(const uint8_t *a, ptrdiff_t a_stride, uint8_t *p
 
 /* large: all of it, by histograms that slide. */
 static void ranks_large_rows(uint8_t *large, ptrdiff_t large_stride, uint8_t *padded,
-                             ptrdiff_t padded_stride, uint8_t *large_room, ptrdiff_t m, ptrdiff_t n)
+                             ptrdiff_t padded_stride, int64_t *large_room, ptrdiff_t m, ptrdiff_t n)
 {
     {
         rank_boxes_u16(large, large_stride, padded, padded_stride, m, n, 9, 9, NULL, 0, 20,
@@ -710,8 +710,8 @@ int ranks(const uint8_t *a, ptrdiff_t a_stride, const uint8_t *footprint,
     footprint_stride = arrays[1].strides[0];
 
     const size_t value2 = dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8);
-    const size_t value3 = dslgen_times(dslgen_times(1, 1),
-                                       dslgen_ring_row(544 * (min_index(n + 8, 539) | 1) + 64, 1));
+    const size_t value3 = dslgen_times(dslgen_times(8, 1),
+                                       dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8));
     const size_t needed = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value2), value3),
                                          dslgen_times(dslgen_times(1, h), w));
     void *allocated = dslgen_allocate(&memory, needed);
@@ -721,10 +721,10 @@ int ranks(const uint8_t *a, ptrdiff_t a_stride, const uint8_t *footprint,
                                        dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8),
                                                     n + 8));
         const ptrdiff_t padded_stride = n + 8;
-        uint8_t *large_room = dslgen_carve(&scratch,
-                                           dslgen_times(dslgen_times(1, 1),
-                                                        dslgen_ring_row(544 *
-                                                        (min_index(n + 8, 539) | 1) + 64, 1)));
+        int64_t *large_room = dslgen_carve(&scratch,
+                                           dslgen_times(dslgen_times(8, 1),
+                                                        dslgen_ring_row(68 *
+                                                        (min_index(n + 8, 539) | 1) + 8, 8)));
         int8_t *counted_stage = dslgen_carve(&scratch, dslgen_times(dslgen_times(1, h), w));
         const ptrdiff_t counted_stage_stride = w;
         if (m > 0 && n > 0) {
@@ -843,8 +843,8 @@ size_t ranks_scratch_size(ptrdiff_t m, ptrdiff_t n, ptrdiff_t h, ptrdiff_t w,
     if (value24 || dslgen_is_bad_size(w))
         return 0;
     const size_t value25 = dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8);
-    const size_t value26 = dslgen_times(dslgen_times(1, 1),
-                                        dslgen_ring_row(544 * (min_index(n + 8, 539) | 1) + 64, 1));
+    const size_t value26 = dslgen_times(dslgen_times(8, 1),
+                                        dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8));
     const size_t value27 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value25), value26),
                                           dslgen_times(dslgen_times(1, h), w));
     return dslgen_reserve(0, value27);
