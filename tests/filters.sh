@@ -58,7 +58,7 @@ expect_text filter.c 'found = found + '
 [ "$(grep -cE 'if \(|&&|\|\|' filter.c)" -eq 1 ] || fail "the filter branches: $(cat filter.c)"
 
 "$DSLGEN" explain "$here/kernels.ins" cuda > report
-grep 'fills b.*, a filter' report > launches
+grep -E 'fills (b|kept-rows).*, a filter' report > launches
 [ "$(grep -c 'a thread for each place' launches)" -eq 7 ] || fail "on a GPU: $(cat launches)"
 
 ### Against the evaluator, with many blocks

@@ -37,9 +37,9 @@ expect_text kernel.c '{dslgen_read_i16, a, n, 1, 1, NULL}'
 expect_text kernel.c 'n, b, n, b_room'
 design '(crop (argsort (div a 256)) (0) (10))' '(10)'
 expect_text kernel.c 'dslgen_read_i8'
-grep -q 'n, b_stage_2, min_index(n, 10),' kernel.c || fail 'ten rows take a whole sort'
+grep -q 'n, order, min_index(n, 10),' kernel.c || fail 'ten rows take a whole sort'
 design '(crop (sort c) (0) ((min k m)))' '((min k m) 2)'
-! grep -q 'm, b_stage[_0-9]*, m,' kernel.c || fail 'k rows take a whole sort'
+! grep -q 'm, order[_0-9]*, m,' kernel.c || fail 'k rows take a whole sort'
 design '(sort a)' '(n)' cuda
 ! grep -q dslgen_sort kernel.c || fail "a GPU has a processor's skeleton"
 

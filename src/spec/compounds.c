@@ -79,6 +79,14 @@ static term *is_input(engine *e, term *arguments)
     return match_truth(x->kind == TERM_VARIABLE && x->notes->is_input);
 }
 
+/* {name-of X}: what the spec or a rule calls X, or false. */
+static term *name_of(engine *e, term *arguments)
+{
+    const term *x = checked(e, arguments);
+    const char *name = x->kind == TERM_VARIABLE ? x->text : x->count ? x->label : NULL;
+    return name && *name ? term_string(name) : match_truth(false);
+}
+
 /* {bytes STRING}: the list of the numbers in its UTF-8; false for anything else. */
 static term *bytes(engine *e, term *arguments)
 {
@@ -101,6 +109,11 @@ static term *suggestion(engine *e, term *arguments)
 }
 
 const helper compound_helpers[] = {
-    {"checked", 1, 1, checked}, {"pointwise?", 1, 1, is_pointwise}, {"input?", 1, 1, is_input},
-    {"bytes", 1, 1, bytes},     {"suggestion", 2, 2, suggestion},   {0},
+    {"checked", 1, 1, checked},
+    {"pointwise?", 1, 1, is_pointwise},
+    {"input?", 1, 1, is_input},
+    {"name-of", 1, 1, name_of},
+    {"bytes", 1, 1, bytes},
+    {"suggestion", 2, 2, suggestion},
+    {0},
 };
