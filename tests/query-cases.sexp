@@ -235,6 +235,17 @@
   (given (a.id []) (a.v []) (k -1))
   (expect (r.id []) (r.v []) (s.id []) (s.v [])))
 
+; What reads no data, or is looked up, may follow a sort.
+(case ranks-after-a-sort
+  (spec (use query) (input a i32 (n)) (input prizes i32 (2)) (output r i32 (n))
+        (= r (field (from (record a)
+                      (order-by a :down)
+                      (extend (rank (forall ((i n)) i)))
+                      (select (b (+ a (at prizes rank) (at prizes 1)))))
+                    b)))
+  (given (a [1 3 2]) (prizes [100 10]))
+  (expect (r [113 22 21])))
+
 ;;; Mistakes
 
 (case unknown-column
@@ -259,6 +270,14 @@
 (case text-with-a-number
   (spec (use query) (output r u8) (= r (size (from (record (x ["a"])) (where (== x 1))) 0)))
   (refused "cannot compare text with a number"))
+(case outside-array-after-a-sort
+  (spec (use query) (input a i32 (n)) (output r i32 (?))
+        (= r (field (from (record a) (order-by a) (select (b a)) (where (> b 0) (< b a))) b)))
+  (refused "order-by has moved the rows"))
+(case outside-column-after-a-sort
+  (spec (use query) (input a (decimal 3 1) (n)) (output r f32 (?)) (= t (record (x (* a 2))))
+        (= r (field (from t (order-by x) (select t.x)) x)))
+  (refused "order-by has moved the rows"))
 (case whole-column
   (spec (use query) (output r u8) (= r (size (from (record (x [1])) (select (y (scan + x)))) 0)))
   (refused "row by row"))
