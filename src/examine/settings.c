@@ -4,6 +4,7 @@
 #include "infer/backchain.h"
 #include "sexpr/printer.h"
 #include "spec/calls.h"
+#include "spec/platform.h"
 #include "transform/audit.h"
 #include "transform/locate.h"
 #include "transform/pack.h"
@@ -106,10 +107,10 @@ static int count_missing(const ledger *l, const engine *e)
 
 static void keep_pair(ledger *l, setting *s)
 {
-    if (!claim_is_strict(s->engine)) {
+    term *strict = LIST(term_symbol("Float"), term_symbol("Strict"));
+    if (!claim_is_strict(s->engine) && platform_admits(s->engine, s->features, strict)) {
         setting *twin = NEW(setting);
         *twin = *s;
-        term *strict = LIST(term_symbol("Float"), term_symbol("Strict"));
         twin->request.platform_text = print_pretty(term_cons(strict, s->features));
         keep(l, s->strict_twin = start(twin));
     }

@@ -6,8 +6,8 @@
 #include "examine/ledger.h"
 
 /* Adds settings to the ledger: for portable C, for the platforms that the user has `named` and the
-   pack's `own`, and for any file that these do not load. Each comes with (Float Strict) and then
-   without. Fails if the pack does not load. */
+   pack's `own`, and for any file that these do not load. Each comes with (Float Strict), if it
+   admits that, and then without. Fails if the pack does not load. */
 void settings_add(ledger *l, const generate_request *request, text_vector own, text_vector named);
 
 /* The name of a file among the shipped packs, or NULL if it is not one. */

@@ -49,7 +49,8 @@ static array_file find_whole_file(const char *text)
                         is_gzipped};
 }
 
-/* a.csv:1,3 is short for csv,columns=1+3:a.csv. */
+/* a.csv:1,3 is short for csv,columns=1+3:a.csv. A colon that follows no extension is in the name.
+ */
 static array_file find_file(const char *text)
 {
     array_file whole = find_whole_file(text);
@@ -57,7 +58,8 @@ static array_file find_file(const char *text)
     if (!colon || !colon[1] || find_whole_file(colon).format)
         return whole;
     array_file part = find_whole_file(text_copy(text, (size_t)(colon - text)));
-    if (!part.format || !part.format->holds_tables || access(whole.path, F_OK) == 0)
+    if (!part.format || !part.format->holds_tables || !find_whole_file(part.path).format ||
+        access(whole.path, F_OK) == 0)
         return whole;
     char *columns = (char *)text_lower(colon + 1);
     for (char *comma; (comma = strchr(columns, ','));)

@@ -127,6 +127,14 @@ static bool contradict(engine *e, term *a, term *b)
            backchain_holds(e, QUESTION("contradicts", b, a));
 }
 
+bool platform_admits(engine *e, const term *features, term *feature)
+{
+    FOR_ITEMS (other, features)
+        if (contradict(e, in_lower_case(NULL, other), in_lower_case(NULL, feature)))
+            return false;
+    return true;
+}
+
 static void add_feature(platform *p, term *feature)
 {
     engine *e = p->engine;

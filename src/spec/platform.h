@@ -13,6 +13,9 @@ term *platform_read(engine *e, const source_file *file);
 /* The same, but errors in features wait in the engine's list, to be reported with the spec's. */
 term *platform_attempt(engine *e, const source_file *file);
 
+/* Whether `feature` contradicts none of `features`. */
+bool platform_admits(engine *e, const term *features, term *feature);
+
 /* Where the packs say (architecture FEATURE "CONDITION") of features with different conditions, a
    list of (CONDITION FEATURES) for each, and last one with neither's features and no condition, "".
    Otherwise the empty list. */

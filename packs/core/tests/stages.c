@@ -368,14 +368,14 @@ static void stages_levels_centre(const uint8_t *a, int32_t *levels, ptrdiff_t le
     }
 }
 
-/* partial-totals: the whole. */
-static void stages_partial_totals_whole(const uint8_t *a, uint8_t *partial_totals, ptrdiff_t n)
+/* left-stage: the whole. */
+static void stages_left_stage_whole(const uint8_t *a, uint8_t *left_stage, ptrdiff_t n)
 {
     for (ptrdiff_t i = 0; i < (n + 8191) / 8192; i++) {
         int64_t total = 0;
         for (ptrdiff_t i_2 = 8192 * i; i_2 < min_index(8192 * i + 8192, n); i_2++)
             total = max_i64(total, a[i_2]);
-        partial_totals[i] = (uint8_t)total;
+        left_stage[i] = (uint8_t)total;
     }
 }
 
@@ -406,18 +406,18 @@ int stages(const uint8_t *a, int32_t *levels, ptrdiff_t levels_stride, int64_t *
     void *allocated = dslgen_allocate(&memory, needed);
     char *scratch = allocated;
     if (scratch) {
-        uint8_t *partial_totals = dslgen_carve(&scratch, dslgen_times(1, (n + 8191) / 8192));
+        uint8_t *left_stage = dslgen_carve(&scratch, dslgen_times(1, (n + 8191) / 8192));
         if (n > 0) {
             stages_levels_leading_edge(a, levels, levels_stride);
             if (n > 1)
                 stages_levels_centre(a, levels, levels_stride, n);
         }
         if ((n + 8191) / 8192 > 0)
-            stages_partial_totals_whole(a, partial_totals, n);
-        int64_t left_stage = INT64_MIN;
+            stages_left_stage_whole(a, left_stage, n);
+        int64_t left_stage_2 = INT64_MIN;
         for (ptrdiff_t i = 0; i < (n + 8191) / 8192; i++)
-            left_stage = max_i64(left_stage, partial_totals[i]);
-        int64_t left = left_stage;
+            left_stage_2 = max_i64(left_stage_2, left_stage[i]);
+        int64_t left = left_stage_2;
         int64_t steps = 0;
         int64_t step = 0;
         int64_t done = 0;
