@@ -118,6 +118,14 @@ static term *nth(engine *e, term *arguments)
     return index >= 0 && index < list->count ? list->items[index] : match_truth(false);
 }
 
+static term *concatenated(engine *e, term *arguments)
+{
+    term_vector items = {0};
+    FOR_ITEMS (list, helper_list(e, arguments->items[0]))
+        terms_add_all(&items, helper_list(e, list), 0);
+    return terms_list(&items);
+}
+
 static term *position(engine *e, term *arguments)
 {
     int found = term_find(helper_list(e, arguments->items[1]), arguments->items[0]);
@@ -211,6 +219,7 @@ const helper basic_helpers[] = {
     {"log2", 1, 1, exact_log2},
     {"length", 1, 1, length},
     {"nth", 2, 2, nth},
+    {"joined", 1, 1, concatenated},
     {"position", 2, 2, position},
     {"count-to", 1, 1, range},
     {"fold", 2, 2, fold},

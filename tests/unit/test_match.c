@@ -164,6 +164,8 @@ static const struct {
     {"[?xs...]", "[a b c]"},
     {"(f {count-to ?x} ... () ... end)", "(f 0 1 end)"},
     {"{+ {count-to 5} ...}", "10"},
+    {"{joined ((a b) () ((c)))}", "(a b (c))"},
+    {"{length {joined {each ((?k {count-to 1000})) (?k ?k)}}}", "2000"},
     {"{quote (?unbound {error})}", "(?unbound {error})"},
     {"{if {< ?x 1} small {< ?x 3} middling large}", "middling"},
     {"{if false {error a b} otherwise}", "otherwise"},
