@@ -17,7 +17,6 @@
 #include <string.h>
 
 enum { MOST_TRIES = 3000, FRESH_TRIES = 400, TRIES_FOR_A_MATCH = 20, TRIES_FOR_A_TYPE = 200 };
-enum { TRIES_BESIDE_EXAMPLES = 200, TRIES_AN_INSTANCE = 4 };
 enum { ENOUGH_INSTANCES = 120, ENOUGH_FAULTS = 20, ENOUGH_IN_C = 8, ROUNDS = 40 };
 enum { REAL_CASES_A_SPEC = 4, ENOUGH_REAL_CASES = 40 };
 
@@ -291,16 +290,12 @@ static void credit(standing *s, const setting *where, int count)
         s->held_in = where;
 }
 
-/* A rule that has held already gets a quarter of the effort. Calls of operators are slow to check,
-   so if examples of a rule on those have held, the search goes on only while it finds instances. */
+/* A rule that has held already gets a quarter of the effort. */
 static bool is_over(const campaign *c)
 {
     int share = c->standing->held_in ? 4 : 1;
-    bool has_example = c->rule->examples.count && c->standing->instances &&
-                       instances_level(c->engine, c->rule) == LEVEL_SPEC;
     int most_tries = !c->is_matched ? TRIES_FOR_A_MATCH
                      : !c->is_typed ? TRIES_FOR_A_TYPE
-                     : has_example  ? (TRIES_BESIDE_EXAMPLES + TRIES_AN_INSTANCE * c->held) / share
                                     : MOST_TRIES / share;
     return c->tries >= most_tries || c->held >= ENOUGH_INSTANCES / share ||
            c->faults >= ENOUGH_FAULTS || c->in_c_count >= ENOUGH_IN_C;
