@@ -121,6 +121,29 @@ fails 2 own.pack
 expect_text out '(%border first)'
 expect_text out ':by twice'
 
+# A right example excuses nothing, and a phase of reals excuses only the rounding of floats that are
+# not strict.
+
+cat > excused.pack << 'END'
+(rule whole-already :in simplify
+  (abs (floor (square (- ?x ?y)))) :when {same? {shape ?x} (3 3)} => (square (- ?x ?y))
+  :example ((input a u8 (3 3)) (abs (floor (square (- a 1)))) (square (- a 1))))
+(phase reals :after check :of-reals true)
+(rule cancel :in reals
+  (- (+ ?x ?y) ?y)
+  :when {and {holds? (regrouped %add f32)} {same? {shape ?x} {shape ?y}}
+             {same? {element-type ?x} {element-type ?y}}}
+  => ?x)
+(rule cancel-always :in reals
+  (+ (- ?x ?y) ?y) :when {and {same? {shape ?x} {shape ?y}} {same? {element-type ?x} {element-type ?y}}}
+  => ?x)
+(rule never-wraps :in reals (i16 ?x) :when {and {integers? ?x} {same? {shape ?x} (4)}} => ?x)
+END
+fails 3 excused.pack
+for rule in whole-already cancel-always never-wraps; do
+    expect_text out "the rule $rule is wrong"
+done
+
 # A rule that is wrong only on a term that no instance is like
 
 cat > rare.pack << 'END'

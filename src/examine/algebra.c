@@ -91,7 +91,8 @@ static verdict judge(const rule *r, claim c, values_source *source)
     rewrite w = {r, c, false};
     if (claim_obstacle(c.known->engine, c.after) && !is_in_c(&c))
         attempt(c.known, finish_result, &w);
-    w.claim.is_of_reals = phase_has_rule_of_reals(c.known->engine, r);
+    w.claim.is_of_reals =
+        phase_has_rule_of_reals(c.known->engine, r) && !claim_is_strict(c.known->engine);
     return claim_try(&w.claim, source, ROUNDS);
 }
 
@@ -193,9 +194,11 @@ typedef struct {
     engine *engine;
     values_source source;
     instances *maker;
-    term_table seen;
-    claim claim;     /* the latest */
-    bool is_matched; /* some instance was made, if only an ill-typed one */
+    term_table spent; /* instances that another try would learn nothing from */
+    int share;        /* it gets the usual effort divided by this */
+    term *key;        /* of the latest instance and its facts */
+    claim claim;      /* the latest */
+    bool is_matched;  /* some instance was made, if only an ill-typed one */
     bool is_typed;
     int tries, held, faults;
     const char *fault;
@@ -211,8 +214,12 @@ static void make_instance(void *context)
     term *subject =
         instances_next(c->maker, c->tries > FRESH_TRIES && c->tries % 4, &c->claim.known);
     c->is_matched |= subject != NULL;
-    if (!subject || !table_visit(&c->seen, subject))
+    if (!subject)
         return;
+    c->key = LIST(subject, terms_list(&c->claim.known->conditions));
+    if (table_get(&c->spent, c->key) == match_truth(true))
+        return;
+    table_put(&c->spent, c->key, match_truth(true));
     c->engine->facts = c->claim.known;
     subject = meaning_check(c->engine, &(term_table){0}, subject);
     type_of(subject);
@@ -277,6 +284,9 @@ static void try_instance(campaign *c)
     }
     verdict v = judge(c->rule, c->claim, &c->source);
     c->held += v.kind == CLAIM_HOLDS;
+    /* Its variables may take other values next time. */
+    if (waist_free_variables(c->claim.before)->count)
+        table_put(&c->spent, c->key, match_truth(false));
     if (v.kind == CLAIM_UNDECIDED)
         c->why_not = v.text;
     if (v.kind == CLAIM_FAILS && is_first(c->rule, c->claim))
@@ -290,22 +300,30 @@ static void credit(standing *s, const setting *where, int count)
         s->held_in = where;
 }
 
-/* A rule that has held already gets a quarter of the effort. */
+/* A rule that has held already gets a quarter of the effort. So does a rule of reals under strict
+   floats, where it should not even fire. */
+static int share_of(const standing *s, rule_copy copy)
+{
+    engine *e = copy.setting->engine;
+    return s->held_in || (phase_has_rule_of_reals(e, copy.rule) && claim_is_strict(e)) ? 4 : 1;
+}
+
 static bool is_over(const campaign *c)
 {
-    int share = c->standing->held_in ? 4 : 1;
     int most_tries = !c->is_matched ? TRIES_FOR_A_MATCH
                      : !c->is_typed ? TRIES_FOR_A_TYPE
-                                    : MOST_TRIES / share;
-    return c->tries >= most_tries || c->held >= ENOUGH_INSTANCES / share ||
+                                    : MOST_TRIES / c->share;
+    return c->tries >= most_tries || c->held >= ENOUGH_INSTANCES / c->share ||
            c->faults >= ENOUGH_FAULTS || c->in_c_count >= ENOUGH_IN_C;
 }
 
-static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, compiled_cases *in_c)
+static void try_rule(ledger *l, standing *s, rule_copy copy, uint64_t seed, term_table *shared,
+                     compiled_cases *in_c)
 {
     campaign c = {s, copy.rule, copy.setting, copy.setting->engine, {seed}, .in_c = in_c};
+    c.share = share_of(s, copy);
     progress_task("trying the rule %s", c.rule->name->text);
-    c.maker = instances_new(c.engine, c.rule, &c.source);
+    c.maker = instances_new(c.engine, c.rule, &c.source, shared);
     for (; !is_over(&c); c.tries++)
         try_instance(&c);
     s->is_algebraic |= c.is_matched || is_about_a_value(c.engine, c.rule);
@@ -336,6 +354,7 @@ static void try_in_c(ledger *l, const setting *where, compiled_cases *cases, uin
 static void try_setting(ledger *l, const setting *where, uint64_t seed)
 {
     compiled_cases in_c = {0};
+    term_table shared = {0};
     for (int i = 0; i < l->standings.count; i++) {
         standing *s = l->standings.items[i];
         for (int at = 0; at < s->copies.count && !s->is_wrong; at++) {
@@ -343,7 +362,7 @@ static void try_setting(ledger *l, const setting *where, uint64_t seed)
             /* Without (Float Strict) a rule may do more. */
             bool is_due = !s->held_in || s->held_in == where->strict_twin;
             if (copy.setting == where && is_due && may_be_algebraic(where->engine, copy.rule))
-                try_rule(l, s, copy, seed, &in_c);
+                try_rule(l, s, copy, seed, &shared, &in_c);
         }
     }
     try_in_c(l, where, &in_c, seed);

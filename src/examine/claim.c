@@ -215,13 +215,14 @@ verdict claim_try(const claim *c, values_source *source, int rounds)
                          text_format("  the second fails: %s\n", attempt_message(after.error))};
 
     bool changes_type = type_number(after.result) != type;
+    bool is_of_reals = c->is_of_reals && element_is_float(type);
     search s = {.known = c->known,
                 .before = before.result,
                 .after = after.result,
-                .is_loose = c->is_loose || c->is_of_reals || changes_type,
+                .is_loose = c->is_loose || is_of_reals || changes_type,
                 .source = source,
                 .machine = machine_new(e),
-                .is_of_reals = c->is_of_reals};
+                .is_of_reals = is_of_reals};
     if (!claim_is_strict(e))
         machine_carry_doubts(s.machine);
     verdict v = search_rounds(&s, rounds);

@@ -10,7 +10,7 @@ typedef struct {
     facts *known;
     term *before, *after; /* in the spec language or the waist */
     bool is_loose;        /* equal numbers will do, whatever their types, and 0 equals -0 */
-    bool is_of_reals;     /* so arrays hold only small numbers, which floats do not round */
+    bool is_of_reals;     /* so for a float result, arrays hold numbers too small to round */
 } claim;
 
 typedef enum { CLAIM_HOLDS, CLAIM_FAILS, CLAIM_UNDECIDED } verdict_kind;

@@ -26,6 +26,7 @@ struct instances {
     term_table
         suitable; /* (PATTERN FORM) -> those of the form's lists that the pattern can match */
     VECTOR(tape) useful;
+    term_table *shared; /* (NAME TYPE BOUNDS) -> the variable */
 
     /* Of the instance in hand. */
     tape tape;
@@ -72,7 +73,10 @@ static term *any_of(instances *m, const term *list)
 
 /* The sorts that are built in */
 
-static term *new_variable(instances *m, const char *letters, variable_role role, term *type)
+/* Calls of operators are slow to check, and the engine keeps every term. So their instances share
+   variables, and thereby the work on the terms that they have in common. `bounds` may be NULL. */
+static term *new_variable(instances *m, const char *letters, variable_role role, term *type,
+                          term *bounds)
 {
     int earlier = 0;
     FOR_ITEMS (other, terms_list(&m->variables))
@@ -80,8 +84,16 @@ static term *new_variable(instances *m, const char *letters, variable_role role,
     int count = (int)strlen(letters);
     const char *name = earlier < count ? text_format("%c", letters[earlier])
                                        : text_format("%c%d", letters[0], earlier + 1);
-    terms_add(&m->variables, term_variable(name, role, type));
-    return m->variables.items[m->variables.count - 1];
+    term *key = LIST(term_string(name), type, bounds ? bounds : term_list(NULL, 0));
+    term *variable = m->level == LEVEL_SPEC ? table_get(m->shared, key) : NULL;
+    if (!variable) {
+        variable = term_variable(name, role, type);
+        variable->notes->bounds = bounds;
+    }
+    if (m->level == LEVEL_SPEC && role != VARIABLE_INDEX)
+        table_put(m->shared, key, variable);
+    terms_add(&m->variables, variable);
+    return variable;
 }
 
 static term *make_variable(instances *m, const term *arguments)
@@ -90,29 +102,27 @@ static term *make_variable(instances *m, const term *arguments)
     FOR_ITEMS (earlier, terms_list(&m->variables))
         if (earlier->type == type && earlier->notes->role == VARIABLE_VALUE && one_in(m, 6))
             return earlier;
-    return new_variable(m, type_is_array(type) ? "abcd" : "xyzuvw", VARIABLE_VALUE, type);
+    return new_variable(m, type_is_array(type) ? "abcd" : "xyzuvw", VARIABLE_VALUE, type, NULL);
 }
 
 static term *make_bounded(instances *m, const term *ends)
 {
-    term *variable = new_variable(m, "xyzuvw", VARIABLE_VALUE, term_word(W_I64));
     bool is_rising = ends->items[0]->integer <= ends->items[1]->integer;
-    variable->notes->bounds = LIST(ends->items[!is_rising], ends->items[is_rising]);
-    return variable;
+    return new_variable(m, "xyzuvw", VARIABLE_VALUE, term_word(W_I64),
+                        LIST(ends->items[!is_rising], ends->items[is_rising]));
 }
 
 static term *make_size(instances *m, const term *arguments)
 {
     (void)arguments;
-    term *size = new_variable(m, "mn", VARIABLE_SIZE, term_word(W_I64));
-    size->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
-    return size;
+    return new_variable(m, "mn", VARIABLE_SIZE, term_word(W_I64),
+                        LIST(term_integer(0), term_integer(LARGEST_EXTENT)));
 }
 
 static term *make_new_index(instances *m, const term *arguments)
 {
     (void)arguments;
-    term *index = new_variable(m, "ijk", VARIABLE_INDEX, term_word(W_I64));
+    term *index = new_variable(m, "ijk", VARIABLE_INDEX, term_word(W_I64), NULL);
     terms_add(&m->indices, index);
     return index;
 }
@@ -430,10 +440,11 @@ static term *follow(instances *m, term *wanted, term *form)
     return made;
 }
 
-instances *instances_new(engine *e, const rule *r, values_source *source)
+instances *instances_new(engine *e, const rule *r, values_source *source, term_table *shared)
 {
     instances *m = NEW(instances);
-    *m = (instances){.engine = e, .level = instances_level(e, r), .source = source};
+    *m = (instances){
+        .engine = e, .level = instances_level(e, r), .source = source, .shared = shared};
     m->pattern = r->written_left->items[1];
     term_vector numbers = {0};
     draw_add_numbers(&numbers, settle(m, r->written_left));

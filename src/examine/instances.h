@@ -19,8 +19,9 @@ rule_level instances_level(const engine *e, const rule *r);
 
 typedef struct instances instances;
 
-/* The engine must have loaded core/instances. */
-instances *instances_new(engine *e, const rule *r, values_source *source);
+/* The engine must have loaded core/instances. Makers with one engine may use one `shared` table,
+   which starts empty, and holds their variables. */
+instances *instances_new(engine *e, const rule *r, values_source *source, term_table *shared);
 
 /* A term, and in `known` some facts about its variables. NULL if this try came to nothing, as all
    do for a pattern that is not of a value. */
