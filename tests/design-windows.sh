@@ -102,6 +102,11 @@ expect_sweeps 0 '(Fusion Off)' ':times 10'
 # Rings of many bytes go in panels, and a long chain prefetches.
 expect_sweeps 14 '(SIMD AVX2)' ':times 30'
 expect_text design.c 'dslgen_prefetch(u'
+if [ "$(uname -m)" = x86_64 ]; then
+    make_design '(SIMD SSE2)' f32 '(iterate ((u a)) :times 6 (= (next u) (⊕ u [1 0 1]))) (= b u)'
+    $CC -O2 -S design.c
+    grep -q prefetcht design.s || fail 'the compiler drops the prefetches'
+fi
 make_design '(SIMD AVX2)' f64 '(= b (⊕ (⊕ (⊕ a (box 3 3)) (box 3 3)) (box 3 3)))'
 expect_text design.c 'for (ptrdiff_t left_j = 0;'
 make_design '(SIMD AVX2)' u8 '(= b (open a (box 3 3)))'
