@@ -44,3 +44,23 @@
         (= z (dot x (sparse-from [0 0 1 1 2 2 2] columns values (3 3)))))
   (given (starts [-5 2 4 99]) (columns [0 2 3 -1 0 1 1]) (values [1 2 nan inf 3 4 5]) (x [1 10 100]))
   (expect (y [201 0 93]) (z [301 900 2])))
+
+; The evaluator follows the rewrites of floats, so these values are those of the text as written.
+(case rewritten-floats
+  (spec (use linalg) (input a f32 (m k)) (input b f32 (k n)) (input c f32 (k n))
+        (input u f32 (m)) (input v f32 (n))
+        (output chain f32 (m)) (output turned f32 (n)) (output shared f32 (m n))
+        (output scaled f32 (m k)) (output total f32)
+        (= chain (dot (dot a (dot (identity k) b)) (+ v (fill (n) 0))))
+        (= turned (- (dot (transpose b) (dot u a)) (dot (dot u a) c)))
+        (= shared (+ (dot a b) (dot a c) (dot a (fill (k n) 0))))
+        (= scaled (dot (diagonal u) a))
+        (= total (trace (dot b (transpose c)))))
+  (given (a [[1 2] [3 -4]]) (b [[1 0 2] [-1 3 5]]) (c [[2 1 0] [0 4 -3]]) (u [2 -1]) (v [1 10 100]))
+  (expect (chain [1259 -1513]) (turned [-7 -7 62]) (shared [[1 15 6] [13 -25 -2]])
+          (scaled [[2 4] [-3 4]]) (total -1)))
+
+(case sparse-with-no-rows
+  (spec (use linalg) (input x i32) (output s i64) (= s (sum (dense (sparse (fill (0 3) x))))))
+  (given (x 1))
+  (expect (s 0)))
