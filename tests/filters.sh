@@ -57,6 +57,9 @@ END
 expect_text filter.c 'found = found + '
 [ "$(grep -cE 'if \(|&&|\|\|' filter.c)" -eq 1 ] || fail "the filter branches: $(cat filter.c)"
 
+"$DSLGEN" "$here/kernels.ins" avx2 | sed -n '/^static void chained_b_filter_avx2/,/^}/p' > filter.c
+expect_text filter.c dslgen_list_places
+
 "$DSLGEN" explain "$here/kernels.ins" cuda > report
 grep -E 'fills (b|kept-rows).*, a filter' report > launches
 [ "$(grep -c 'a thread for each place' launches)" -eq 7 ] || fail "on a GPU: $(cat launches)"

@@ -7,6 +7,7 @@
 #include "apc/remarks.h"
 #include "apc/routine.h"
 #include "apc/slices.h"
+#include "apc/strips.h"
 #include "infer/backchain.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -14,9 +15,15 @@
 #include "pe/partial.h"
 
 typedef struct {
+    const term *set; /* the instruction set for the tests; or NULL */
+    int width;       /* of a strip of them, once there is one */
+} tester;
+
+typedef struct {
     term *target, *test, *value;
     term *row;   /* of the target, which is filled next */
     term *limit; /* the first row that is not to be filled */
+    tester *tester;
 } writer;
 
 static term *new_variable(const char *name, variable_role role, int64_t most)
@@ -113,6 +120,32 @@ static term *without_branches(void *context, term *test)
                      term_word(test->head == W_AND ? W_BIT_AND : W_BIT_OR));
 }
 
+/* Vectors leave a byte for each offset that says whether it passes, and the pack lists the places
+   from those. NULL if the test has no vector form. */
+static term *noted_in_strips(facts *known, tester *t, term *over, term *test, term *places,
+                             term *found, int64_t size)
+{
+    term *binder = over->items[1], *length = binder->items[BINDER_END];
+    term *bytes = term_variable("bytes", VARIABLE_PARAMETER, FORM(W_POINTER_TO, term_word(W_U8)));
+    term *passes = term_variable("passes", VARIABLE_PARAMETER, bytes->type);
+    term *store = FORM(W_DO, FORM(W_STORE, bytes, binder->items[BINDER_INDEX], test));
+    int width = 0;
+    term *strip = t->set ? strips_one(known, t->set, over, store, &width) : NULL;
+    if (!strip)
+        return NULL;
+    t->width = width;
+    term *split = FORM(W_MUL, FORM(W_DIV, length, term_integer(width)), term_integer(width));
+    term *tests = FORM(
+        W_DO,
+        FORM(W_FOR, FORM(W_OVER, term_with(binder, BINDER_END, split)), term_integer(width), strip),
+        routine_loops(FORM(W_OVER, term_with(binder, BINDER_FIRST, split)), store));
+    return FORM(
+        W_DO,
+        FORM(W_DEFINE, passes,
+             FORM(W_SPILL, term_word(W_U8), FORM(W_BIND, bytes), term_integer(size), tests)),
+        FORM(W_SET, found, CALL(known->engine, "places-listed", places, passes, length)));
+}
+
 /* `length` places from `start` on. Each is written down, and only those that pass are kept. */
 static term *one_chunk(facts *known, const writer *w, term *index, term *start, term *length,
                        int64_t size)
@@ -125,11 +158,13 @@ static term *one_chunk(facts *known, const writer *w, term *index, term *start, 
     hits->notes->bounds = offset->notes->bounds;
     facts *inside = facts_enter(known, up_to(offset, length));
     term *test = waist_substitute(w->test, LIST(index), LIST(FORM(W_ADD, start, offset)));
-    term *noting = routine_loops(
-        up_to(offset, length),
-        FORM(W_DO, FORM(W_STORE, places, found, offset),
-             FORM(W_SET, found,
-                  FORM(W_ADD, found, without_branches(NULL, layout_loads(inside, test))))));
+    test = layout_loads(inside, test);
+    term *over = up_to(offset, length);
+    term *noting = noted_in_strips(known, w->tester, over, test, places, found, size);
+    if (!noting)
+        noting = routine_loops(
+            over, FORM(W_DO, FORM(W_STORE, places, found, offset),
+                       FORM(W_SET, found, FORM(W_ADD, found, without_branches(NULL, test)))));
     term *k = new_variable("k", VARIABLE_INDEX, size - 1);
     term *place = FORM(W_ADD, start, FORM(W_LOAD, hits, k));
     place->label = index->text;
@@ -185,19 +220,27 @@ static term *loops_from(facts *known, const writer *w, const term *over, int at)
     return size > 0 ? by_chunks(known, w, binder, size) : one_by_one(known, w, binder);
 }
 
-term *filter_statement(facts *known, term *target, const term *loop)
+static term *statement_of(facts *known, tester *t, term *target, const term *loop)
 {
     bool has_blocks = filters_has_blocks(loop);
     term *count = loop->items[FILTER_COUNT];
-    writer w = {target, loop->items[FILTER_TEST], loop->items[FILTER_VALUE],
+    writer w = {target,
+                loop->items[FILTER_TEST],
+                loop->items[FILTER_VALUE],
                 new_counter("row", LARGEST_EXTENT),
-                new_variable("end_row", VARIABLE_SIZE, LARGEST_EXTENT)};
+                new_variable("end_row", VARIABLE_SIZE, LARGEST_EXTENT),
+                t};
     term *first = has_blocks ? FORM(W_MIN, loop->items[FILTER_START], count) : term_integer(0);
     term *limit = has_blocks ? FORM(W_MIN, loop->items[FILTER_END], count) : count;
     return FORM(W_DO, FORM(W_DEFINE, w.row, layout_loads(known, first)),
                 FORM(W_DEFINE, w.limit, layout_loads(known, limit)),
                 FORM(W_WHEN, FORM(W_LT, w.row, w.limit),
                      loops_from(known, &w, loop->items[LOOP_OVER], 1 + has_blocks)));
+}
+
+term *filter_statement(facts *known, term *target, const term *loop)
+{
+    return statement_of(known, &(tester){0}, target, loop);
 }
 
 /* The design */
@@ -225,14 +268,30 @@ static term *cost_of_block(facts *known, const term *loop)
     return pe_simplify(known, cost);
 }
 
-static term *call_of(facts *known, term *target, const char *how, term *body)
+/* `blocks` has the binder of those to do, if the filter has any. */
+static term *call_of(facts *known, term *target, const term *loop, term *blocks, const char *how)
 {
     text_buffer names = {0};
     FOR_ITEMS (array, waist_fields(target))
         text_add_format(&names, "%s%s", names.length ? ", " : "", array->text);
-    return routine_call(known, text_format("%s filter", waist_fields(target)->items[0]->text),
-                        text_format("%s: the rows that pass, %s.", text_of(&names), how), NULL,
-                        body);
+    const char *name = text_format("%s filter", waist_fields(target)->items[0]->text);
+    const char *comment = text_format("%s: the rows that pass, %s.", text_of(&names), how);
+    facts *inside = facts_enter(known, blocks);
+    term *call = routine_call(known, name, comment, NULL,
+                              routine_loops(blocks, filter_statement(inside, target, loop)));
+    const term *sets = instructions_in_order(known->engine);
+    for (int at = sets->count - 1; at >= 0; at--) {
+        term *set = sets->items[at];
+        tester t = {.set = set};
+        term *loops = routine_loops(blocks, statement_of(inside, &t, target, loop));
+        if (t.width)
+            call = FORM(W_WHEN, instructions_available(known->engine, set),
+                        routine_call(known, text_format("%s %s", name, set->text),
+                                     text_format("%s\nThis tests %d at a time.", comment, t.width),
+                                     set, loops),
+                        call);
+    }
+    return call;
 }
 
 static term *work_of(facts *known, term *target, term *loop)
@@ -241,7 +300,7 @@ static term *work_of(facts *known, term *target, term *loop)
     if (!filters_has_blocks(loop)) {
         REMARK(known->engine, KEEPS_ORDER, loop);
         return FORM(W_WORK, kind,
-                    call_of(known, target, "in order", filter_statement(known, target, loop)));
+                    call_of(known, target, loop, LIST(term_word(W_OVER)), "in order"));
     }
     term *blocks = loop->items[LOOP_OVER]->items[1];
     bool is_sliced = backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole")));
@@ -250,8 +309,7 @@ static term *work_of(facts *known, term *target, term *loop)
                                       NULL, NULL};
     term *run = FORM(W_OVER, LIST(blocks->items[BINDER_INDEX], s.first, s.end));
     term *call =
-        call_of(s.known, target, "each block's after those of the blocks before",
-                routine_loops(run, filter_statement(facts_enter(s.known, run), target, loop)));
+        call_of(s.known, target, loop, run, "each block's after those of the blocks before");
     if (!is_sliced)
         return FORM(W_WORK, kind, call);
     REMARK(known->engine, SLICED_FILTER, loop);

@@ -1,7 +1,8 @@
 /* The loops that run a %filter.
 
-   Along a long axis they go in chunks. A loop with no branch notes the places in the chunk that
-   pass, and a second stores the values at those. Threads take blocks, if the filter has them. */
+   Along a long axis they go in chunks. A loop with no branch, in vectors where it can be, notes the
+   places in the chunk that pass, and a second stores the values at those. Threads take blocks, if
+   the filter has them. */
 #ifndef DSLGEN_APC_FILTER_LOOPS_H
 #define DSLGEN_APC_FILTER_LOOPS_H
 
