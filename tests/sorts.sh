@@ -33,7 +33,7 @@ design() {
 }
 
 design '(argsort a)' '(n)'
-expect_text kernel.c '{dslgen_read_i16, a, n, 1, 1, NULL}'
+expect_text kernel.c '{dslgen_read_i16, a, n, 1, 1, 2, NULL}'
 expect_text kernel.c 'n, b, n, b_room'
 design '(crop (argsort (div a 256)) (0) (10))' '(10)'
 expect_text kernel.c 'dslgen_read_i8'

@@ -23,6 +23,10 @@ int numbered(const int64_t *key, ptrdiff_t key_stride, const uint8_t *mask, int6
              ptrdiff_t k, const dslgen_options *options);
 int numbers_in_order(const int64_t *a, uint8_t down, int64_t *whole, float *floats, ptrdiff_t n,
                      ptrdiff_t wanted, const dslgen_options *options);
+int bytes_in_order(const int64_t *a, uint8_t down, uint8_t *whole, int8_t *few, ptrdiff_t n,
+                   ptrdiff_t wanted, const dslgen_options *options);
+int bytes_numbered(const uint8_t *key, ptrdiff_t key_stride, int64_t *numbers, ptrdiff_t n,
+                   ptrdiff_t k, const dslgen_options *options);
 
 enum { PATTERNS = 10, MOST_PAIRS = 1 << 20 };
 
@@ -141,6 +145,11 @@ static void try_sorts(const table *t, const dslgen_options *options)
     free(order);
 }
 
+static int64_t clamped(int64_t x, int64_t low, int64_t high)
+{
+    return x < low ? low : x > high ? high : x;
+}
+
 static void try_values(const table *t, const dslgen_options *options)
 {
     ptrdiff_t n = t->rows, wanted = below(1 + n / (1 + below(30)));
@@ -149,14 +158,21 @@ static void try_values(const table *t, const dslgen_options *options)
     uint8_t down = (uint8_t)below(2);
     sort_rows(order, t, false);
     expect(!numbers_in_order(t->keys, down, whole, floats, n, wanted, options), "sort fails");
+    uint8_t *bytes = malloc((size_t)n + 1);
+    int8_t *few = malloc((size_t)wanted + 1);
+    expect(!bytes_in_order(t->keys, down, bytes, few, n, wanted, options), "sorting bytes fails");
     for (ptrdiff_t at = 0; at < n; at++) {
         int64_t right = t->keys[order[down ? n - 1 - at : at]];
+        expect(bytes[at] == clamped(right, 0, 255), "a sorted byte");
+        expect(at >= wanted || few[at] == clamped(right, -128, 127), "a leading byte");
         expect(whole[at] == right, "a sorted integer");
         expect(at >= wanted || floats[at] == (float)right, "a leading float");
     }
     free(order);
     free(whole);
     free(floats);
+    free(bytes);
+    free(few);
 }
 
 static void try_numbers(const table *t, const dslgen_options *options)
@@ -176,6 +192,30 @@ static void try_numbers(const table *t, const dslgen_options *options)
         expect(t->mask[row] || numbers[row] == -1, "the number of a masked row");
     free(order);
     free(rows);
+    free(numbers);
+}
+
+/* Rows of any length, which differ in a few bytes. */
+static void try_text(ptrdiff_t n, const dslgen_options *options)
+{
+    ptrdiff_t k = below(20), stride = k + below(2);
+    table t = {n, k, words(n * k), NULL};
+    uint8_t *text = malloc((size_t)(n * stride) + 1);
+    for (ptrdiff_t at = 0; at < n * stride; at++) {
+        text[at] = at % stride < k && below(k + 1) ? 'a' : (uint8_t)below(2);
+        if (at % stride < k)
+            t.keys[at / stride * k + at % stride] = text[at];
+    }
+    int64_t *order = words(n), *numbers = words(n), number = -1;
+    sort_rows(order, &t, false);
+    expect(!bytes_numbered(text, stride, numbers, n, k, options), "numbering text fails");
+    for (ptrdiff_t at = 0; at < n; at++) {
+        number += at == 0 || compare_keys(&t, order[at - 1], &t, order[at]);
+        expect(numbers[order[at]] == number, "a text's number");
+    }
+    free(t.keys);
+    free(text);
+    free(order);
     free(numbers);
 }
 
@@ -249,6 +289,7 @@ int main(int argc, char **argv)
         if (columns == 1)
             try_values(&a, &options);
         try_numbers(&a, &options);
+        try_text(a.rows % 5000, &options);
         try_join(&a, &b, &options);
         free(a.keys);
         free(a.mask);
