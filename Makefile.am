@@ -42,6 +42,7 @@ libdslgen_a_SOURCES = \
 	src/apc/lanes_stores.c \
 	src/apc/layout.c \
 	src/apc/margins.c \
+	src/apc/marks.c \
 	src/apc/networks.c \
 	src/apc/obstacles.c \
 	src/apc/order.c \

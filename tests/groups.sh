@@ -28,12 +28,19 @@ for platform in c avx2-threads; do
 done
 
 # Beside floats, each total has a loop of its own for the last few rows.
-for wanted in integers:1 floats:3 mean-where:3 scatters:1 in-turn:2; do
+for wanted in integers:1 floats:3 mean-where:3 filtered:1 scatters:1 in-turn:2; do
     [ "$(readers "$tests/kernels.ins" avx2-threads 'a|b|w|x' --kernel "${wanted%:*}")" -eq "${wanted#*:}" ] ||
         fail "the number of loops is not as in $wanted"
 done
 [ "$(readers "$SRCDIR/specs/query/tpch-q1.ins" opencl 'lineitem[^"]*')" -eq 1 ] ||
     fail 'TPC-H q1 is not one kernel'
+
+# Only the marks are cleared beforehand, so that Q1 can have a run for each of many threads.
+"$DSLGEN" explain "$SRCDIR/specs/query/tpch-q1.ins" threads n=6000000 > report
+expect_text report '(16 65537)'
+"$DSLGEN" "$SRCDIR/specs/query/tpch-q1.ins" threads > q1.c
+expect_text q1.c 'dslgen_fill_i64(copies'
+! grep 'copies[_0-9]*\[.*\] = 0;' q1.c || fail 'Q1 clears all its bins'
 
 "$DSLGEN" "$tests/kernels.ins" avx2 > kernels.c
 expect_text kernels.c 'Each run is totalled in 16 lanes'

@@ -13,8 +13,9 @@
 #include "apc/followers.h"
 #include "apc/fuse.h"
 #include "apc/instructions.h"
-#include "apc/invariants.h"
 #include "apc/interleave.h"
+#include "apc/invariants.h"
+#include "apc/marks.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
@@ -37,6 +38,7 @@ PE_KERNEL_PASS(name_scalars, scalars_name)
 PE_KERNEL_PASS(factor, factor_windows)
 PE_KERNEL_PASS(join_sweeps, sweeps_join)
 PE_KERNEL_PASS(merge_sibling_loops, abreast_merge)
+PE_KERNEL_PASS(leave_bins_unfilled, marks_leave_unfilled)
 PE_KERNEL_PASS(merge_siblings, siblings_merge)
 PE_KERNEL_PASS(feed_contractions, contraction_feed)
 PE_KERNEL_PASS(find_contractions, contraction_mark)
@@ -74,6 +76,7 @@ const pass apc_passes[] = {
     {"join-sweeps", join_sweeps},
     {"arrange-stages", arrange_stages},
     {"merge-sibling-loops", merge_sibling_loops},
+    {"leave-bins-unfilled", leave_bins_unfilled},
     {"merge-siblings", merge_siblings},
     {"feed-contractions", feed_contractions},
     {"find-contractions", find_contractions},

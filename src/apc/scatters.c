@@ -2,6 +2,7 @@
 
 #include "apc/counts.h"
 #include "apc/layout.h"
+#include "apc/marks.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
 #include "apc/routine.h"
@@ -56,22 +57,71 @@ static term *along_row(scatterer *s, facts *known, term *stores)
                          split == end ? strips : FORM(W_DO, strips, rest));
 }
 
+/* The elements that `t` reads whatever happens. */
+static void add_sure_reads(term *t, term_vector *reads, term_table *seen)
+{
+    if (t->head == W_IF || t->head == W_AND || t->head == W_OR || !table_visit(seen, t))
+        return;
+    if (t->head == W_GET && t->items[1]->kind == TERM_VARIABLE && !type_of(t)->count)
+        terms_add(reads, t);
+    else if (waist_is_primitive(t))
+        FOR_OPERANDS (operand, t)
+            add_sure_reads(operand, reads, seen);
+}
+
+/* For all that C knows, a store may change any array. So an element that several of the parts need
+   is read once, by a statement added to `statements`. */
+static term *with_reads_shared(facts *known, term *parts, term_vector *statements)
+{
+    term_vector once = {0}, shared = {0}, names = {0};
+    FOR_ITEMS (part, parts) {
+        term_vector reads = {0};
+        add_sure_reads(part->items[SCATTER_VALUE], &reads, &(term_table){0});
+        FOR_ITEMS (read, terms_list(&reads))
+            if (!terms_add_new(&once, read))
+                terms_add_new(&shared, read);
+    }
+    FOR_ITEMS (read, terms_list(&shared)) {
+        term *name = term_variable(text_format("%s-here", read->items[1]->text), VARIABLE_PARAMETER,
+                                   term_word(type_number(read)));
+        name->notes->bounds = range_as_bounds(range_of(known, read), type_number(read));
+        terms_add(&names, name);
+        terms_add(statements, FORM(W_DEFINE, name, layout_loads(known, read)));
+    }
+    term_vector changed = {0};
+    FOR_ITEMS (part, parts)
+        terms_add(&changed, term_with(part, SCATTER_VALUE,
+                                      waist_replace(part->items[SCATTER_VALUE], terms_list(&shared),
+                                                    terms_list(&names))));
+    return terms_list(&changed);
+}
+
 /* What the scatters that have the bins of number `first` do, given the variable that holds one. */
 static term *combine_at(scatterer *s, facts *known, int first, term *bin)
 {
+    term_vector own = {0}, statements = {0}, stores = {0};
+    for (int k = first; k < s->parts->count; k++)
+        if (share_bins(s, first, k))
+            terms_add(&own, term_with(s->parts->items[k], SCATTER_START, s->targets->items[k]));
+    term *parts = terms_list(&own);
+    const term *marks = marks_add_visit(known, parts, bin, &statements);
+    if (s->row->count == 1)
+        parts = with_reads_shared(known, parts, &statements);
     facts *inside = facts_enter(known, s->row);
-    term_vector stores = {0};
-    for (int k = first; k < s->parts->count; k++) {
-        if (!share_bins(s, first, k))
+    FOR_ITEMS (part, parts) {
+        term *target = part->items[SCATTER_START];
+        if (target == marks)
             continue;
-        const term *part = s->parts->items[k];
         term *place = term_with(waist_scatter_place(part), waist_scatter_axis(part), bin);
-        term *combined =
-            waist_apply(part->items[SCATTER_COMBINE], waist_get(s->targets->items[k], place),
-                        part->items[SCATTER_VALUE]);
-        terms_add_all(&stores, layout_stores(inside, s->targets->items[k], place, combined), 1);
+        term *combined = waist_apply(part->items[SCATTER_COMBINE], waist_get(target, place),
+                                     part->items[SCATTER_VALUE]);
+        terms_add_all(&stores, layout_stores(inside, target, place, combined), 1);
     }
-    return along_row(s, known, terms_form(W_DO, &stores));
+    term *combine = along_row(s, known, terms_form(W_DO, &stores));
+    if (statements.count == 0)
+        return combine;
+    terms_add(&statements, combine);
+    return terms_form(W_DO, &statements);
 }
 
 static term *is_below(term *index, term *end)

@@ -132,3 +132,37 @@
 (case columns-of-unknown-width
   (spec (input k u8 (n m)) (output b i64) (= b (sum (columns k k))))
   (refused "known width"))
+
+; Bins are filled a page at a time, each with its own function's identity. The last page is short.
+(case groups-in-pages
+  (spec (input k i32 (n) :range (0 1099)) (input v i16 (n)) (input x f32 (n))
+        (output r.key i32 (?)) (output r.sum i64 (?)) (output r.low i16 (?)) (output r.all i64 (?))
+        (output r.top f32 (?)) (output r.total f32 (?)) (output alone i64 (?))
+        (= r.key (group-keys k))
+        (= r.sum (group-reduce + 100 k v))
+        (= r.low (group-reduce min 4 k v))
+        (= r.all (group-reduce * 1 k v))
+        (= r.top (group-reduce max -inf k x))
+        (= r.total (group-reduce + 0 k x))
+        (= alone (group-reduce + 0 k (- v (sum r.sum)))))
+  (given (k [1099 63 64 0 63 1099 1088]) (v [2 3 -4 5 6 7 8]) (x [-1 -2 -3 -4 -5 -6 -7]))
+  (expect (r.key [0 63 64 1088 1099]) (r.sum [105 109 96 108 109]) (r.low [4 3 -4 4 2])
+          (r.all [5 18 -4 8 14]) (r.top [-4 -2 -3 -7 -1]) (r.total [-4 -7 -3 -7 -7])
+          (alone [-522 -1045 -531 -519 -1045])))
+
+; A scan cannot be had from before the filter that it follows.
+(case groups-of-filtered-rows
+  (spec (input m u8 (n)) (input k u16 (n)) (input wide f32 (n))
+        (output r.key u16 (?)) (output r.rows i64 (?)) (output r.inner i64 (?))
+        (output r.outer i64 (?)) (output s.key f32 (?)) (output s.sum i64 (?))
+        (= once (filter m k))
+        (= twice (filter (> once 1) once))
+        (= r.key (group-keys twice))
+        (= r.rows (group-reduce + 0 twice 1))
+        (= r.inner (group-reduce + 0 twice (scan + twice)))
+        (= r.outer (group-reduce + 0 twice (filter (> once 1) (scan + once))))
+        (= s.key (group-keys (filter m wide) :where (< once 5)))
+        (= s.sum (group-reduce + 0 (filter m wide) once :where (< once 5))))
+  (given (m [1 0 2 1 1 1]) (k [5 9 1 2 5 3]) (wide [7 8 0.5 6 7 0.5]))
+  (expect (r.key [2 3 5]) (r.rows [1 1 2]) (r.inner [7 15 17]) (r.outer [8 16 18])
+          (s.key [0.5 6]) (s.sum [4 2])))
