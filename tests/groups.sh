@@ -44,7 +44,7 @@ expect_text q1.c 'dslgen_fill_i64(copies'
 
 "$DSLGEN" "$tests/kernels.ins" avx2 > kernels.c
 expect_text kernels.c 'Each run is totalled in 16 lanes'
-sed -n '/^static void rows_copies_scatter_avx2/,/^}/p' kernels.c > rows.c
+sed -n '/^static void rows_points_copies_scatter_avx2/,/^}/p' kernels.c > rows.c
 expect_text rows.c _mm256_add_pd
 
 # A key that breaks its promise may spoil the totals, but stays inside the bins.
