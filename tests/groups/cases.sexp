@@ -54,7 +54,7 @@
   (given (i [[0 1 1] [2 0 0]]))
   (expect (c [[[0.5 1.5] [3.5 2.5]] [[3.5 2.5] [0.5 0.5]]])))
 
-(case scatter-into-a-number (spec (output b i32) (= b (scatter + 0 [0] 1))) (refused "axes"))
+(case scatter-into-a-number (spec (output b i32) (= b (scatter + 0 [0] 1))) (refused "1 axis"))
 (case scatter-at-floats (spec (output b i32 (1)) (= b (scatter + [0] [0.5] 1))) (refused "integers"))
 (case scatter-other-values
   (spec (output b i32 (1)) (= b (scatter + [0] [0 0] [1 2 3])))
