@@ -41,14 +41,17 @@ expect_text design.c matrix_product_c_tiles_avx2
 [ "$(grep -o 'Pass [0-9]' report | wc -l)" -eq "$(grep -o 'by tiles of registers' report | wc -l)" ] ||
     fail "a transpose, a producer or a consumer has a pass of its own: $(cat report)"
 
-# simplified PLATFORM EXPRESSION
+# simplified PLATFORM EXPRESSION [STATEMENTS]
 simplified() {
     echo "(use linalg) (input a f32 (m k)) (input b f32 (k n)) (input v f32 (n)) (output y f32 (m))
-          (= y $2)" > chain.ins
+          ${3:-} (= y $2)" > chain.ins
     "$DSLGEN" chain.ins "$1" --dump simplify > simplified
 }
 simplified c '(dot (dot a (dot (identity k) b)) v)'
 expect_text simplified '(dot a (dot b v))'
+simplified c '(dot a (dot b (power v)))' '(define (power x)
+    (iterate ((u x)) :times 3 (= (next u) (dot (dot (transpose b) b) u))) u)'
+expect_text simplified '(dot (dot b u) b)'
 simplified strict.exps '(dot (dot a b) v)'
 expect_text simplified '(dot (dot a b) v)'
 

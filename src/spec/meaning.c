@@ -414,8 +414,8 @@ static term *as_syntax(void *context, term *argument)
     return argument->kind == TERM_VARIABLE ? term_at(argument, NULL) : argument;
 }
 
-/* {apply FUNCTION X...}, for a %lambda. */
-static term *apply(engine *e, term *arguments)
+/* The body of a %lambda on the other arguments, as it was written. */
+static term *body_on(engine *e, term *arguments)
 {
     term *function = engine_find(e, "function text", arguments->items[0]);
     function = function ? function : arguments->items[0];
@@ -423,8 +423,21 @@ static term *apply(engine *e, term *arguments)
         diag_fail(engine_origin(e, NULL),
                   "a rule applies something that is no function of %d operands",
                   arguments->count - 1);
-    return checked(e, waist_substitute(function->items[2], term_rest(function->items[1], 1),
-                                       term_map(term_rest(arguments, 1), as_syntax, NULL)));
+    return waist_substitute(function->items[2], term_rest(function->items[1], 1),
+                            term_map(term_rest(arguments, 1), as_syntax, NULL));
+}
+
+/* {apply FUNCTION X...} */
+static term *apply(engine *e, term *arguments)
+{
+    return checked(e, body_on(e, arguments));
+}
+
+/* {rebound FUNCTION VARIABLE...} */
+static term *rebound(engine *e, term *arguments)
+{
+    term *parameters = term_with(arguments, 0, term_word(W_BIND));
+    return meaning_check(e, &(term_table){0}, FORM(W_LAMBDA, parameters, body_on(e, arguments)));
 }
 
 /* {common-shape OPERATOR X...} */
@@ -478,6 +491,7 @@ const helper meaning_helpers[] = {
     {"variable", 2, 2, variable},
     {"row-source", 2, ANY_NUMBER, rowwise_source},
     {"apply", 1, ANY_NUMBER, apply},
+    {"rebound", 1, ANY_NUMBER, rebound},
     {"common-shape", 1, ANY_NUMBER, common_shape},
     {0},
 };

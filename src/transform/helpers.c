@@ -52,6 +52,7 @@ TEST(is_integer, a->kind == TERM_INTEGER)
 TEST(is_number, term_is_number(a))
 TEST(is_symbol, a->kind == TERM_SYMBOL)
 TEST(is_variable, a->kind == TERM_VARIABLE)
+TEST(is_typed, a->kind == TERM_VARIABLE && a->type)
 TEST(is_member, term_find(b, a) >= 0)
 TEST(is_equal, order(a, b) == 0)
 TEST(is_less, order(a, b) < 0)
@@ -206,6 +207,7 @@ const helper basic_helpers[] = {
     {"number?", 1, 1, is_number},
     {"symbol?", 1, 1, is_symbol},
     {"variable?", 1, 1, is_variable},
+    {"typed?", 1, 1, is_typed},
     {"member?", 2, 2, is_member},
     {"all?", 1, 1, all_true},
     {"=", 2, 2, is_equal},

@@ -134,7 +134,8 @@ static term *bottom_up(void *context, term *subject)
     if (subject->head == W_LAMBDA) {
         w->functions++;
         FOR_OPERANDS (parameter, subject->items[1])
-            table_visit(&w->untyped, parameter->plain);
+            if (!parameter->plain->type)
+                table_visit(&w->untyped, parameter->plain);
     }
     term *rebuilt = terms_have(&w->destinations, subject->items[0])
                         ? receive_cargo(w, subject)

@@ -64,3 +64,12 @@
   (spec (use linalg) (input x i32) (output s i64) (= s (sum (dense (sparse (fill (0 3) x))))))
   (given (x 1))
   (expect (s 0)))
+
+; The state starts as integers, and is float only because of the zeros that a rewrite takes away.
+(case rewrites-in-an-iterate
+  (spec (use linalg) (input a i32 (n n)) (input v i32 (n)) (output y f32 (n))
+        (iterate ((u v)) :times 2
+          (= (next u) (+ (dot (transpose a) u) (fill (n) 0.0))))
+        (= y (- u (+ u 1))))
+  (given (a [[10000 0] [0 1]]) (v [1 1]))
+  (expect (y [0 -1])))
