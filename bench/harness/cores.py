@@ -47,7 +47,7 @@ def is_running(worker: int) -> bool:
 
 def settle() -> None:
     """Waits for pools that spin after their call, which would take the next contender's core."""
-    deadline = time.monotonic() + 0.05
+    deadline = time.monotonic() + 0.5  # OpenBLAS spins for about a tenth of a second.
     for worker in workers():
         while is_running(worker) and time.monotonic() < deadline:
             time.sleep(0.0002)
