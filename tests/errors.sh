@@ -37,6 +37,8 @@ spec_error() {
 spec_error '(= b (+ a 1)' 13 'the ( at bad.ins:3:1 is never closed; a ) is missing here'
 spec_error '(= b (+ a gain))' 11 'gain is not defined'
 spec_error '(= b (sqare a))' 7 'did you mean square?'
+spec_error '(= b (dot a a))' 7 'dot needs (use linalg) before it'
+spec_error '(input p (decimal 7 2))' 11 'decimal needs (use query) before it'
 spec_error '(= b (forall ((i m) (j n)) (sum (histogram a j))))' 6 'cannot depend on those binders'
 spec_error '(= b (abs a a))' 6 'abs takes 1 operand, not 2'
 spec_error '(= b (isqrt (/ a 2)))' 13 'isqrt takes integers'

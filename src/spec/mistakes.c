@@ -1,8 +1,10 @@
 #include "spec/mistakes.h"
 
+#include "infer/backchain.h"
 #include "sexpr/printer.h"
 #include "spec/operator.h"
 #include "spec/records.h"
+#include "transform/pack.h"
 
 #include <string.h>
 
@@ -94,6 +96,14 @@ static void refuse_statement(const term *head)
                       head->text);
 }
 
+void mistakes_refuse_unused_pack(engine *e, const term *name)
+{
+    term *pack =
+        name->kind == TERM_SYMBOL ? backchain_which(e, QUESTION("comes-with", name->folded)) : NULL;
+    if (pack && !pack_is_loaded(e, term_at(pack, name->origin)))
+        diag_fail(name->origin, "%s needs (use %s) before it", name->text, print_term(pack));
+}
+
 void mistakes_unknown_operator(const spec_scope *scope, const term *call)
 {
     const term *head = call->count ? call->items[0] : call;
@@ -113,6 +123,7 @@ void mistakes_unknown_operator(const spec_scope *scope, const term *call)
         diag_fail(head->origin, "%s is a value, not an operator; an element of it is (at %s ...)",
                   head->text, head->text);
     refuse_statement(head);
+    mistakes_refuse_unused_pack(scope->engine, head);
     text_speller speller = {.wanted = head->text};
     for (const spec_name *known = scope->names; known; known = known->earlier)
         if (known->parameters)

@@ -9,6 +9,9 @@ _Noreturn void mistakes_unknown_name(const spec_scope *scope, const term *name);
 _Noreturn void mistakes_unknown_operator(const spec_scope *scope, const term *call);
 _Noreturn void mistakes_unknown_statement(const term *form);
 
+/* Fails if `name` comes with a pack that the spec has not used. */
+void mistakes_refuse_unused_pack(engine *e, const term *name);
+
 /* An = with too few or too many items. */
 _Noreturn void mistakes_malformed_definition(const engine *e, const term *form);
 

@@ -2,6 +2,7 @@
 
 #include "infer/element.h"
 #include "sexpr/printer.h"
+#include "spec/mistakes.h"
 #include "spec/pack_types.h"
 #include "spec/records.h"
 #include "transform/form.h"
@@ -77,6 +78,7 @@ _Noreturn static void unknown_type(const spec_scope *scope, const term *type)
             text_add_format(&records, "%s %s", records.length ? "" : ", and the records",
                             known->name->text);
     }
+    mistakes_refuse_unused_pack(scope->engine, type->count ? type->items[0] : type);
     diag_fail(type->origin,
               "%s is not a type; the types are u8 i8 u16 i16 u32 i32 i64 f32 f64 and bool%s%s",
               print_term(type), text_of(&from_packs), text_of(&records));

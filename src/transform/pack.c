@@ -73,11 +73,15 @@ void pack_load(engine *e, const source_file *file)
         pack_declare(e, form);
 }
 
+bool pack_is_loaded(const engine *e, const term *name)
+{
+    return terms_have(&e->loaded, term_string(locate_real_path(locate_pack(e, name))));
+}
+
 void pack_use(engine *e, const term *name)
 {
-    const char *path = locate_pack(e, name);
-    if (!terms_have(&e->loaded, term_string(locate_real_path(path))))
-        pack_load(e, source_read(path, name->origin));
+    if (!pack_is_loaded(e, name))
+        pack_load(e, source_read(locate_pack(e, name), name->origin));
 }
 
 /* Calls */

@@ -8,6 +8,7 @@ extern const declarer pack_declarers[];
 
 /* Loads the pack that locate_pack finds, once. */
 void pack_use(engine *e, const term *name);
+bool pack_is_loaded(const engine *e, const term *name);
 
 void pack_load(engine *e, const source_file *file);
 
