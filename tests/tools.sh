@@ -41,10 +41,10 @@ platform_file() {
     echo "$1"
 }
 
-# The shipped specs that are swept. Those that train a model would take the evaluator too long, so
-# tests/models.sh has them.
+# The shipped specs that are swept. Those that train a model would take the evaluator too long, and a
+# query needs tables whose keys match; tests/models.sh and `dslgen check` try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -v '^specs/ml/'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml|query)/'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.

@@ -10,7 +10,7 @@
    huge arrays, and is 1 if nothing would be gained. */
 term *premises_of(facts *known, const term *over, term *stores);
 
-/* The part of that which lets a reduction in `t` carry a position, as argmin does, in such lanes. */
+/* The part of that which lets a reduction in `t` carry a position, as in argmin, in such lanes. */
 term *premises_of_positions(facts *known, term *t);
 
 #endif

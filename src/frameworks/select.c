@@ -366,10 +366,26 @@ static term *choose_definition(selector *s, term *t)
     return term_with(t, DEFINE_VALUE, as_held(t->items[DEFINE_TARGET], choose(s, value)));
 }
 
+/* An integer reaches a register through a cast, which partial evaluation drops where it fits. */
+static term *cast_splats(void *done, term *t)
+{
+    term *result = t->count ? table_get(done, t) : t;
+    if (result)
+        return result;
+    result = term_map(t, cast_splats, done);
+    term *value = term_last(result);
+    if (term_is_form(t, "vsplat") && !element_is_float(t->items[1]->word) &&
+        t->items[1]->word != W_I64 && !term_is_number(value) && value->head != W_WRAP)
+        result = term_with(result, 2, FORM(W_WRAP, t->items[1], value));
+    return table_put(done, t, result);
+}
+
 term *select_body(engine *e, instruction_set *set, term *body)
 {
-    if (set)
-        body = instructions_select(e, set, formulas_vector_calls(e, set, body));
+    if (set) {
+        body = formulas_vector_calls(e, set, cast_splats(&(term_table){0}, body));
+        body = instructions_select(e, set, body);
+    }
     return choose(under(NULL, facts_new(e)), body);
 }
 

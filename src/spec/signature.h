@@ -21,7 +21,6 @@ typedef struct {
     const char *name;   /* as the spec writes it; "t.x" for a field */
     const char *record; /* "t" for the field t.x; NULL for what is no field */
     const char *field;  /* "x" for the field t.x */
-    bool unread;        /* a field of an input that the spec never uses, which may be NULL */
     parameter_notation notation;
     int precision, scale;
     parameter_role role;
@@ -36,6 +35,8 @@ typedef struct {
        gets its rows. In C a capacity and a count follow the last output that shares them. */
     term *capacity, *count;
     bool ends_capacity;
+
+    bool unread; /* a field of an input that the spec never uses, which may be NULL */
 } parameter;
 
 /* The parameters are in the order of the C function: inputs and outputs, then sizes. */

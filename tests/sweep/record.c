@@ -159,14 +159,16 @@ static void record_size(recorder *r, int64_t width, int64_t height)
 }
 
 /* The last height leaves a centre under a 9 x 9 template. Short of a full run, only one width in
-   three gets it, and past the longest vector the others get only the low ones. */
+   three gets it, and past the longest vector the others get only one of the low ones. */
 static void record_width(recorder *r, int64_t width)
 {
     enum { LONGEST_VECTOR = 64, MARGINS = 6 };
     bool is_full = is_full_run() || width == WIDE;
+    bool is_narrow = width <= LONGEST_VECTOR + MARGINS;
     for (int64_t height = 0; height <= 2; height++)
-        record_size(r, width, height);
-    if (is_full || (width % 3 && width <= LONGEST_VECTOR + MARGINS))
+        if (is_full || is_narrow || height == 1 + width % 2)
+            record_size(r, width, height);
+    if (is_full || (width % 3 && is_narrow))
         record_size(r, width, 3 + width % 5);
     if (is_full || width % 3 == 0)
         record_size(r, width, 9 + width / 3 % 3);

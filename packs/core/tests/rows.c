@@ -66,13 +66,15 @@ typedef struct dslgen_options {
      a       input, u8 (m n)
      least   output, i32 (m)
      sorted  output, u8 (m n)
+     first   output, i32 (m n)
      m       size
      n       size
 
    Shapes list the slowest axis first. Sizes and strides count elements; a stride may be padded or
    negative. An output may overlap an input. */
 int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
-         ptrdiff_t sorted_stride, ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
+         ptrdiff_t sorted_stride, int32_t *first, ptrdiff_t first_stride, ptrdiff_t m, ptrdiff_t n,
+         const dslgen_options *options);
 
 /* The bytes of options->scratch with which a call needs no heap. It needs more if an output
    overlaps an input, or if an array's size depends on the data. */
@@ -304,6 +306,19 @@ static inline int64_t wrapping_add(int64_t x, int64_t y)
 static inline int64_t max_i64(int64_t x, int64_t y)
 {
     return x > y ? x : y;
+}
+
+static inline int count_ones(int64_t x)
+{
+    int ones = 0;
+    for (uint64_t bits = (uint64_t)x; bits != 0; bits &= bits - 1)
+        ones++;
+    return ones;
+}
+
+static inline int64_t shift_left(int64_t x, int64_t count)
+{
+    return (int64_t)((uint64_t)x << count);
 }
 
 #define DSLGEN_LARGEST_EXTENT (INT64_C(1) << (PTRDIFF_MAX > INT32_MAX ? 48 : 26))
@@ -1527,8 +1542,83 @@ static void rows_sorted_whole(const uint8_t *a, ptrdiff_t a_stride, uint8_t *sor
     }
 }
 
+/* first-stage: the whole.
+   This does 16 elements at a time, so a row needs that many. */
+DSLGEN_SSE2
+static void rows_first_stage_whole_sse2(const uint8_t *a, ptrdiff_t a_stride, uint8_t *first_stage,
+                                        ptrdiff_t m, ptrdiff_t n)
+{
+    const int64_t t1 = min_i64(m, 562949953421312 / n + 1) * n - 16;
+    for (int64_t next = 0; next < min_i64(m, 562949953421312 / max_index(n, 1) + 1) * n;
+         next += 16) {
+        const int64_t i = min_i64(next, t1);
+        uint8_t result_lanes[16];
+        for (ptrdiff_t lane = 0; lane < 16; lane++) {
+            const uint8_t *a_row = a + min_i64((i + lane) / n, m - 1) * a_stride;
+            result_lanes[lane] = a_row[(i + lane) % n];
+        }
+        store_128(first_stage + i, load_128(result_lanes));
+    }
+}
+
+/* first-stage: the whole. */
+static void rows_first_stage_whole(const uint8_t *a, ptrdiff_t a_stride, uint8_t *first_stage,
+                                   ptrdiff_t m, ptrdiff_t n)
+{
+    const int64_t t1 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
+    const ptrdiff_t t2 = min_index(min_index(1, m), n);
+    for (int64_t i = 0; i < t1; i++) {
+        int64_t total = 0;
+        for (ptrdiff_t once = 0; once < t2; once++) {
+            const uint8_t *a_row = a + min_i64(i / n, m - 1) * a_stride;
+            total = a_row[min_i64(i % n, n - 1)];
+        }
+        first_stage[i] = (uint8_t)total;
+    }
+}
+
+/* first: the whole. */
+static void rows_first_whole(const uint8_t *a, ptrdiff_t a_stride, int32_t *first,
+                             ptrdiff_t first_stride, int64_t *first_stage_2, ptrdiff_t m,
+                             ptrdiff_t n)
+{
+    const ptrdiff_t t1 = n | (n >> 1) | ((n | (n >> 1)) >> 2);
+    const ptrdiff_t t2 = t1 | (t1 >> 4);
+    const int64_t t3 = (int64_t)t2 | (t2 >> 8);
+    const int64_t t4 = t3 | (t3 >> 16);
+    const int32_t t5 = count_ones(t4 | (t4 >> 32));
+    for (ptrdiff_t i = 0; i < m; i++) {
+        int32_t *first_row = first + i * first_stride;
+        for (ptrdiff_t j = 0; j < n; j++) {
+            int64_t total = -1;
+            int64_t total_2 = 0;
+            for (ptrdiff_t place = 0; place < t5; place++) {
+                const int64_t t6 = shift_left(1, t5 - 1 - place);
+                const int64_t t7 = wrapping_add(total_2, t6);
+                const uint8_t *a_row = a + i * a_stride;
+                const int64_t t8 = wrapping_multiply(i, n);
+                const int64_t t9 = wrapping_add(t8,
+                                                max_i64(min_i64(wrapping_subtract(t7, 1), n - 1),
+                                                        0));
+                const int32_t t10 = (a_row[j] < a_row[wrapping_subtract(first_stage_2[t9], t8)]) -
+                                    (a_row[wrapping_subtract(first_stage_2[t9], t8)] < a_row[j]);
+                total_2 = wrapping_add(total_2, t7 <= n && t10 < 0 ? t6 : 0);
+            }
+            for (int64_t k = max_i64(total_2, 0); k < min_i64(wrapping_add(total_2, 1), n); k++) {
+                const uint8_t *a_row_2 = a + i * a_stride;
+                const int64_t t11 = wrapping_multiply(i, n);
+                const int64_t t12 = wrapping_subtract(first_stage_2[wrapping_add(t11, k)], t11);
+                if ((a_row_2[j] < a_row_2[t12]) - (a_row_2[t12] < a_row_2[j]) == 0)
+                    total = t12;
+            }
+            first_row[j] = saturate_i32(total);
+        }
+    }
+}
+
 int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
-         ptrdiff_t sorted_stride, ptrdiff_t m, ptrdiff_t n, const dslgen_options *options)
+         ptrdiff_t sorted_stride, int32_t *first, ptrdiff_t first_stride, ptrdiff_t m, ptrdiff_t n,
+         const dslgen_options *options)
 {
     if (dslgen_is_bad_size(m) || dslgen_is_bad_size(n))
         return DSLGEN_BAD_SIZE;
@@ -1536,63 +1626,78 @@ int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
         {a, 1, 2, (int64_t[]){m, n}, (ptrdiff_t[]){a_stride, 1}},
         {least, 4, 1, (int64_t[]){m}, (ptrdiff_t[]){1}},
         {sorted, 1, 2, (int64_t[]){m, n}, (ptrdiff_t[]){sorted_stride, 1}},
+        {first, 4, 2, (int64_t[]){m, n}, (ptrdiff_t[]){first_stride, 1}},
     };
     dslgen_memory memory = {options, 0};
     void *copies;
-    int status = dslgen_admit(arrays, 1, 2, &memory, &copies);
+    int status = dslgen_admit(arrays, 1, 3, &memory, &copies);
     if (status != DSLGEN_OK)
         return status;
     a = arrays[0].data;
     a_stride = arrays[0].strides[0];
 
     const int64_t value1 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
-    const size_t value2 = dslgen_reserve(dslgen_reserve(0, dslgen_times(1, value1)),
-                                         dslgen_times(8, value1));
-    const int64_t value3 = wrapping_add(wrapping_multiply(3, min_i64(value1, 64)),
+    const size_t value2 = dslgen_times(1, value1);
+    const size_t value3 = dslgen_times(8, value1);
+    const int64_t value4 = wrapping_add(wrapping_multiply(3, min_i64(value1, 64)),
                                         wrapping_add(value1, min_i64(value1, 131072) + 3));
-    const size_t needed = dslgen_reserve(value2, dslgen_times(8, value3));
+    const size_t value5 = dslgen_times(8, value4);
+    const size_t value6 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value2), value3), value5);
+    const size_t needed = dslgen_reserve(dslgen_reserve(dslgen_reserve(value6, value2), value3),
+                                         value5);
     void *allocated = dslgen_allocate(&memory, needed);
     char *scratch = allocated;
     if (scratch) {
-        const int64_t value4 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+        const int64_t value7 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
                                                  n);
-        uint8_t *sorted_stage = dslgen_carve(&scratch, dslgen_times(1, value4));
-        const int64_t value5 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+        uint8_t *sorted_stage = dslgen_carve(&scratch, dslgen_times(1, value7));
+        const int64_t value8 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
                                                  n);
-        int64_t *sorted_stage_2 = dslgen_carve(&scratch, dslgen_times(8, value5));
-        const int64_t value6 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+        int64_t *sorted_stage_2 = dslgen_carve(&scratch, dslgen_times(8, value8));
+        const int64_t value9 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
                                                  n);
-        const int64_t value7 = wrapping_add(wrapping_multiply(3, min_i64(value6, 64)),
-                                            wrapping_add(value6, min_i64(value6, 131072) + 3));
-        int64_t *sorted_stage_2_room = dslgen_carve(&scratch, dslgen_times(8, value7));
+        const int64_t value10 = wrapping_add(wrapping_multiply(3, min_i64(value9, 64)),
+                                             wrapping_add(value9, min_i64(value9, 131072) + 3));
+        int64_t *sorted_stage_2_room = dslgen_carve(&scratch, dslgen_times(8, value10));
+        const int64_t value11 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        uint8_t *first_stage = dslgen_carve(&scratch, dslgen_times(1, value11));
+        const int64_t value12 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        int64_t *first_stage_2 = dslgen_carve(&scratch, dslgen_times(8, value12));
+        const int64_t value13 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        const int64_t value14 = wrapping_add(wrapping_multiply(3, min_i64(value13, 64)),
+                                             wrapping_add(value13, min_i64(value13, 131072) + 3));
+        int64_t *first_stage_2_room = dslgen_carve(&scratch, dslgen_times(8, value14));
         if (m > 0) {
             if (m >= 16 && n <= 1073741823 && n >= 1 && has_sse2())
                 rows_least_whole_sse2(a, a_stride, least, m, n);
             else
                 rows_least_whole(a, a_stride, least, m, n);
         }
-        const int64_t value8 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                 n);
-        if (value8 > 0) {
-            const int64_t value9 = wrapping_multiply(min_i64(m,
-                                                     floor_divide(562949953421312, n) + 1), n);
-            const int32_t value10 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
+        const int64_t value15 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        if (value15 > 0) {
+            const int64_t value16 = wrapping_multiply(min_i64(m,
+                                                      floor_divide(562949953421312, n) + 1), n);
+            const int32_t value17 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
                                     n >= 4 &&
                                     (double)n + (double)m * fabs((double)a_stride) < 2147483647.0;
-            if (value9 >= 16 && value10 && has_sse2())
+            if (value16 >= 16 && value17 && has_sse2())
                 rows_sorted_stage_whole_sse2(a, a_stride, sorted_stage, m, n);
             else
                 rows_sorted_stage_whole(a, a_stride, sorted_stage, m, n);
         }
-        const int64_t value11 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+        const int64_t value18 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
                                                   n);
-        if (value11 > 0) {
-            const int64_t value12 = wrapping_multiply(min_i64(m,
+        if (value18 > 0) {
+            const int64_t value19 = wrapping_multiply(min_i64(m,
                                                       562949953421312 / max_index(n, 1) + 1), n);
             dslgen_order(dslgen_alone,
-                         &(dslgen_keys){dslgen_read_u8, sorted_stage, (ptrdiff_t)value12, 1, 1, 1,
+                         &(dslgen_keys){dslgen_read_u8, sorted_stage, (ptrdiff_t)value19, 1, 1, 1,
                                         NULL},
-                         n, sorted_stage_2, (ptrdiff_t)value12, sorted_stage_2_room);
+                         n, sorted_stage_2, (ptrdiff_t)value19, sorted_stage_2_room);
         }
         if (m > 0 && n > 0) {
             if (n >= 8 && (n <= 32767 && m <= 32767 && n >= 4) && has_sse2())
@@ -1600,6 +1705,31 @@ int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
             else
                 rows_sorted_whole(a, a_stride, sorted, sorted_stride, sorted_stage_2, m, n);
         }
+        const int64_t value20 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        if (value20 > 0) {
+            const int64_t value21 = wrapping_multiply(min_i64(m,
+                                                      floor_divide(562949953421312, n) + 1), n);
+            const int32_t value22 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
+                                    n >= 4 &&
+                                    (double)n + (double)m * fabs((double)a_stride) < 2147483647.0;
+            if (value21 >= 16 && value22 && has_sse2())
+                rows_first_stage_whole_sse2(a, a_stride, first_stage, m, n);
+            else
+                rows_first_stage_whole(a, a_stride, first_stage, m, n);
+        }
+        const int64_t value23 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                  n);
+        if (value23 > 0) {
+            const int64_t value24 = wrapping_multiply(min_i64(m,
+                                                      562949953421312 / max_index(n, 1) + 1), n);
+            dslgen_order(dslgen_alone,
+                         &(dslgen_keys){dslgen_read_u8, first_stage, (ptrdiff_t)value24, 1, 1, 1,
+                                        NULL},
+                         n, first_stage_2, (ptrdiff_t)value24, first_stage_2_room);
+        }
+        if (m > 0 && n > 0)
+            rows_first_whole(a, a_stride, first, first_stride, first_stage_2, m, n);
     } else {
         status = DSLGEN_NO_MEMORY;
     }
@@ -1613,12 +1743,17 @@ size_t rows_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options
     (void)options;
     if (dslgen_is_bad_size(m) || dslgen_is_bad_size(n))
         return 0;
-    const int64_t value13 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
-    const size_t value14 = dslgen_reserve(dslgen_reserve(0, dslgen_times(1, value13)),
-                                          dslgen_times(8, value13));
-    const int64_t value15 = wrapping_add(wrapping_multiply(3, min_i64(value13, 64)),
-                                         wrapping_add(value13, min_i64(value13, 131072) + 3));
-    return dslgen_reserve(0, dslgen_reserve(value14, dslgen_times(8, value15)));
+    const int64_t value25 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
+    const size_t value26 = dslgen_times(1, value25);
+    const size_t value27 = dslgen_times(8, value25);
+    const int64_t value28 = wrapping_add(wrapping_multiply(3, min_i64(value25, 64)),
+                                         wrapping_add(value25, min_i64(value25, 131072) + 3));
+    const size_t value29 = dslgen_times(8, value28);
+    const size_t value30 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value26), value27),
+                                          value29);
+    const size_t value31 = dslgen_reserve(dslgen_reserve(dslgen_reserve(value30, value26), value27),
+                                          value29);
+    return dslgen_reserve(0, value31);
 }
 
 const char *rows_message(int code)
