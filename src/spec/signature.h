@@ -26,7 +26,9 @@ typedef struct {
     parameter_role role;
     word type;
     int rank;
-    int stride_count; /* the first axes, whose strides follow the pointer in C */
+    int stride_count;   /* the first axes, whose strides follow the pointer in C */
+    bool unread;        /* a field of an input that the spec never uses, which may be NULL */
+    bool ends_capacity; /* is the last output that shares its `capacity` */
     term *variable;
     term *extents[HIGHEST_RANK]; /* an integer, a size's variable, or an expression */
     const char *shape;           /* as the spec writes it, such as "(m n 3)"; "" for a scalar */
@@ -34,9 +36,6 @@ typedef struct {
     /* Of an output whose first extent is `?`, and otherwise NULL: that extent, and the scalar that
        gets its rows. In C a capacity and a count follow the last output that shares them. */
     term *capacity, *count;
-    bool ends_capacity;
-
-    bool unread; /* a field of an input that the spec never uses, which may be NULL */
 } parameter;
 
 /* The parameters are in the order of the C function: inputs and outputs, then sizes. */
