@@ -207,6 +207,9 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
         form_need(syntax->kind == TERM_SYMBOL, syntax, "a word");
         return term_at(syntax->folded, syntax->origin);
     case OPERAND_NAME: return records_resolve_name(syntax);
+    case OPERAND_STRING:
+        form_need(syntax->kind == TERM_STRING, syntax, "words in double quotes");
+        return syntax;
     case OPERAND_FIELD: return records_resolve_field(scope, syntax);
     case OPERAND_BORDER: return resolve_border(scope, syntax);
     case OPERAND_PRECISION: return resolve_precision(syntax);
