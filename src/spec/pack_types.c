@@ -87,17 +87,41 @@ static term *placed(void *where, term *t)
     return t->plain != t && t->origin ? t : term_at(t, where);
 }
 
+/* The operands of `type`, and then each option. One that it leaves out has its default, or with
+   `only_given` stays out. */
+static term *operands_of(const pack_type *t, term *type, bool only_given)
+{
+    text_buffer keywords = {0};
+    term_vector options = {0};
+    int wanted = t->operands->count;
+    for (int at = 0; at + 1 < t->declared->count; at++) {
+        term *keyword = t->declared->items[at];
+        if (!term_is_keyword(keyword))
+            continue;
+        const term *declared = t->declared->items[++at];
+        term *fallback = declared->count == 3 && !only_given ? declared->items[2] : NULL;
+        term *value = form_option(type, keyword->text, fallback);
+        text_add_format(&keywords, "%s%s", keywords.length ? " " : "", keyword->text);
+        wanted -= 2;
+        if (value)
+            terms_add_all(&options, LIST(keyword, value), 0);
+    }
+    const term *operands = form_operands(form_as_list(type), text_of(&keywords));
+    if (operands->count != wanted || type->count == 1)
+        diag_fail(type->origin, "the type %s takes %d operand%s", t->name->text, wanted,
+                  wanted == 1 ? "" : "s");
+    return joined(operands, terms_list(&options));
+}
+
 pack_layout pack_types_layout(engine *e, const pack_type *t, term *type, term *shape)
 {
-    term *operands = term_rest(form_as_list(type), 1);
-    if (operands->count != t->operands->count || (type->count && !operands->count))
-        diag_fail(type->origin, "the type %s takes %d operand%s", t->name->text, t->operands->count,
-                  t->operands->count == 1 ? "" : "s");
+    term *operands = operands_of(t, type, false), *given = operands_of(t, type, true);
     if (t->extents && shape->count != t->extents->count)
         diag_fail(shape->origin ? shape->origin : type->origin,
                   "the type %s needs a shape of %d extent%s", t->name->text, t->extents->count,
                   t->extents->count == 1 ? "" : "s");
     operands = t->extents ? joined(operands, shape) : operands;
+    given = t->extents ? joined(given, shape) : given;
     const term *outer = e->subject;
     e->subject = type;
     pack_layout l = layout_of(
@@ -106,9 +130,9 @@ pack_layout pack_types_layout(engine *e, const pack_type *t, term *type, term *s
                        : t->options);
     e->subject = outer;
     l.shape = t->extents ? term_at(term_list(NULL, 0), shape->origin) : shape;
-    l.read = term_cons(suffixed(t->name, ":read")->plain, operands);
-    l.write = term_cons(suffixed(t->name, ":write")->plain, operands);
-    l.cast = t->extents ? NULL : term_cons(t->name->folded, operands);
+    l.read = term_cons(suffixed(t->name, ":read")->plain, given);
+    l.write = term_cons(suffixed(t->name, ":write")->plain, given);
+    l.cast = t->extents ? NULL : term_cons(t->name->folded, given);
     return l;
 }
 
@@ -198,6 +222,7 @@ void pack_types_declare(engine *e, term *form)
               form, usage);
     pack_type *t = NEW(pack_type);
     *t = (pack_type){.name = head->items[0],
+                     .declared = term_rest(head, 1),
                      .operands = term_map(term_rest(head, 1), variable_of, NULL),
                      .extents = form_option(conversions, ":shape", NULL),
                      .stored = form_option(options, ":stored", NULL),

@@ -14,7 +14,8 @@
 /* As declared. With operands or a :shape, its options are templates. */
 typedef struct {
     term *name;
-    term *operands; /* their variables */
+    term *declared; /* its operands and then its options, as an operator's */
+    term *operands; /* the same, with a variable for each */
     term *extents;  /* the variables of its :shape, or NULL */
     term *stored;   /* or NULL */
     term *axes, *fields;
