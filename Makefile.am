@@ -276,6 +276,7 @@ libdslgen_a_SOURCES = \
 	src/transform/misses.c \
 	src/transform/pack.c \
 	src/transform/phase.c \
+	src/transform/privacy.c \
 	src/transform/rewrite.c \
 	src/transform/rule.c \
 	src/transform/watch.c

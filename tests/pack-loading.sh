@@ -57,6 +57,37 @@ echo '(feature "Parts" parts => ((load parts)))' > library/library.pack
 expect_failure 1 'library.pack:1:1: error: a feature gives a list of (use PACK...)' \
     "$DSLGEN" specs/bare.ins parts.exps -I .
 
+# A pack's functions and patterns are its own, whatever else has their names.
+mkdir own own/whole
+cat > own/base.pack <<'END'
+(function (integers? _...) => 20)
+(function (length _) => 300)
+(pattern sparse (two ?x))
+(function (second #.sparse) => ?x)
+(operator (from-base) => (+ {integers? 1} {length (a)}))
+END
+cat > own/other.pack <<'END'
+(function (second _) => 4000)
+(operator (from-other) => (+ {second 0} {length (a b c d e)}))
+END
+echo '(use base part) (operator (from-whole) => (+ {second (two 50000)} {third}))' > own/whole/whole.pack
+echo '(function (third) => {length ()})' > own/whole/part.pack
+echo '(use linalg whole other) (output b i32)
+      (= b (+ (from-base) (from-other) (from-whole) (bit-and 3 1) (sum (dense (sparse [[0 0]])))))' > own/s.ins
+expect_found 54626 own/s.ins -I own
+echo '(operator (from-other) => {third})' > own/other.pack
+expect_failure 1 'called third; own/whole/whole.pack has one, but this pack does not use it' \
+    "$DSLGEN" own/s.ins -I own
+
+# A component adds a case to a shipped function, and a pack in place of a shipped one is common.
+echo '(component (description 7) :priority 1 => "seven") (use linalg)' > own/other.pack
+echo '(use other) (output b i32) (= b (sum (dense 7)))' > own/s.ins
+expect_failure 1 'but this is seven' "$DSLGEN" own/s.ins
+mkdir own/core
+cp "$SRCDIR/packs/core/lists.pack" own/core
+echo '(output b i32) (iterate ((x 0)) :times 3 (= (next x) (+ x 2))) (= b x)' > own/s.ins
+expect_found 6 own/s.ins -I own
+
 # Faults
 
 # refused 'LINE:COLUMN: error: TEXT' LINE...: a pack of these lines.
@@ -149,6 +180,7 @@ refused "$shadowed" '(rule r :in simplify (abs ?x) :when {integer? ?x} => ?x)' \
     '(rule q :in simplify (abs ?x) :when {integer? ?x} => 0)'
 refused '1:1: error: the rule r is shadowed' '(rule r :in simplify (abs 1) => 1)' \
     '(rule q :in simplify (abs ?x) :priority 1 => ?x)'
+refused '2:11: error: in the component f: this hides the component at' '(component (f 0) => 0)' '(generic (f _) => 1)'
 refused '2:1: error: the function f is shadowed' '(function (f _) => 1)' '(function (f 0) => 0)'
 accepted '(rule r :in simplify (min ?x ?x) => ?x)' '(rule q :in simplify (min ?x ?y) => ?y)'
 accepted '(rule r :in simplify (abs ?x) :when {integer? ?x} => ?x)' '(rule q :in simplify (abs 1) => 1)'
@@ -204,3 +236,11 @@ for grammar in lowered waist partitioned staged specialised physical selected c-
 done > versions
 diff "$SRCDIR/tests/packs/grammar-versions" versions ||
     fail 'raise the version of each grammar that changed, then update tests/packs/grammar-versions'
+
+# The shipped packs share their functions, so two domains must not chance on one name. A target
+# gives cases to others on purpose.
+for directory in "$SRCDIR"/packs/*/; do
+    [ "${directory%/targets/}" = "$directory" ] || continue
+    sed -n 's/^(function (\([^ )]*\).*/\1/p' "$directory"*.pack | sort -u
+done | sort | uniq -d > shared
+[ ! -s shared ] || fail "two shipped packs have a function called $(cat shared)"

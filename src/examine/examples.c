@@ -9,6 +9,7 @@
 #include "sexpr/progress.h"
 #include "spec/meaning.h"
 #include "transform/form.h"
+#include "transform/privacy.h"
 
 enum { ROUNDS = 100 };
 
@@ -123,7 +124,7 @@ static void run_example(void *context)
     } else if (r->rule->flavour == RULE_OPERATOR ||
                instances_level(r->engine, r->rule) == LEVEL_COMPOUND) {
         run_call(r);
-    } else if (engine_find(r->engine, "function", r->rule->name) &&
+    } else if (privacy_find_any(r->engine, "function", r->rule->name) &&
                r->rule->flavour > RULE_DEFERRED) {
         run_case(r);
     } else {

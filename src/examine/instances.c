@@ -312,7 +312,7 @@ static term *settle(void *context, term *wanted)
     if (!wanted->count)
         return wanted;
     if (wanted->head == W_SHARED_PATTERN)
-        return settle(m, table_get(&m->engine->library.shared_patterns, wanted->items[1]->folded));
+        return settle(m, m->engine->library.find_pattern(m->engine, wanted->items[1]));
     if (term_is_form(wanted, "?or") && wanted->count > 1)
         return settle(m, any_of(m, term_rest(wanted, 1)));
     if (term_is_form(wanted, "?ordered"))

@@ -50,7 +50,7 @@ static pattern *compile_shared(match_scope *scope, const term *syntax, int depth
 {
     term *name = syntax->items[1];
     term *shared = name->kind == TERM_SYMBOL
-                       ? table_get(&scope->library->shared_patterns, name->folded)
+                       ? scope->library->find_pattern(scope->library->context, name)
                        : NULL;
     if (!shared)
         diag_fail(name->origin, "there is no shared pattern called %s", print_term(name));

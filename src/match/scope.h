@@ -7,12 +7,13 @@
 
 /* The vocabulary that packs give to the matcher. */
 typedef struct {
-    term_table shared_patterns; /* name -> its syntax */
-    term_table commutative;     /* the heads whose two operands match in either order */
-    term_vector calls;          /* every {call} compiled so far, as written */
+    term_table commutative; /* the heads whose two operands match in either order */
+    term_vector calls;      /* every {call} compiled so far, as written */
 
     /* Runs {name argument...}. */
     term *(*call)(void *context, term *name, term *arguments);
+    /* The syntax of #.name, or NULL. */
+    term *(*find_pattern)(void *context, const term *name);
     void *context;
 } match_library;
 

@@ -4,6 +4,7 @@
 #include "spec/resolve.h"
 #include "transform/form.h"
 #include "transform/phase.h"
+#include "transform/privacy.h"
 
 typedef struct {
     engine *engine;
@@ -172,7 +173,7 @@ _Noreturn static void unknown_head(const engine *e, const term *head)
     FOR_ITEMS (name, engine_names(e, "operator"))
         text_offer(&speller, name->text);
     bool computes = term_is_symbol(head, "let") || engine_find(e, "helper", head) ||
-                    engine_find(e, "function", head);
+                    privacy_find_any(e, "function", head);
     diag_fail(head->origin, "there is no operator called %s%s", head->text,
               computes ? "; it is computed, so it is written in braces" : text_hint(&speller));
 }

@@ -192,7 +192,7 @@ static void declare_operators(engine *e, const term *form, const pack_type *t, c
     if (limits)
         written = term_cons(term_symbol("clamp"), term_cons(written, limits));
     if (is_computed(t))
-        declare(e, form, "function",
+        declare(e, form, "component",
                 term_cons(suffixed(t->name, ":layout"), joined(t->operands, extents)), &s->clauses,
                 t->options);
     declare(e, form, "operator", term_cons(read, signature), &s->clauses,

@@ -4,6 +4,7 @@
 #include "transform/helpers.h"
 #include "transform/pack.h"
 #include "transform/phase.h"
+#include "transform/privacy.h"
 #include "transform/rule.h"
 
 enum { DEEPEST_CALL = 400 };
@@ -21,10 +22,16 @@ static term *call_from_template(void *context, term *name, term *arguments)
     return engine_call(context, name, arguments);
 }
 
+static term *find_pattern(void *context, const term *name)
+{
+    return privacy_find_any(context, "pattern", term_at(name->folded, name->origin));
+}
+
 engine *engine_new(void)
 {
     engine *e = NEW(engine);
     e->library.call = call_from_template;
+    e->library.find_pattern = find_pattern;
     e->library.context = e;
     engine_add_declarers(e, pack_declarers);
     engine_add_declarers(e, rule_declarers);
@@ -54,7 +61,8 @@ void engine_add_declarers(engine *e, const declarer *table)
 
 term *engine_call(engine *e, term *name, term *arguments)
 {
-    const helper *built_in = table_get(&e->helpers, name->plain);
+    rule_set *own = privacy_find(e, "function", name);
+    const helper *built_in = own ? NULL : table_get(&e->helpers, name->plain);
     if (built_in) {
         if (arguments->count < built_in->least ||
             (built_in->most != ANY_NUMBER && arguments->count > built_in->most))
@@ -64,7 +72,7 @@ term *engine_call(engine *e, term *name, term *arguments)
     }
     if (++e->call_depth > DEEPEST_CALL)
         diag_fail(name->origin, "the function %s calls itself without end", name->text);
-    rule_set *cases = engine_find(e, "function", name);
+    rule_set *cases = own ? own : engine_find(e, "function", name);
     term *result = cases ? rules_apply(e, cases, arguments, NULL) : NULL;
     e->call_depth--;
     if (!result)

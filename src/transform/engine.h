@@ -9,6 +9,7 @@ typedef struct engine engine;
 typedef struct rule rule;
 typedef struct phase phase;
 typedef struct watch watch;
+typedef struct pack_home pack_home;
 typedef struct facts facts; /* infer/facts.h */
 
 /* A pure function that rules call as {name argument...}. */
@@ -57,10 +58,11 @@ struct engine {
     term_table helpers, passes;
     term_table declared; /* kind -> a registry of what packs have declared, by name */
 
-    term_vector directories; /* to look for packs in first, as strings */
-    const char *shipped;     /* the directory of the shipped packs, or NULL */
-    term_vector loaded;      /* the real paths of the packs, as strings */
-    term_vector callers;     /* for each of library.calls, the declaration that holds it */
+    term_vector directories;   /* to look for packs in first, as strings */
+    const char *shipped;       /* the directory of the shipped packs, or NULL */
+    term_vector loaded;        /* the real paths of the packs, as strings */
+    VECTOR(pack_home *) homes; /* of the users' packs; see privacy.h */
+    term_vector callers;       /* for each of library.calls, the declaration that holds it */
 
     /* Writes out the calls of operators in a rule's declaration in full; or NULL. */
     term *(*complete_calls)(engine *e, term *declaration);

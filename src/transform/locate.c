@@ -45,6 +45,18 @@ bool locate_is_shipped(const engine *e, const source_file *file)
                                            text_format("%s/", locate_real_path(e->shipped))));
 }
 
+bool locate_replaces_shipped(const engine *e, const source_file *file)
+{
+    const char *path = locate_real_path(file->path);
+    FOR_ITEMS (directory, terms_list(&e->directories)) {
+        const char *start = text_format("%s/", locate_real_path(directory->text));
+        if (text_starts_with(path, start) &&
+            locate_is_file(text_format("%s/%s", e->shipped, path + strlen(start))))
+            return true;
+    }
+    return false;
+}
+
 static void add_search_path(term_vector *places)
 {
     const char *list = getenv("DSLGEN_PATH");

@@ -20,6 +20,9 @@ term *locate_inputs(const engine *e);
 
 bool locate_is_shipped(const engine *e, const source_file *file);
 
+/* Whether it is in an -I directory, where it takes the place of a shipped pack. */
+bool locate_replaces_shipped(const engine *e, const source_file *file);
+
 /* The path of `name` as seen from the file that `where` is in. */
 const char *locate_beside(const source_position *where, const char *name);
 

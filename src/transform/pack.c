@@ -4,6 +4,7 @@
 #include "sexpr/reader.h"
 #include "transform/form.h"
 #include "transform/locate.h"
+#include "transform/privacy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +70,7 @@ void pack_load(engine *e, const source_file *file)
     locate_note_input(e, file);
     if (locate_is_file(file->path))
         terms_add_new(&e->loaded, term_string(locate_real_path(file->path)));
+    privacy_note_pack(e, file);
     FOR_ITEMS (form, read_all(file))
         pack_declare(e, form);
 }
@@ -102,14 +104,12 @@ static void check_helper_call(const helper *called, const term *call, const term
 _Noreturn static void unknown_call(const engine *e, const term *name, const term *caller)
 {
     text_speller speller = {.wanted = name->text};
-    FOR_ITEMS (known, engine_names(e, "function"))
-        text_offer(&speller, known->text);
     FOR_ITEMS (known, engine_names(e, "helper"))
         text_offer(&speller, known->text);
     diag_fail(name->origin, "in %s: there is no helper or function called %s%s", title_of(caller),
               name->text,
               engine_find(e, "operator", name) ? "; an operator is written in parentheses"
-                                               : text_hint(&speller));
+                                               : privacy_hint(e, "function", name, &speller));
 }
 
 void pack_check_calls(engine *e)
@@ -117,6 +117,8 @@ void pack_check_calls(engine *e)
     for (int i = 0; i < e->callers.count; i++) {
         const term *call = e->library.calls.items[i];
         const term *caller = e->callers.items[i];
+        if (privacy_find(e, "function", call->items[1]))
+            continue;
         const helper *built_in = table_get(&e->helpers, call->items[1]->plain);
         if (built_in && (call->count - 2 < built_in->least ||
                          (built_in->most != ANY_NUMBER && call->count - 2 > built_in->most)))
@@ -155,8 +157,11 @@ static void declare_version(engine *e, term *form)
 
 static void declare_use(engine *e, term *form)
 {
-    FOR_OPERANDS (name, form)
+    FOR_OPERANDS (name, form) {
         pack_use(e, name);
+        if (e->homes.count)
+            privacy_note_use(e, name, locate_pack(e, name));
+    }
 }
 
 /* Load-time repetition */
@@ -251,7 +256,11 @@ static void declare_pattern(engine *e, term *form)
 {
     form_need(form->count == 3 && form->items[1]->kind == TERM_SYMBOL, form,
               "(pattern NAME PATTERN)");
-    table_put(&e->library.shared_patterns, form->items[1]->folded, form->items[2]);
+    term *name = term_at(form->items[1]->folded, form->items[1]->origin);
+    const char *kind = privacy_own_kind(e, "pattern", name);
+    if (engine_find(e, kind, name))
+        diag_fail(name->origin, "it is declared twice");
+    engine_register(e, kind, name, form->items[2]);
 }
 
 static void declare_commutative(engine *e, term *form)

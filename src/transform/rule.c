@@ -4,6 +4,7 @@
 #include "transform/audit.h"
 #include "transform/form.h"
 #include "transform/phase.h"
+#include "transform/privacy.h"
 #include "transform/watch.h"
 
 static const char *const flavour_names[] = {"rule",    "deferred", "method-transform",
@@ -107,13 +108,34 @@ void rules_add(rule_set *set, rule *r)
     set->by_head = (term_table){0};
 }
 
-static rule_set *function_cases(engine *e, term *name)
+static rule_set *cases_of_kind(engine *e, const char *kind, term *name)
 {
-    if (table_get(&e->helpers, name->plain))
+    if (text_equal(kind, "function") && table_get(&e->helpers, name->plain))
         diag_fail(name->origin, "%s is a built-in helper", name->text);
-    if (!engine_find(e, "function", name))
-        engine_register(e, "function", name, NEW(rule_set));
-    return engine_find(e, "function", name);
+    if (!engine_find(e, kind, name))
+        engine_register(e, kind, name, NEW(rule_set));
+    return engine_find(e, kind, name);
+}
+
+/* A component adds a case to whatever its name means already. */
+static rule_set *component_cases(engine *e, term *name)
+{
+    rule_set *own = privacy_find(e, "function", name);
+    return own ? own : cases_of_kind(e, "function", name);
+}
+
+/* A function or a generic component takes the name for its own pack. */
+static rule_set *own_cases(engine *e, term *name)
+{
+    const rule_set *hidden = privacy_find_any(e, "function", name);
+    rule_set *cases = cases_of_kind(e, privacy_own_kind(e, "function", name), name);
+    for (int i = 0; hidden && hidden != cases && i < hidden->rules.count; i++) {
+        const term *earlier = hidden->rules.items[i]->name;
+        if (earlier->origin && earlier->origin->file == name->origin->file)
+            diag_fail(name->origin, "this hides the component at %s; declare it before that",
+                      source_describe(earlier->origin));
+    }
+    return cases;
 }
 
 void rules_add_method(engine *e, term *component, term *parameters, term *body)
@@ -121,7 +143,7 @@ void rules_add_method(engine *e, term *component, term *parameters, term *body)
     rule *r = rule_new(e, component, RULE_METHOD);
     r->left = pattern_compile(&r->scope, parameters);
     r->right = template_compile(&r->scope, body);
-    rules_add(function_cases(e, component), r);
+    rules_add(component_cases(e, component), r);
 }
 
 /* Declarations */
@@ -161,7 +183,7 @@ static void declare_case(engine *e, term *form)
     rule_flavour flavour = term_is_form(form, "component") ? RULE_METHOD
                            : term_is_form(form, "generic") ? RULE_GENERIC
                                                            : RULE_FUNCTION;
-    rules_add(function_cases(e, name),
+    rules_add(flavour == RULE_METHOD ? component_cases(e, name) : own_cases(e, name),
               rule_compile(e, name, flavour, term_with(form->items[1], 0, term_symbol("?ordered")),
                            form, 2));
 }
