@@ -114,6 +114,7 @@ term *calls_spell_default(engine *e, const operand *o, term *syntax)
     case OPERAND_PRECISION: return resolve_precision(syntax);
     case OPERAND_NAME:
     case OPERAND_STRING:
+    case OPERAND_STRINGS:
     case OPERAND_FIELD:
     case OPERAND_BINDERS:
     case OPERAND_FUNCTION:

@@ -82,6 +82,10 @@ static void add_operand(text_buffer *out, const operand *o)
                                         [OPERAND_FUNCTION] = "the name of an operator or a define",
                                         [OPERAND_TYPE] = "a type",
                                         [OPERAND_WORD] = "a word",
+                                        [OPERAND_NAME] = "the name of a field",
+                                        [OPERAND_STRING] = "words in double quotes",
+                                        [OPERAND_STRINGS] = "a list of words in double quotes",
+                                        [OPERAND_FIELD] = "a field, (NAME VALUE)",
                                         [OPERAND_BORDER] = "a border",
                                         [OPERAND_PRECISION] = "f32 or f64",
                                         [OPERAND_ANY] = "anything"};

@@ -20,6 +20,7 @@ typedef enum {
     OPERAND_WORD,      /* any symbol */
     OPERAND_NAME,      /* of a field, which becomes a string */
     OPERAND_STRING,    /* words in double quotes, which are no value */
+    OPERAND_STRINGS,   /* a list of those */
     OPERAND_FIELD,     /* (NAME VALUE) or NAME, which becomes (%list "NAME" VALUE) */
     OPERAND_BORDER,    /* becomes (%border MODE VALUE...) */
     OPERAND_PRECISION, /* f32 or f64 */

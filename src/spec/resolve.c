@@ -192,6 +192,15 @@ static term *resolve_binders(spec_scope *scope, const term *syntax)
     return terms_form(W_OVER, &binders);
 }
 
+static term *resolve_strings(term *syntax)
+{
+    const char *layout = "a list of words in double quotes, such as (\"one\" \"two\")";
+    form_need(syntax->kind == TERM_LIST, syntax, layout);
+    FOR_ITEMS (item, syntax)
+        form_need(item->kind == TERM_STRING, item, layout);
+    return term_at(term_cons(term_word(W_LIST), syntax), syntax->origin);
+}
+
 /* Binders extend `scope` for the operands that follow them. */
 static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
 {
@@ -210,6 +219,7 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
     case OPERAND_STRING:
         form_need(syntax->kind == TERM_STRING, syntax, "words in double quotes");
         return syntax;
+    case OPERAND_STRINGS: return resolve_strings(syntax);
     case OPERAND_FIELD: return records_resolve_field(scope, syntax);
     case OPERAND_BORDER: return resolve_border(scope, syntax);
     case OPERAND_PRECISION: return resolve_precision(syntax);
