@@ -133,6 +133,7 @@ libdslgen_a_SOURCES = \
 	src/formats/png.c \
 	src/formats/raw.c \
 	src/formats/samples.c \
+	src/formats/structure.c \
 	src/formats/table.c \
 	src/formats/table_layout.c \
 	src/formats/table_read.c \
@@ -222,6 +223,7 @@ libdslgen_a_SOURCES = \
 	src/run/literal.c \
 	src/run/notation.c \
 	src/run/process.c \
+	src/run/specimens.c \
 	src/run/timing.c \
 	src/run/toolchain.c \
 	src/run/trial.c \

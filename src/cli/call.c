@@ -142,12 +142,21 @@ void call_refuse_outputs(const call *c)
 
 /* Inputs */
 
+static bool is_whole_structure(const call *c, const parameter *p)
+{
+    return p->structure && p->role == PARAMETER_INPUT && call_value_given(c, p->record);
+}
+
 transfer call_transfer(call *c, const parameter *p)
 {
-    transfer t = {.file = format_file(call_value_for(c, p)),
+    const char *value = call_value_for(c, p);
+    transfer t = {.file = is_whole_structure(c, p)
+                              ? format_structure_file(value, structure_kind_of(p))
+                              : format_file(value),
                   .declared = p,
                   .is_writing = p->role == PARAMETER_OUTPUT,
-                  .sound = &c->sound};
+                  .sound = &c->sound,
+                  .structures = c->structures};
     format_check_settings(&t);
     return t;
 }
@@ -166,6 +175,13 @@ table call_table_at(const call *c, int index, const char *value)
             value ? !is_matrix && format_file(value).format->holds_tables : notation_rank(p) == 1;
     }
     return t;
+}
+
+const char *call_literal(const call *c, int index)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    const char *text = structures_print_literal(&c->structures, p, c->arguments[index]);
+    return text ? text : notation_literal(p, c->arguments[index]);
 }
 
 void call_warn_of_changes(const transfer *t)
@@ -193,9 +209,10 @@ static bool is_flat(const parameter *p, const char *value)
 static array *read_array(call *c, const parameter *p, const char *value)
 {
     transfer t = call_transfer(c, p);
-    array *found = format_decode(&t, files_read(t.file.path));
-    array *fitted =
-        is_flat(p, value) ? fit_flat(&t, found, c->kernel, c->arguments) : fit_input(&t, found);
+    file_content content = files_read(t.file.path);
+    array *fitted = is_flat(p, value)
+                        ? fit_flat(&t, format_decode(&t, content), c->kernel, c->arguments)
+                        : format_read_input(&t, content);
     call_warn_of_changes(&t);
     return fitted;
 }
@@ -208,22 +225,41 @@ static void read_table(call *c, table columns)
     call_warn_of_changes(&t);
 }
 
+static array *read_literal(const call *c, const parameter *p, const char *value)
+{
+    array *found = structures_read_literal(&c->structures, p, value);
+    return found ? found : notation_read_literal(p, value);
+}
+
+static void read_structure(call *c, structure *s)
+{
+    for (int i = 0; i < s->count; i++)
+        call_value_for(c, &s->fields[i]); /* fails if it is given twice */
+    transfer t = call_transfer(c, s->fields);
+    format_decode_structure(&t, files_read(t.file.path), s);
+    call_warn_of_changes(&t);
+    PUSH(c->structures, s);
+}
+
 static void read_input(call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     if (call_value_given(c, p->name) && is_inline(p, value))
-        c->arguments[index] = notation_read_literal(p, value);
+        c->arguments[index] = read_literal(c, p, value);
     else if (call_table_at(c, index, value).count)
         read_table(c, call_table_at(c, index, value));
     else
         c->arguments[index] = read_array(c, p, value);
 }
 
-/* A file with no shape takes its sizes from the others, so it comes last: the more axes, the later.
- */
+/* Structures come first, as they bear on the rest. A file with no shape takes its sizes from the
+   others, so it comes last: the more axes, the later. */
 void call_read_inputs(call *c)
 {
     c->arguments = NEW_ARRAY(array *, c->kernel->parameters.count);
+    for (int i = 0; i < c->kernel->parameters.count; i++)
+        if (is_whole_structure(c, &c->kernel->parameters.items[i]) && !c->arguments[i])
+            read_structure(c, structure_at(c->kernel, c->arguments, i));
     for (int turn = -1; turn <= HIGHEST_RANK; turn++) {
         for (int i = 0; i < c->kernel->parameters.count; i++) {
             const parameter *p = &c->kernel->parameters.items[i];

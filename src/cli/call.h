@@ -19,6 +19,7 @@ typedef struct {
     const signature *kernel;
     array **arguments;
     sound_source sound;
+    structure_list structures; /* that were read from files */
 } call;
 
 void call_read_command_line(call *c, const char *program, char **words, const command_option *own);
@@ -50,6 +51,9 @@ transfer call_transfer(call *c, const parameter *p);
 /* The table that this parameter starts, when it goes to or comes from `value`, which is NULL for
    printing. Its count is 0 if the parameter is then no table, or a later field of one. */
 table call_table_at(const call *c, int index, const char *value);
+
+/* A scalar as it is printed, and as the command line would give it. */
+const char *call_literal(const call *c, int index);
 
 void call_warn_of_changes(const transfer *t);
 

@@ -35,7 +35,7 @@ const char *measure_prepare(call *c)
             text_add_format(&noise, "%s %s", noise.length ? "," : ", and noise in", name);
         else
             text_add_format(&values, "%s %s=%s", values.length ? "" : " with", name,
-                            is_array ? given : notation_literal(p, c->arguments[i]));
+                            is_array ? given : call_literal(c, i));
     }
     return text_format("%s%s%s", c->kernel->name, text_of(&values), text_of(&noise));
 }

@@ -104,7 +104,7 @@ static void add_file(file_outputs *files, call *c, int index, const char *value)
     if (columns.count)
         files_add(files, t.file.path, format_encode_table(&t, columns));
     else if (call_value_given(c, p->name))
-        files_add(files, t.file.path, format_encode(&t, fit_output(&t, c->arguments[index])));
+        files_add(files, t.file.path, format_write_output(&t, c->arguments[index]));
     call_warn_of_changes(&t);
 }
 
@@ -129,7 +129,7 @@ static const char *printed_outputs(const call *c)
         if (columns.count && !has_saved_field(c, columns))
             PUSH(tables, columns);
         else if (!p->record && notation_rank(p) == 0)
-            text_add_format(&text, "%s=%s\n", p->name, notation_literal(p, c->arguments[i]));
+            text_add_format(&text, "%s=%s\n", p->name, call_literal(c, i));
     }
     for (int k = 0; k < tables.count; k++) {
         const table *t = &tables.items[k];

@@ -20,6 +20,20 @@ _Noreturn void codec_fail(const transfer *t, const char *format, ...)
     diag_fail(NULL, "cannot %s %s: %s", t->is_writing ? "write" : "read", t->file.path, reason);
 }
 
+_Noreturn void codec_fail_at(const transfer *t, file_content content, size_t offset,
+                             const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = text_vformat(format, arguments);
+    va_end(arguments);
+    const char *text = content.bytes;
+    size_t line = 1;
+    for (size_t at = 0; at < offset && at + 1 < content.length; at++)
+        line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+    diag_rethrow(text_format("%s:%zu: error: %s\n", t->file.path, line, reason));
+}
+
 _Noreturn void codec_fail_cut_short(const transfer *t)
 {
     codec_fail(t, "the file is cut short");

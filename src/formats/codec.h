@@ -20,6 +20,11 @@ typedef enum {
 
 typedef struct transfer transfer;
 
+/* See structure.h. */
+typedef struct structure structure;
+typedef struct structure_kind structure_kind;
+typedef VECTOR(structure *) structure_list;
+
 typedef struct {
     const char *name;
     const char *extensions; /* in lower case, without dots, and with a space between */
@@ -38,6 +43,10 @@ typedef struct {
     array *(*decode)(transfer *t, file_content content);
     file_content (*encode)(transfer *t, const array *values);
     const char *library, *package;
+
+    /* In place of those two, for a format that holds a structure. It sets each field. */
+    const structure_kind *holds;
+    void (*decode_structure)(transfer *t, file_content content, structure *s);
 } file_format;
 
 extern const file_format format_csv, format_jpeg, format_npy, format_pam, format_pbm, format_pfm,
@@ -64,7 +73,8 @@ struct transfer {
     const parameter *declared;
     bool is_writing;
     sound_source *sound;
-    text_buffer changes; /* on one line: whatever was changed or assumed on the way */
+    structure_list structures; /* that the command has read from files */
+    text_buffer changes;       /* on one line: whatever was changed or assumed on the way */
 
     /* The decoder of a picture may set these. */
     bool has_plain_channels; /* they are not grey, colour and alpha */
@@ -73,6 +83,11 @@ struct transfer {
 
 /* "cannot read PATH: ...", or write. */
 _Noreturn void codec_fail(const transfer *t, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* "PATH:LINE: error: ...", for the line that has this offset. */
+_Noreturn void codec_fail_at(const transfer *t, file_content content, size_t offset,
+                             const char *format, ...) PRINTF_LIKE(4, 5);
+
 _Noreturn void codec_fail_cut_short(const transfer *t);
 _Noreturn void codec_fail_absent(const transfer *t, const char *library, const char *package);
 

@@ -1,5 +1,6 @@
 #include "formats/formats.h"
 
+#include "formats/fit.h"
 #include "formats/gzip.h"
 
 #include <string.h>
@@ -24,29 +25,38 @@ static const char *without_gz(const char *name)
     return text_ends_with(name, ".gz") ? text_copy(name, strlen(name) - strlen(".gz")) : name;
 }
 
-static const file_format *format_of_extension(const char *extension)
+/* `kind` is NULL for any format. */
+static const file_format *format_of_extension(const char *extension, const structure_kind *kind)
 {
     for (int i = 0; i < FORMAT_COUNT; i++)
-        if (is_among(extension, formats[i]->extensions))
+        if ((!kind || formats[i]->holds == kind) && is_among(extension, formats[i]->extensions))
             return formats[i];
     return NULL;
 }
 
-static array_file find_whole_file(const char *text)
+static array_file find_file_of(const char *text, const structure_kind *kind)
 {
     const char *lower = text_lower(text);
     bool is_gzipped = text_ends_with(lower, ".gz");
     size_t name_end = strcspn(text, ",:"), prefix_end = strcspn(text, ":");
     const char *name = text_copy(lower, name_end);
-    const file_format *named = text[prefix_end] ? format_of_extension(without_gz(name)) : NULL;
+    const file_format *named =
+        text[prefix_end] ? format_of_extension(without_gz(name), kind) : NULL;
     if (named)
         return (array_file){text + prefix_end + 1, named,
                             text_copy(lower + name_end, prefix_end - name_end),
                             is_gzipped || text_ends_with(name, ".gz")};
     const char *dot = strrchr(without_gz(lower), '.');
-    const file_format *format = dot ? format_of_extension(dot + 1) : NULL;
-    return (array_file){text, !format && files_is_stream(text) ? &format_npy : format, "",
-                        is_gzipped};
+    const file_format *format = dot ? format_of_extension(dot + 1, kind) : NULL;
+    return (array_file){text, format, "", is_gzipped};
+}
+
+static array_file find_whole_file(const char *text)
+{
+    array_file file = find_file_of(text, NULL);
+    if (!file.format && files_is_stream(text))
+        file.format = &format_npy;
+    return file;
 }
 
 /* a.csv:1,3 is short for csv,columns=1+3:a.csv. A colon that follows no extension is in the name.
@@ -80,11 +90,21 @@ array_file format_file(const char *text)
         return file;
     text_buffer known = {0};
     for (int i = 0; i < FORMAT_COUNT; i++)
-        text_add_format(&known, " %s", formats[i]->extensions);
+        if (!formats[i]->holds)
+            text_add_format(&known, " %s", formats[i]->extensions);
     diag_fail(NULL,
               "cannot tell the format of \"%s\": a file's name must end in one of these, or have "
               "it in front as in csv:FILE:%s",
               text, text_of(&known));
+}
+
+array_file format_structure_file(const char *text, const structure_kind *kind)
+{
+    array_file file = find_file_of(text, kind);
+    for (int i = 0; i < FORMAT_COUNT && !file.format; i++)
+        if (formats[i]->holds == kind)
+            file.format = formats[i];
+    return file;
 }
 
 void format_check_settings(const transfer *t)
@@ -103,9 +123,19 @@ void format_check_settings(const transfer *t)
 
 /* Contents */
 
+static void require_array(const transfer *t)
+{
+    if (t->file.format->holds)
+        codec_fail(t, "a file of the format %s holds a %s, %s", t->file.format->name,
+                   t->file.format->holds->name,
+                   t->is_writing ? "and can only be read" : "not an array");
+}
+
 void format_require_library(const transfer *t)
 {
-    if (!t->file.format->decode)
+    if (t->is_writing)
+        require_array(t);
+    if (t->file.format->library && !t->file.format->decode)
         codec_fail_absent(t, t->file.format->library, t->file.format->package);
     if (t->file.is_gzipped)
         gzip_require_library(t);
@@ -142,10 +172,40 @@ static file_content unpacked(transfer *t, file_content content)
     return content;
 }
 
+static array *decoded(transfer *t, file_content content)
+{
+    require_array(t);
+    return t->file.format->decode(t, content);
+}
+
+static file_content packed(transfer *t, file_content content)
+{
+    return t->file.is_gzipped ? gzip_pack(t, content) : content;
+}
+
 array *format_decode(transfer *t, file_content content)
 {
+    return decoded(t, unpacked(t, content));
+}
+
+array *format_read_input(transfer *t, file_content content)
+{
     content = unpacked(t, content);
-    return t->file.format->decode(t, content);
+    array *found = structures_read_beside(t, content);
+    return found ? found : fit_input(t, decoded(t, content));
+}
+
+void format_decode_structure(transfer *t, file_content content, structure *s)
+{
+    content = unpacked(t, content);
+    if (t->file.format->holds != s->kind)
+        codec_fail(t, "%s is a %s, which a file of the format %s does not hold", s->fields->record,
+                   s->kind->name, t->file.format->name);
+    s->path = t->file.path;
+    t->file.format->decode_structure(t, content, s);
+    for (int i = 0; i < s->count; i++)
+        if (!s->arrays[i])
+            codec_fail(t, "a %s in a file has nothing for %s", s->kind->name, s->fields[i].name);
 }
 
 void format_decode_table(transfer *t, file_content content, table columns)
@@ -156,13 +216,18 @@ void format_decode_table(transfer *t, file_content content, table columns)
 file_content format_encode_table(transfer *t, table columns)
 {
     format_require_library(t);
-    file_content content = table_write(t, columns);
-    return t->file.is_gzipped ? gzip_pack(t, content) : content;
+    return packed(t, table_write(t, columns));
 }
 
 file_content format_encode(transfer *t, const array *values)
 {
     format_require_library(t);
-    file_content content = t->file.format->encode(t, values);
-    return t->file.is_gzipped ? gzip_pack(t, content) : content;
+    return packed(t, t->file.format->encode(t, values));
+}
+
+file_content format_write_output(transfer *t, const array *result)
+{
+    format_require_library(t);
+    file_content content = structures_write_beside(t, result);
+    return content.bytes ? packed(t, content) : format_encode(t, fit_output(t, result));
 }

@@ -2,6 +2,7 @@
 #ifndef DSLGEN_FORMATS_FORMATS_H
 #define DSLGEN_FORMATS_FORMATS_H
 
+#include "formats/structure.h"
 #include "formats/table.h"
 
 /* A file is named by a path with a known extension, in any letter case and perhaps followed by .gz,
@@ -11,6 +12,10 @@ bool format_names_file(const char *text);
 
 /* Fails, listing the formats, if `text` does not name a file. */
 array_file format_file(const char *text);
+
+/* The same among the formats that hold this kind of structure. Any name will do: the first of them
+   is the usual one. */
+array_file format_structure_file(const char *text, const structure_kind *kind);
 
 /* Fails on a setting that would have no effect. */
 void format_check_settings(const transfer *t);
@@ -25,7 +30,14 @@ array *format_decode(transfer *t, file_content content);
 /* `values` are as fit_output gives them. */
 file_content format_encode(transfer *t, const array *values);
 
-/* The same two for a table. */
+/* These two go between a file and the declared array, by way of fit.h or of a structure that the
+   array belongs with. The first is not for a file with no shape. */
+array *format_read_input(transfer *t, file_content content);
+file_content format_write_output(transfer *t, const array *result);
+
+void format_decode_structure(transfer *t, file_content content, structure *s);
+
+/* As format_decode and format_encode, for a table. */
 void format_decode_table(transfer *t, file_content content, table columns);
 file_content format_encode_table(transfer *t, table columns);
 

@@ -2,7 +2,9 @@
 
 #include "eval/evaluate.h"
 #include "infer/backchain.h"
+#include "run/bind.h"
 #include "run/likely.h"
+#include "run/specimens.h"
 #include "run/trial.h"
 #include "sexpr/progress.h"
 
@@ -99,6 +101,35 @@ static array *draw_scalar(search *s, const parameter *p)
     return a;
 }
 
+static void bind_drawn_sizes(void *context)
+{
+    const trial *t = context;
+    bind_sizes(t->kernel, t->arguments);
+}
+
+/* The sizes that were drawn for a structure give way to those of the one that is made. */
+static bool draw_structures(search *s)
+{
+    trial *t = &s->best;
+    specimens_invent(t->kernel, t->arguments, &s->source, false);
+    bool has_any = false;
+    for (int i = 0; i < parameter_count(s); i++) {
+        has_any |= specimens_settle(t->kernel, i);
+        if (parameter_at(s, i)->role == PARAMETER_SIZE && specimens_settle(t->kernel, i))
+            t->arguments[i] = NULL;
+    }
+    if (has_any && diag_catch(bind_drawn_sizes, t))
+        return false;
+    for (int i = 0; i < parameter_count(s); i++)
+        if (parameter_at(s, i)->role == PARAMETER_SIZE && !t->arguments[i])
+            return false;
+    for (int i = 0; i < parameter_count(s); i++)
+        if (is_given_scalar(parameter_at(s, i)) && parameter_at(s, i)->indexes &&
+            !specimens_fill_indices(t->kernel, t->arguments, i, &s->source))
+            return false;
+    return specimens_fit(t->kernel, t->arguments);
+}
+
 static bool draw_arguments(search *s, int draw)
 {
     array **arguments = s->best.arguments = NEW_ARRAY(array *, parameter_count(s));
@@ -106,14 +137,20 @@ static bool draw_arguments(search *s, int draw)
         const parameter *p = parameter_at(s, i);
         if (p->role == PARAMETER_SIZE)
             arguments[i] = size_array(draw_size(s, i, draw));
-        else if (is_given_scalar(p))
+        else if (is_given_scalar(p) && !p->structure)
             arguments[i] = draw_scalar(s, p);
     }
-    if (!trial_complete(&s->best))
+    if (!draw_structures(s) || !trial_complete(&s->best))
         return false;
-    for (int i = 0; i < parameter_count(s); i++)
-        if (is_input_array(parameter_at(s, i)))
-            fill(s, arguments[i], parameter_at(s, i), false);
+    for (int i = 0; i < parameter_count(s); i++) {
+        const parameter *p = parameter_at(s, i);
+        if (!is_input_array(p) || p->structure)
+            continue;
+        if (!p->indexes)
+            fill(s, arguments[i], p, false);
+        else if (!specimens_fill_indices(s->best.kernel, arguments, i, &s->source))
+            return false;
+    }
     return true;
 }
 
@@ -319,15 +356,16 @@ static bool shrink_layout(search *s)
     return false;
 }
 
+/* A structure is left whole, since a part of one may not be valid. */
 static void shrink(search *s)
 {
     for (bool has_shrunk = true; has_shrunk;) {
         has_shrunk = shrink_layout(s);
         for (int i = 0; i < parameter_count(s); i++)
-            if (parameter_at(s, i)->role == PARAMETER_SIZE)
+            if (parameter_at(s, i)->role == PARAMETER_SIZE && !specimens_settle(s->best.kernel, i))
                 has_shrunk |= shrink_size(s, i);
         for (int i = 0; i < parameter_count(s); i++)
-            if (parameter_at(s, i)->role == PARAMETER_INPUT)
+            if (parameter_at(s, i)->role == PARAMETER_INPUT && !specimens_settle(s->best.kernel, i))
                 has_shrunk |= clear_elements(s, i, 0, s->best.arguments[i]->count);
     }
 }

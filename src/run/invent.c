@@ -6,6 +6,7 @@
 #include "infer/waist.h"
 #include "run/bind.h"
 #include "run/likely.h"
+#include "run/specimens.h"
 
 #include <math.h>
 
@@ -85,7 +86,8 @@ static int count_fields(const inventor *v, const term *rows)
     int count = 0;
     for (int i = 0; i < v->kernel->parameters.count; i++) {
         const parameter *p = parameter_at(v, i);
-        count += p->record && p->role == PARAMETER_INPUT && p->rank && p->extents[0] == rows;
+        count += p->record && !p->structure && p->role == PARAMETER_INPUT && p->rank &&
+                 p->extents[0] == rows;
     }
     return count;
 }
@@ -150,6 +152,8 @@ static void invent_scalars(inventor *v)
         invent_number(v, i, element_is_float(p->type) ? 1.5 : 3);
         if (p->notation != NOTATION_PLAIN)
             likely_fill(&source, v->arguments[i], p, 1);
+        if (p->indexes)
+            specimens_fill_indices(v->kernel, v->arguments, i, &source);
     }
 }
 
@@ -275,7 +279,9 @@ static void invent_arrays(inventor *v)
         if (p->role != PARAMETER_INPUT || v->arguments[i])
             continue;
         v->arguments[i] = bind_new_array(v->kernel, v->arguments, i);
-        if (likely_suits(p))
+        if (p->indexes)
+            specimens_fill_indices(v->kernel, v->arguments, i, &source);
+        else if (likely_suits(p))
             likely_fill(&source, v->arguments[i], p, count_keys(v));
         else
             fill(v->arguments[i], p->variable->notes->promise, &source);
@@ -285,6 +291,7 @@ static void invent_arrays(inventor *v)
 void invent_arguments(const signature *kernel, array **arguments)
 {
     inventor v = {.kernel = kernel, .arguments = arguments};
+    specimens_invent(kernel, arguments, &(values_source){0}, true);
     invent_scalars(&v);
     bind_sizes(kernel, arguments);
     invent_sizes(&v);

@@ -54,6 +54,7 @@ typedef struct {
     term *ring;         /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
     term *strides;      /* of an array: a list of variables */
     term *notation;     /* of a parameter: how files write it, as its type says; or NULL */
+    term *structure;    /* of a field: the notation of the whole, if it has one; or NULL */
     const char *record; /* of a parameter that is a field: the name of the whole; or NULL */
     bool is_unread;     /* a field of an input, which nothing reads */
 

@@ -39,8 +39,12 @@ static void check_range(const term *limits, const term *stored)
 static bool is_notation(const pack_layout *l)
 {
     const term *n = l->notation;
-    if (!l->stored || element_is_float(l->stored->word))
+    if (!l->stored)
+        return (n->count ? n->items[0] : n)->kind == TERM_SYMBOL;
+    if (element_is_float(l->stored->word))
         return false;
+    if (term_is_form(n, "index"))
+        return n->count == 2 && n->items[1]->kind == TERM_SYMBOL;
     if (term_is_form(n, "decimal"))
         return n->count == 3 && n->items[1]->kind == TERM_INTEGER &&
                n->items[2]->kind == TERM_INTEGER && 0 <= n->items[2]->integer &&
@@ -70,7 +74,9 @@ static pack_layout layout_of(const term *options)
         check_range(l.range, l.stored);
     if (l.notation)
         form_need(is_notation(&l), l.notation,
-                  "the notation (decimal DIGITS PLACES) or date, of integers, or text, of u8");
+                  l.stored ? "the notation (decimal DIGITS PLACES), date or (index KIND), of "
+                             "integers, or text, of u8"
+                           : "the notation of a structure, KIND or (KIND OPERAND...)");
     l.stored = l.stored ? l.stored->plain : NULL;
     return l;
 }

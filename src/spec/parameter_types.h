@@ -9,12 +9,12 @@ typedef struct parameter_type {
     term *name;                /* of a field; otherwise NULL */
     term *read, *write, *cast; /* calls that lack their last operand; NULL for no change */
     VECTOR(struct parameter_type *) fields;
+    term *notation; /* or NULL */
 
     /* Of a leaf. */
     term *stored;
-    term *shape;    /* as written, with the type's own axes */
-    term *range;    /* of what an input stores, or NULL */
-    term *notation; /* or NULL */
+    term *shape; /* as written, with the type's own axes */
+    term *range; /* of what an input stores, or NULL */
 
     /* Of a leaf, once it is declared; and of an output, what reads it once it is defined. */
     term *variable, *declaration, *defined;

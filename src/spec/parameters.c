@@ -109,6 +109,14 @@ static void declare_leaves(parameter_list *list, parameter_type *type, const cha
                        text_format("%s.%s", name, type->fields.items[i]->name->text), form);
 }
 
+static void note_structure(parameter_type *type, term *notation)
+{
+    if (type->variable)
+        type->variable->notes->structure = notation;
+    for (int i = 0; i < type->fields.count; i++)
+        note_structure(type->fields.items[i], notation);
+}
+
 static term *stored_input(const parameter_type *leaf)
 {
     return leaf->stored->word == W_BOOL ? LIST(leaf->stored, leaf->variable) : leaf->variable;
@@ -131,6 +139,8 @@ void parameters_declare(parameter_list *list, const term *form)
     if (type->fields.count)
         resolve_shape(list, shape, is_input ? NULL : name->text); /* its sizes come first */
     declare_leaves(list, type, name->text, form);
+    if (type->fields.count)
+        note_structure(type, type->notation);
 
     term *value = is_input ? as_read(list, type, name, stored_input) : NULL;
     spec_name *bound = scope_bind_once(list->scope, name, value);

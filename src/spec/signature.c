@@ -24,8 +24,11 @@ static void note_column(parameter *p)
         p->record = notes->record;
         p->field = p->name + strlen(p->record) + 1;
         p->unread = notes->is_unread;
+        p->structure = notes->structure;
     }
-    if (notation && notation->count) {
+    if (notation && term_is_form(notation, "index")) {
+        p->indexes = notation->items[1]->folded->text;
+    } else if (notation && notation->count) {
         p->notation = NOTATION_DECIMAL;
         p->precision = (int)notation->items[1]->integer;
         p->scale = (int)notation->items[2]->integer;

@@ -23,6 +23,8 @@ typedef struct {
     const char *field;  /* "x" for the field t.x */
     parameter_notation notation;
     int precision, scale;
+    term *structure;     /* of a field: the notation of the whole, if one file holds it; or NULL */
+    const char *indexes; /* the kind of structure whose elements its values number; or NULL */
     parameter_role role;
     word type;
     int rank;
