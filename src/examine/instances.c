@@ -40,7 +40,8 @@ struct instances {
 
 rule_level instances_level(const engine *e, const rule *r)
 {
-    if (terms_have(&r->phases, term_symbol("compounds")))
+    if (terms_have(&r->phases, term_symbol("compounds")) ||
+        terms_have(&r->phases, term_symbol("ranges")))
         return LEVEL_COMPOUND;
     for (int i = 0; i < e->phases.count && !term_is_symbol(e->phases.items[i]->name, "lower"); i++)
         if (terms_have(&r->phases, e->phases.items[i]->name))

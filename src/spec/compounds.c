@@ -27,17 +27,30 @@ static const source_position *place_of(const engine *e, const term *operand)
     return engine_origin(e, operand->plain == operand ? NULL : operand);
 }
 
-term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)
+/* The rule may call operators with options that this call lacks. They come from `outer`, the call
+   whose meaning holds this one, if that is not NULL. */
+static term *apply_rules(engine *e, const char *set, term *call, const term *outer)
 {
-    /* The rule may call operators with options that this one lacks. */
     term_vector with_options = {0};
     terms_add_all(&with_options, call, 0);
+    if (outer)
+        terms_add_all(&with_options, outer, 1);
     terms_add_all(&with_options,
                   LIST(term_symbol(":border"), locals_first_border(), term_symbol(":precision"),
                        term_word(W_F32)),
                   0);
     e->caller = terms_list(&with_options);
-    term *result = rules_apply(e, phase_rules(e, term_symbol("compounds")), call, NULL);
+    return rules_apply(e, phase_rules(e, term_symbol(set)), call, NULL);
+}
+
+term *compounds_as_range(engine *e, term *call)
+{
+    return apply_rules(e, "ranges", call, e->caller);
+}
+
+term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)
+{
+    term *result = apply_rules(e, "compounds", call, NULL);
     if (result)
         return result;
     for (int at = 1; at < call->count; at++)
@@ -79,6 +92,25 @@ static term *is_input(engine *e, term *arguments)
     return match_truth(x->kind == TERM_VARIABLE && x->notes->is_input);
 }
 
+static void find_data(term *t, const term *head, term_table *seen, term_vector *found)
+{
+    bool is_extent = term_is_form(t, "size") && t->items[1]->kind == TERM_VARIABLE;
+    if (!table_visit(seen, t) || is_extent || (t->count && term_equal(t->items[0], head)))
+        return;
+    if (t->kind == TERM_VARIABLE && t->notes->role == VARIABLE_VALUE)
+        terms_add(found, t);
+    FOR_ITEMS (item, t)
+        find_data(item, head, seen, found);
+}
+
+/* {data-outside X HEAD}: the inputs and states whose values X uses, other than in calls of HEAD. */
+static term *data_outside(engine *e, term *arguments)
+{
+    term_vector found = {0};
+    find_data(checked(e, arguments), arguments->items[1], &(term_table){0}, &found);
+    return terms_list(&found);
+}
+
 /* {name-of X}: what the spec or a rule calls X, or false. */
 static term *name_of(engine *e, term *arguments)
 {
@@ -112,6 +144,7 @@ const helper compound_helpers[] = {
     {"checked", 1, 1, checked},
     {"pointwise?", 1, 1, is_pointwise},
     {"input?", 1, 1, is_input},
+    {"data-outside", 2, 2, data_outside},
     {"name-of", 1, 1, name_of},
     {"bytes", 1, 1, bytes},
     {"suggestion", 2, 2, suggestion},

@@ -154,12 +154,44 @@ static term *meaning_of(engine *e, const operator_declaration *op, term *call, c
     return meaning;
 }
 
+/* The binders or the list `t`, checked up to its first bound or item that is a compound; NULL if
+   none is. What follows may use that binder's name as something other than an integer. */
+static term *up_to_compound(checker *c, term *t)
+{
+    for (int at = 1; at < t->count; at++) {
+        term *item = check(c, t->items[at]);
+        if (t->head == W_OVER ? item->items[BINDER_END]->head == W_COMPOUND
+                              : item->head == W_COMPOUND)
+            return term_with(t, at, item);
+    }
+    return NULL;
+}
+
+/* What the call stands for if it ranges over a compound, such as a set; otherwise NULL. */
+static term *over_compound(checker *c, const operator_declaration *op, term *syntax)
+{
+    for (int at = 1; at < syntax->count; at++) {
+        const operand *o = operator_operand(op, syntax, at);
+        bool is_range = o && (o->kind == OPERAND_BINDERS || o->kind == OPERAND_LIST);
+        term *range = is_range ? up_to_compound(c, syntax->items[at]) : NULL;
+        if (range)
+            return compounds_as_range(c->engine, term_with(syntax, at, range));
+    }
+    return NULL;
+}
+
 static term *check_call(checker *c, const operator_declaration *op, term *written)
 {
     engine *e = c->engine;
     term *syntax =
         operator_complete(e, op, written, inherited(e, ":border"), inherited(e, ":precision"));
     syntax = calls_spell_operands(e, op, syntax);
+    const term *outer = e->caller;
+    term *rewritten = over_compound(c, op, syntax);
+    rewritten = rewritten ? check(c, rewritten) : NULL;
+    e->caller = outer;
+    if (rewritten)
+        return rewritten;
     term *call = term_map(syntax, check, c)->plain;
     for (int at = 1; at < call->count; at++) {
         const operand *o = operator_operand(op, call, at);

@@ -201,11 +201,24 @@ static term *resolve_strings(term *syntax)
     return term_at(term_cons(term_word(W_LIST), syntax), syntax->origin);
 }
 
+/* Where there are sets, a name or a call may stand for the list of just that: (fill (cells m) 0). */
+static bool is_one_value(const spec_scope *scope, const term *syntax)
+{
+    if (!phase_rules(scope->engine, term_symbol("ranges"))->rules.count)
+        return false;
+    if (syntax->count < 2 || syntax->head)
+        return syntax->kind == TERM_SYMBOL;
+    const spec_name *first = scope_lookup(scope, syntax->items[0]);
+    return first ? first->parameters != NULL : operator_of(scope->engine, syntax) != NULL;
+}
+
 /* Binders extend `scope` for the operands that follow them. */
 static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
 {
     switch (o->kind) {
     case OPERAND_LIST:
+        if (is_one_value(scope, syntax))
+            syntax = term_at(LIST(syntax), syntax->origin);
         form_need(syntax->kind == TERM_LIST && syntax->head != W_BRACKETS, syntax,
                   "a list in parentheses");
         return term_at(resolve_each(scope, term_word(W_LIST), syntax, 0), syntax->origin);
