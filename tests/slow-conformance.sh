@@ -5,7 +5,7 @@
 . "$SRCDIR/tests/lib.sh"
 
 cases=${DSLGEN%/*}/tests/tools/cases
-platforms='threads avx2 avx2-threads'
+platforms="${DSLGEN_FULL:+threads avx2} avx2-threads"
 ! has_avx512 || platforms="$platforms avx512-threads"
 for platform in $platforms; do
     # Compiling takes most of the time, and avx2-threads holds all the code of the first two.

@@ -14,7 +14,7 @@ done
 
 # shellcheck disable=SC2046 # One word for each spec.
 for spec in tests/gpu-designs.ins tests/gpu-names.ins \
-    $(sample_of 9 $(swept_specs)) $(sample_of 19 tests/specs/*.ins); do
+    $(sample_of 13 $(swept_specs)) $(sample_of 19 tests/specs/*.ins); do
     CFLAGS="$CFLAGS -O1" "$DSLGEN" check "$spec" cuda -I tests/packs --quick
 done
 

@@ -1,8 +1,10 @@
 #!/bin/sh
-# Arrays of more than 2^31 elements on a GPU. The emulation of CUDA takes a minute over them, so it
-# runs only where DSLGEN_FULL is set.
+# Arrays of more than 2^31 elements on a GPU. Each dialect takes a minute over them, so this runs
+# only where DSLGEN_FULL is set.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
+
+[ -n "${DSLGEN_FULL:-}" ] || skip 'this is for scripts/test --full'
 
 gpu=$SRCDIR/tests/gpu
 has_run=
@@ -21,7 +23,7 @@ if need_opencl; then
     run_vast opencl
 fi
 
-if [ -n "${DSLGEN_FULL:-}" ] && need_tool "${CXX:-g++}" g++; then
+if need_tool "${CXX:-g++}" g++; then
     "$DSLGEN" "$gpu/vast.ins" cuda -o kernels.cu
     "$emulated_nvcc" -O2 -Wall -Wextra -Werror kernels.cu vast.o -o vast
     run_vast cuda

@@ -21,7 +21,7 @@ echo 'int main(void) { return 0; }' > main.c
 nvcc main.c designs.o names.o -o linked
 ./linked
 
-for spec in $(cd "$SRCDIR" && sample_of 23 specs/*/*.ins bench/specs/*.ins tests/specs/*.ins); do
+for spec in $(cd "$SRCDIR" && sample_of 37 specs/*/*.ins bench/specs/*.ins tests/specs/*.ins); do
     build "$SRCDIR/$spec" cuda sample
 done
 

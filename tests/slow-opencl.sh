@@ -8,7 +8,7 @@ need_opencl || skip 'there is no OpenCL device'
 export CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror'
 cd "$SRCDIR"
 
-every=11 last=103
+every=17 last=102
 [ -z "${DSLGEN_FULL:-}" ] || every=1 last=130
 
 for file in cases fine-points waist-cases; do
@@ -19,7 +19,7 @@ tests/sweep/run -b 'opencl:own opencl:own-oclgrind' tests/gpu-designs.ins
 tests/sweep/run -b opencl:own tests/gpu-names.ins tests/opencl/divergent.ins
 tests/sweep/run -b strict-opencl:own tests/elementary/functions.ins
 # shellcheck disable=SC2046 # One word for each spec.
-tests/sweep/run -b opencl:own -t strict-opencl:own-oclgrind -n 3 $(sample_of 19 $(swept_specs))
+tests/sweep/run -b opencl:own -t strict-opencl:own-oclgrind -n 3 $(sample_of 29 $(swept_specs))
 # shellcheck disable=SC2046 # One word for each seed.
 "${DSLGEN%/*}/tests/fuzz/specs" $(seq 101 $last) > "$tmp/random.ins"
 tests/sweep/run -b opencl:own -t 'strict-opencl:own tiny-opencl:own-oclgrind' -n 3 "$tmp/random.ins"

@@ -18,19 +18,19 @@ cases() (
     done
 )
 
-cases sse2 1
-cases sse4-threads 1
-cases openmp 1
-cases freestanding 1
+cases sse2 2
+cases sse4-threads 3
+cases openmp 3
+cases freestanding 2
 cases neon-threads 2
-cases cortex-m 2
-cases wasm 3
+cases cortex-m 3
+cases wasm 5
 cases paper 7
 if ! has_avx512 && need_bochs; then
     (export DSLGEN_LAUNCHER="$bochs" && cases avx512-threads 7 -static)
 fi
 
-seeds=$(seq 101 106)
+seeds=$(seq 101 104)
 [ -z "${DSLGEN_FULL:-}" ] || seeds=$(seq 101 130)
 # shellcheck disable=SC2086 # One word for each seed.
 "$tools/fuzz/specs" $seeds > random.ins

@@ -159,12 +159,16 @@ static void record_size(recorder *r, int64_t width, int64_t height)
 }
 
 /* The last height leaves a centre under a 9 x 9 template. Short of a full run, only one width in
-   three gets it, and past the longest vector the others get only one of the low ones. */
+   three gets it. Past the longest vector the widths are then sampled too, and get one low height.
+ */
 static void record_width(recorder *r, int64_t width)
 {
     enum { LONGEST_VECTOR = 64, MARGINS = 6 };
     bool is_full = is_full_run() || width == WIDE;
     bool is_narrow = width <= LONGEST_VECTOR + MARGINS;
+    bool is_near_two_vectors = width / 4 == 2 * LONGEST_VECTOR / 4;
+    if (!is_full && !is_narrow && !is_near_two_vectors && width % 7 != 1 && width % LONGER_EVERY)
+        return;
     for (int64_t height = 0; height <= 2; height++)
         if (is_full || is_narrow || height == 1 + width % 2)
             record_size(r, width, height);
