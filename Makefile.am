@@ -120,19 +120,27 @@ libdslgen_a_SOURCES = \
 	src/formats/columns.c \
 	src/formats/csv.c \
 	src/formats/delimited.c \
+	src/formats/edge_list.c \
+	src/formats/entries.c \
 	src/formats/fit.c \
 	src/formats/flat.c \
 	src/formats/formats.c \
+	src/formats/graph.c \
+	src/formats/graph_values.c \
 	src/formats/gzip.c \
 	src/formats/jpeg.c \
 	src/formats/library.c \
+	src/formats/lines.c \
+	src/formats/matrix_market.c \
 	src/formats/netpbm.c \
+	src/formats/node_ids.c \
 	src/formats/npy.c \
 	src/formats/numeral.c \
 	src/formats/picture.c \
 	src/formats/png.c \
 	src/formats/raw.c \
 	src/formats/samples.c \
+	src/formats/sparse.c \
 	src/formats/structure.c \
 	src/formats/table.c \
 	src/formats/table_layout.c \

@@ -5,6 +5,7 @@
 #include "run/notation.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The command line */
 
@@ -144,7 +145,7 @@ void call_refuse_outputs(const call *c)
 
 static bool is_whole_structure(const call *c, const parameter *p)
 {
-    return p->structure && p->role == PARAMETER_INPUT && call_value_given(c, p->record);
+    return p->structure && call_value_given(c, p->record);
 }
 
 transfer call_transfer(call *c, const parameter *p)
@@ -165,6 +166,8 @@ table call_table_at(const call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     table t = {p, c->arguments + index, 0};
+    if (p->structure)
+        return t;
     if (p->record && !call_value_given(c, p->name)) {
         t.count = !signature_is_later_field(c->kernel, index);
         while (t.count && signature_is_later_field(c->kernel, index + t.count))
@@ -236,7 +239,12 @@ static void read_structure(call *c, structure *s)
     for (int i = 0; i < s->count; i++)
         call_value_for(c, &s->fields[i]); /* fails if it is given twice */
     transfer t = call_transfer(c, s->fields);
-    format_decode_structure(&t, files_read(t.file.path), s);
+    bool is_written_out =
+        s->kind->file_of_literal && *t.file.path == '[' && access(t.file.path, F_OK) != 0;
+    file_content content = is_written_out ? files_text(s->kind->file_of_literal(t.file.path))
+                                          : files_read(t.file.path);
+    t.file.path = is_written_out ? "[...]" : t.file.path;
+    format_decode_structure(&t, content, s);
     call_warn_of_changes(&t);
     PUSH(c->structures, s);
 }
@@ -252,13 +260,23 @@ static void read_input(call *c, int index, const char *value)
         c->arguments[index] = read_array(c, p, value);
 }
 
+static void need_same_size(const call *c, int index, const char *value)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    if (array_get(read_literal(c, p, value), 0).integer !=
+        array_get(c->arguments[index], 0).integer)
+        diag_fail(NULL, "%s is given as %s, but an input's file makes it %s", p->name, value,
+                  call_literal(c, index));
+}
+
 /* Structures come first, as they bear on the rest. A file with no shape takes its sizes from the
    others, so it comes last: the more axes, the later. */
 void call_read_inputs(call *c)
 {
     c->arguments = NEW_ARRAY(array *, c->kernel->parameters.count);
     for (int i = 0; i < c->kernel->parameters.count; i++)
-        if (is_whole_structure(c, &c->kernel->parameters.items[i]) && !c->arguments[i])
+        if (is_whole_structure(c, &c->kernel->parameters.items[i]) &&
+            structure_at(c->kernel, c->arguments, i))
             read_structure(c, structure_at(c->kernel, c->arguments, i));
     for (int turn = -1; turn <= HIGHEST_RANK; turn++) {
         for (int i = 0; i < c->kernel->parameters.count; i++) {
@@ -266,6 +284,8 @@ void call_read_inputs(call *c)
             const char *value = p->role == PARAMETER_OUTPUT ? NULL : call_value_for(c, p);
             if (value && !c->arguments[i] && turn == (is_flat(p, value) ? p->rank : -1))
                 read_input(c, i, value);
+            else if (value && p->role == PARAMETER_SIZE && turn == -1)
+                need_same_size(c, i, value);
         }
     }
 }

@@ -43,12 +43,13 @@ static void check_output_paths(void *context)
         if (p->role != PARAMETER_OUTPUT)
             continue;
         const char *value = call_value_for(c, p);
-        has_result |= value || p->record || notation_rank(p) <= (p->notation != NOTATION_PLAIN);
+        has_result |= value || (p->record && !p->structure) ||
+                      notation_rank(p) <= (p->notation != NOTATION_PLAIN);
         if (value) {
             options_check_output(&c->request, format_file(value).path);
             files_check_writable(format_file(value).path);
         } else if (!first_unsaved) {
-            first_unsaved = p->name;
+            first_unsaved = p->structure ? p->record : p->name;
         }
     }
     if (first_unsaved && !has_result)
@@ -101,7 +102,10 @@ static void add_file(file_outputs *files, call *c, int index, const char *value)
     const parameter *p = &c->kernel->parameters.items[index];
     transfer t = call_transfer(c, p);
     table columns = call_table_at(c, index, value);
-    if (columns.count)
+    const structure *whole = structure_output_at(c->kernel, c->arguments, index);
+    if (whole && call_value_given(c, p->record))
+        files_add(files, t.file.path, format_encode_structure(&t, whole));
+    else if (columns.count)
         files_add(files, t.file.path, format_encode_table(&t, columns));
     else if (call_value_given(c, p->name))
         files_add(files, t.file.path, format_write_output(&t, c->arguments[index]));

@@ -106,10 +106,11 @@ void codec_admit(const transfer *t, const char *what, double bytes, size_t store
     if (best_ratio != UNBOUNDED_RATIO && bytes > (double)stored * best_ratio)
         codec_fail(t, "the file is too short for %s: it is cut short or damaged", what);
     if (bytes > ALWAYS_BELIEVED_BYTES && bytes > (double)stored * BELIEVED_RATIO)
-        codec_fail(t,
-                   "it claims %s in %zu bytes, which is past the limit of %d to 1; if that is "
-                   "true, save it with another compression",
-                   what, stored, BELIEVED_RATIO);
+        codec_fail(t, "it claims %s in %zu bytes, which is past the limit of %d to 1%s", what,
+                   stored, BELIEVED_RATIO,
+                   t->file.format->layout == LAYOUT_PICTURE
+                       ? "; if that is true, save it with another compression"
+                       : "");
 }
 
 void codec_require_memory(const transfer *t, double bytes)

@@ -31,6 +31,7 @@ typedef struct {
     const char *reading_settings, *writing_settings; /* likewise, such as "stored page=" */
     file_layout layout;
     bool (*recognises)(file_content content); /* NULL if the format has no signature */
+    bool may_be_empty;
 
     /* What can be written. An empty set stands for all. */
     unsigned types, channels;
@@ -47,11 +48,14 @@ typedef struct {
     /* In place of those two, for a format that holds a structure. It sets each field. */
     const structure_kind *holds;
     void (*decode_structure)(transfer *t, file_content content, structure *s);
+    file_content (*encode_structure)(transfer *t, const structure *s); /* or NULL */
 } file_format;
 
 extern const file_format format_csv, format_jpeg, format_npy, format_pam, format_pbm, format_pfm,
     format_pgm, format_png, format_pnm, format_ppm, format_raw, format_tbl, format_tiff, format_tsv,
     format_wav;
+extern const file_format format_adjacency, format_edges, format_graph, format_mtx, format_mtx_graph,
+    format_mtx_sparse;
 
 typedef struct {
     const char *path;

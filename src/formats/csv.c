@@ -416,16 +416,16 @@ static file_content encode(transfer *t, const array *a)
     return (file_content){text_of(&output), output.length};
 }
 
-#define DELIMITED(title, names, reading, writing)                                                  \
+#define DELIMITED(title, names, reading, writing, is_bare)                                         \
     {                                                                                              \
         .name = title, .extensions = names,                                                        \
         .reading_settings = "header no-header skip= columns= missing=" reading,                    \
         .writing_settings = writing, .layout = LAYOUT_TABLE, .holds_tables = true,                 \
-        .decode = decode, .encode = encode                                                         \
+        .may_be_empty = is_bare, .decode = decode, .encode = encode                                \
     }
 #define BY_COUNTRY " decimal-comma decimal-point day-first month-first"
 
 /* Between the first two, the extension matters only in writing. */
-const file_format format_csv = DELIMITED("CSV", "csv", BY_COUNTRY, "decimal-comma");
-const file_format format_tsv = DELIMITED("TSV", "tsv txt", BY_COUNTRY, "decimal-comma");
-const file_format format_tbl = DELIMITED("TPC-H", "tbl", "", NULL);
+const file_format format_csv = DELIMITED("CSV", "csv", BY_COUNTRY, "decimal-comma", false);
+const file_format format_tsv = DELIMITED("TSV", "tsv txt", BY_COUNTRY, "decimal-comma", false);
+const file_format format_tbl = DELIMITED("TPC-H", "tbl", "", NULL, true);

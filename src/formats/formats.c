@@ -6,10 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const file_format *const formats[] = {&format_npy, &format_png, &format_jpeg, &format_tiff,
-                                             &format_pnm, &format_pbm, &format_pgm,  &format_ppm,
-                                             &format_pam, &format_pfm, &format_csv,  &format_tsv,
-                                             &format_tbl, &format_wav, &format_raw};
+static const file_format *const formats[] = {
+    &format_npy,       &format_png,   &format_jpeg,  &format_tiff,      &format_pnm,
+    &format_pbm,       &format_pgm,   &format_ppm,   &format_pam,       &format_pfm,
+    &format_csv,       &format_tsv,   &format_tbl,   &format_wav,       &format_raw,
+    &format_mtx,       &format_graph, &format_edges, &format_adjacency, &format_mtx_graph,
+    &format_mtx_sparse};
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 /* Names */
@@ -100,10 +102,19 @@ array_file format_file(const char *text)
 
 array_file format_structure_file(const char *text, const structure_kind *kind)
 {
-    array_file file = find_file_of(text, kind);
-    for (int i = 0; i < FORMAT_COUNT && !file.format; i++)
+    const file_format *usual = NULL;
+    for (int i = 0; i < FORMAT_COUNT && !usual; i++)
         if (formats[i]->holds == kind)
-            file.format = formats[i];
+            usual = formats[i];
+    const char *colon = strchr(text, ':');
+    bool starts_with_setting =
+        colon && usual && usual->reading_settings &&
+        is_among(text_lower(text_copy(text, strcspn(text, ",:"))), usual->reading_settings);
+    array_file file = find_file_of(starts_with_setting ? colon + 1 : text, kind);
+    file.format = file.format ? file.format : usual;
+    if (starts_with_setting)
+        file.settings = text_format("%s,%s", file.settings,
+                                    text_lower(text_copy(text, (size_t)(colon - text))));
     return file;
 }
 
@@ -133,7 +144,7 @@ static void require_array(const transfer *t)
 
 void format_require_library(const transfer *t)
 {
-    if (t->is_writing)
+    if (t->is_writing && !t->file.format->encode_structure)
         require_array(t);
     if (t->file.format->library && !t->file.format->decode)
         codec_fail_absent(t, t->file.format->library, t->file.format->package);
@@ -146,15 +157,16 @@ static void follow_signature(transfer *t, file_content content)
     const file_format *named = t->file.format;
     if (named->recognises && named->recognises(content))
         return;
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        if (formats[i]->recognises && formats[i]->recognises(content)) {
-            if (!files_is_stream(t->file.path))
-                codec_note(t, "it is read as the %s file that it is", formats[i]->name);
-            t->file.format = formats[i];
-            return;
-        }
-    }
-    if (named->recognises)
+    const file_format *found = NULL;
+    for (int i = 0; i < FORMAT_COUNT; i++)
+        if (formats[i]->recognises && formats[i]->recognises(content) &&
+            (!found || (found->holds != named->holds && formats[i]->holds == named->holds)))
+            found = formats[i];
+    if (found && !files_is_stream(t->file.path))
+        codec_note(t, "it is read as the %s file that it is", found->name);
+    if (found)
+        t->file.format = found;
+    else if (named->recognises)
         codec_fail(t, "it is not a %s file%s", named->name,
                    content.length < 12 ? ", or is cut short" : "");
 }
@@ -164,7 +176,7 @@ static file_content unpacked(transfer *t, file_content content)
     bool may_be_any_bytes = t->file.format->layout == LAYOUT_FLAT;
     if (t->file.is_gzipped || (!may_be_any_bytes && gzip_recognises(content)))
         content = gzip_unpack(t, content);
-    if (!may_be_any_bytes && !content.length && t->file.format != &format_tbl)
+    if (!may_be_any_bytes && !content.length && !t->file.format->may_be_empty)
         codec_fail(t, "the file is empty");
     if (!may_be_any_bytes)
         follow_signature(t, content);
@@ -206,6 +218,12 @@ void format_decode_structure(transfer *t, file_content content, structure *s)
     for (int i = 0; i < s->count; i++)
         if (!s->arrays[i])
             codec_fail(t, "a %s in a file has nothing for %s", s->kind->name, s->fields[i].name);
+}
+
+file_content format_encode_structure(transfer *t, const structure *s)
+{
+    format_require_library(t);
+    return packed(t, t->file.format->encode_structure(t, s));
 }
 
 void format_decode_table(transfer *t, file_content content, table columns)

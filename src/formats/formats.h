@@ -14,7 +14,7 @@ bool format_names_file(const char *text);
 array_file format_file(const char *text);
 
 /* The same among the formats that hold this kind of structure. Any name will do: the first of them
-   is the usual one. */
+   is the usual one, whose settings may also stand alone, as in undirected:a.txt. */
 array_file format_structure_file(const char *text, const structure_kind *kind);
 
 /* Fails on a setting that would have no effect. */
@@ -36,6 +36,7 @@ array *format_read_input(transfer *t, file_content content);
 file_content format_write_output(transfer *t, const array *result);
 
 void format_decode_structure(transfer *t, file_content content, structure *s);
+file_content format_encode_structure(transfer *t, const structure *s);
 
 /* As format_decode and format_encode, for a table. */
 void format_decode_table(transfer *t, file_content content, table columns);

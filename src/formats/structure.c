@@ -1,9 +1,11 @@
 #include "formats/structure.h"
 
+#include "formats/graph.h"
+#include "formats/sparse.h"
 #include "sexpr/printer.h"
 #include "transform/form.h"
 
-static const structure_kind *const kinds[] = {NULL};
+static const structure_kind *const kinds[] = {&structure_graph, &structure_sparse, NULL};
 
 const structure_kind *structure_kind_of(const parameter *field)
 {
@@ -15,17 +17,28 @@ const structure_kind *structure_kind_of(const parameter *field)
               name->text);
 }
 
-structure *structure_at(const signature *kernel, array **arguments, int index)
+static structure *find(const signature *kernel, array **arguments, int index, parameter_role role)
 {
     const parameter *p = &kernel->parameters.items[index];
-    if (!p->structure || p->role != PARAMETER_INPUT || signature_is_later_field(kernel, index))
+    if (!p->structure || p->role != role || signature_is_later_field(kernel, index))
         return NULL;
     structure *s = NEW(structure);
-    *s = (structure){structure_kind_of(p), form_as_list(p->structure), p, arguments + index,
-                     .count = 1};
+    *s = (structure){
+        structure_kind_of(p), form_as_list(p->structure), p, arguments + index, .count = 1,
+        .kernel = kernel,     .arguments = arguments};
     while (signature_is_later_field(kernel, index + s->count))
         s->count++;
     return s;
+}
+
+structure *structure_at(const signature *kernel, array **arguments, int index)
+{
+    return find(kernel, arguments, index, PARAMETER_INPUT);
+}
+
+structure *structure_output_at(const signature *kernel, array **arguments, int index)
+{
+    return find(kernel, arguments, index, PARAMETER_OUTPUT);
 }
 
 /* Fields */

@@ -14,8 +14,10 @@ struct structure {
     const parameter *fields;
     array **arrays;
     int count;
-    const char *path; /* of the file that it came from, or NULL */
-    void *content;    /* what else that file said, for the kind's own use */
+    const signature *kernel;
+    array **arguments; /* all of the kernel's */
+    const char *path;  /* of the file that it came from, or NULL */
+    void *content;     /* what else that file said, for the kind's own use */
 };
 
 struct structure_kind {
@@ -27,6 +29,9 @@ struct structure_kind {
 
     /* What values of the notation (index KIND) lie below. NULL if the kind has no such values. */
     int64_t (*count_indexed)(const structure *s);
+
+    /* The file, in the kind's usual format, that [...] on the command line stands for. Or NULL. */
+    const char *(*file_of_literal)(const char *text);
 
     /* How the structure's file bears on other parameters. Each may be NULL, or give NULL to leave
        the parameter as any other. Arrays have the declared type and rank, and no content is packed.
@@ -42,6 +47,9 @@ const structure_kind *structure_kind_of(const parameter *field);
 
 /* The input structure whose first field this parameter is; or NULL. */
 structure *structure_at(const signature *kernel, array **arguments, int index);
+
+/* The same for an output. */
+structure *structure_output_at(const signature *kernel, array **arguments, int index);
 
 /* NULL if it has no such field. */
 const parameter *structure_field(const structure *s, const char *field);
