@@ -268,7 +268,7 @@ static bool lists_neighbours(reading *r)
         is_ragged |= count && lines.words.count != width;
         width = lines.words.count;
     }
-    if (!is_ragged && width == PARTS)
+    if (!is_ragged && width == PARTS && !r->edges.type)
         codec_note(r->transfer,
                    "its third column is read as weights; if it has neighbours, name the file as "
                    "adjacency:%s",
