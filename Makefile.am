@@ -125,6 +125,11 @@ libdslgen_a_SOURCES = \
 	src/formats/fit.c \
 	src/formats/flat.c \
 	src/formats/formats.c \
+	src/formats/gmsh_groups.c \
+	src/formats/gmsh_mesh.c \
+	src/formats/gmsh_scanner.c \
+	src/formats/gmsh_sections.c \
+	src/formats/gmsh_views.c \
 	src/formats/graph.c \
 	src/formats/graph_values.c \
 	src/formats/gzip.c \
@@ -132,6 +137,8 @@ libdslgen_a_SOURCES = \
 	src/formats/library.c \
 	src/formats/lines.c \
 	src/formats/matrix_market.c \
+	src/formats/mesh.c \
+	src/formats/mesh_invent.c \
 	src/formats/netpbm.c \
 	src/formats/node_ids.c \
 	src/formats/npy.c \

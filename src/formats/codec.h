@@ -29,6 +29,8 @@ typedef struct {
     const char *name;
     const char *extensions; /* in lower case, without dots, and with a space between */
     const char *reading_settings, *writing_settings; /* likewise, such as "stored page=" */
+    bool
+        checks_settings; /* it has more for reading than those, and refuses the wrong ones itself */
     file_layout layout;
     bool (*recognises)(file_content content); /* NULL if the format has no signature */
     bool may_be_empty;
@@ -56,6 +58,7 @@ extern const file_format format_csv, format_jpeg, format_npy, format_pam, format
     format_wav;
 extern const file_format format_adjacency, format_edges, format_graph, format_mtx, format_mtx_graph,
     format_mtx_sparse;
+extern const file_format format_gmsh;
 
 typedef struct {
     const char *path;

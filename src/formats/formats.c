@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 static const file_format *const formats[] = {
-    &format_npy,       &format_png,   &format_jpeg,  &format_tiff,      &format_pnm,
-    &format_pbm,       &format_pgm,   &format_ppm,   &format_pam,       &format_pfm,
-    &format_csv,       &format_tsv,   &format_tbl,   &format_wav,       &format_raw,
-    &format_mtx,       &format_graph, &format_edges, &format_adjacency, &format_mtx_graph,
-    &format_mtx_sparse};
+    &format_npy,        &format_png,   &format_jpeg,  &format_tiff,      &format_pnm,
+    &format_pbm,        &format_pgm,   &format_ppm,   &format_pam,       &format_pfm,
+    &format_csv,        &format_tsv,   &format_tbl,   &format_wav,       &format_raw,
+    &format_mtx,        &format_graph, &format_edges, &format_adjacency, &format_mtx_graph,
+    &format_mtx_sparse, &format_gmsh};
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 /* Names */
@@ -122,6 +122,8 @@ void format_check_settings(const transfer *t)
 {
     const file_format *format = t->file.format;
     const char *known = t->is_writing ? format->writing_settings : format->reading_settings;
+    if (format->checks_settings && !t->is_writing)
+        return;
     for (const char *at = t->file.settings; (at = strchr(at, ','));) {
         size_t length = strcspn(++at, ",=");
         const char *name = text_copy(at, length + (at[length] == '='));

@@ -1,11 +1,13 @@
 #include "formats/structure.h"
 
 #include "formats/graph.h"
+#include "formats/mesh.h"
 #include "formats/sparse.h"
 #include "sexpr/printer.h"
 #include "transform/form.h"
 
-static const structure_kind *const kinds[] = {&structure_graph, &structure_sparse, NULL};
+static const structure_kind *const kinds[] = {&structure_graph, &structure_sparse, &structure_mesh,
+                                              NULL};
 
 const structure_kind *structure_kind_of(const parameter *field)
 {
@@ -73,6 +75,11 @@ void structure_set(structure *s, const char *field, array *a)
 const array *structure_get(const structure *s, const char *field)
 {
     return s->arrays[needed_field(s, field) - s->fields];
+}
+
+int64_t structure_wanted(const structure *s, const int64_t *wanted, const char *field)
+{
+    return wanted[needed_field(s, field) - s->fields];
 }
 
 static term *first_variable(term *t)

@@ -57,6 +57,7 @@ const parameter *structure_field(const structure *s, const char *field);
 /* These fail if the pack's type has no such field, or gives it another type or rank. */
 void structure_set(structure *s, const char *field, array *a);
 const array *structure_get(const structure *s, const char *field);
+int64_t structure_wanted(const structure *s, const int64_t *wanted, const char *field);
 
 /* The size in a field's first extent, as n is in (+ n 1); or else that extent. */
 term *structure_size(const structure *s, const char *field);
