@@ -357,13 +357,52 @@ static term *name_counts(void *context, term *t)
     return table_put(&c->done, t, name);
 }
 
+/* So does an array that is computed from others, such as the starts of compressed rows: simplifying
+   it would cost much, and tell nothing. */
+
+typedef struct {
+    term_table done, with_data;
+    term_vector names, arrays;
+} array_namer;
+
+static bool holds_data(term_table *known, term *t)
+{
+    if (!t->count)
+        return t->kind == TERM_VARIABLE && t->notes->role == VARIABLE_VALUE && type_rank(t) > 0;
+    const term *answer = table_get(known, t);
+    if (answer)
+        return answer->integer;
+    bool holds = false;
+    FOR_ITEMS (item, t)
+        holds = holds || holds_data(known, item);
+    table_put(known, t, term_integer(holds));
+    return holds;
+}
+
+static term *name_arrays(void *context, term *t)
+{
+    array_namer *a = context;
+    term *result = t->count ? table_get(&a->done, t) : t;
+    if (result)
+        return result;
+    if (t->head != W_COLLECT || !holds_data(&a->with_data, t) || !waist_is_closed(t))
+        return table_put(&a->done, t, term_map(t, name_arrays, a));
+    term *name = term_variable("array", VARIABLE_VALUE, type_of(t));
+    terms_add(&a->names, name);
+    terms_add(&a->arrays, t);
+    return table_put(&a->done, t, name);
+}
+
 term *meaning_extent(engine *e, term *t)
 {
     if (!t->count)
         return t;
     count_namer c = {0};
+    array_namer a = {0};
     term *named = name_counts(&c, meaning_lower(e, t));
-    term *length = pe_simplify(facts_new(e), meaning_open(e, c.names.count ? named : t));
+    named = name_arrays(&a, meaning_open(e, c.names.count ? named : t));
+    term *length = pe_simplify(facts_new(e), named);
+    length = waist_substitute(length, terms_list(&a.names), terms_list(&a.arrays));
     return waist_substitute(length, terms_list(&c.names), terms_list(&c.counts));
 }
 
