@@ -31,6 +31,7 @@ libdslgen_a_SOURCES = \
 	src/apc/fuse.c \
 	src/apc/groups.c \
 	src/apc/halves.c \
+	src/apc/in_place.c \
 	src/apc/instructions.c \
 	src/apc/invariants.c \
 	src/apc/interleave.c \
@@ -260,6 +261,7 @@ libdslgen_a_SOURCES = \
 	src/spec/capacities.c \
 	src/spec/check.c \
 	src/spec/compounds.c \
+	src/spec/emissions.c \
 	src/spec/extents.c \
 	src/spec/iteration.c \
 	src/spec/limits.c \

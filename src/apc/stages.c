@@ -1,5 +1,6 @@
 #include "apc/stages.h"
 
+#include "apc/in_place.h"
 #include "apc/remarks.h"
 #include "apc/skeletal.h"
 #include "infer/types.h"
@@ -60,6 +61,7 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     term *test = waist_substitute(loop->items[WHILE_TEST], states, targets);
     term *body = waist_substitute(loop->items[WHILE_BODY], states, targets);
     rename_in_notes(body, states, targets);
+    body = in_place_states(known, targets, body);
     term_vector steps = {0};
     term_vector changing = {0};
     term_vector before = {0};
@@ -76,6 +78,12 @@ static void arrange_while(facts *known, term_vector *statements, term *targets, 
     term *values = term_rest(term_last(body), 1);
     for (int i = 0; i < targets->count; i++) {
         term *state = targets->items[i];
+        if (in_place_is_written(body, state)) {
+            state->notes->pinned = true;
+            REMARK(known->engine, IS_SCATTERED, state);
+            define_as_copy(statements, state, loop->items[WHILE_STARTS]->items[i + 1]);
+            continue;
+        }
         term *name = term_symbol(text_format("next-%s", *state->text ? state->text : "state"));
         term *next = term_variable(name->text, VARIABLE_VALUE, state->type);
         state->notes->pinned = next->notes->pinned = true;
@@ -131,7 +139,8 @@ term *stages_arrange(facts *known, term *block)
         } else if (value->head == W_SCATTER) {
             target->notes->pinned = true;
             REMARK(known->engine, IS_SCATTERED, target);
-            define_as_copy(&statements, target, value->items[SCATTER_START]);
+            if (value->items[SCATTER_START] != target)
+                define_as_copy(&statements, target, value->items[SCATTER_START]);
             terms_add(&statements, FORM(W_DEFINE, target, term_with(value, SCATTER_START, target)));
         } else if (value->head == W_SKELETAL) {
             arrange_skeletal(known->engine, &statements, statement);
@@ -141,5 +150,5 @@ term *stages_arrange(facts *known, term *block)
             define_as_copy(&statements, target, value);
         }
     }
-    return terms_form(W_DO, &statements);
+    return in_place_outputs(known, terms_form(W_DO, &statements));
 }

@@ -2,6 +2,7 @@
 
 #include "infer/element.h"
 #include "sexpr/printer.h"
+#include "spec/emissions.h"
 #include "spec/locals.h"
 #include "spec/shown.h"
 #include "transform/form.h"
@@ -54,45 +55,72 @@ static void show_parameters(const spec_scope *scope, const term *form, const ter
                   scope_lookup(scope, state->items[0])->value);
 }
 
-static term *only_shown(const term_vector *named)
+/* An output gives its own type, if the spec names none. */
+static term *resolve_emission(const spec_scope *scope, const term *statement)
 {
-    term_vector shown = {0};
-    FOR_ITEMS (statement, terms_list(named))
-        if (statement->head == W_SHOWN)
-            terms_add(&shown, statement);
-    return terms_form(W_LIST, &shown);
+    form_need((statement->count == 3 || statement->count == 4) &&
+                  statement->items[1]->kind == TERM_SYMBOL,
+              statement, "(emit NAME [TYPE] VALUE)");
+    const spec_name *output = scope_lookup(scope, statement->items[1]);
+    term *type = statement->count == 4                       ? resolve_type(statement->items[2])
+                 : output && output->output && output->stored ? output->stored
+                                                              : term_symbol("none");
+    return LIST(statement->items[1], type, resolve_expression(scope, term_last(statement)));
 }
 
-/* (%list (%list SHOWN...) STOP NEXT...) */
-static term *resolve_step(spec_scope *scope, const term *form, const term *operands)
+/* Fills in the loop's step, and gives its emissions. */
+static term *resolve_step(spec_scope *scope, const term *form, const term *operands,
+                          iterate_parts *loop)
 {
     const term *states = operands->items[0];
     term_vector named = {0};
+    term_vector emissions = {0};
     show_parameters(scope, form, states, &named);
     FOR_OPERANDS (statement, operands) {
         if (defines_next(statement))
             define_next(scope, states, statement, &named);
+        else if (term_is_form(statement, "emit"))
+            terms_add(&emissions, resolve_emission(scope, statement));
         else if (!locals_resolve(scope, statement, &named))
             diag_fail(statement->origin,
                       "expected a statement of the loop's body, such as (= (next u) ...)");
     }
     term *until = form_option(form, ":until", term_integer(0));
-    term_vector results = {0};
     bool is_stable = term_is_symbol(until, "stable") && !scope_lookup(scope, until);
-    terms_add(&results, only_shown(&named));
-    terms_add(&results, is_stable ? until->folded : resolve_expression(scope, until));
+    loop->until = is_stable ? until->folded : resolve_expression(scope, until);
+    FOR_ITEMS (statement, terms_list(&named))
+        if (statement->head == W_SHOWN)
+            terms_add(&loop->shown, statement);
     FOR_ITEMS (state, states) {
         term *name = state->items[0];
         if (!scope_lookup(scope, name)->next)
             diag_fail(name->origin, "the loop never defines (next %s)", name->text);
-        terms_add(&results, scope_lookup(scope, name)->next);
+        terms_add(&loop->nexts, scope_lookup(scope, name)->next);
     }
-    return terms_form(W_LIST, &results);
+    return terms_list(&emissions);
+}
+
+/* The final value of each state, and then the rows of each emission. */
+static term *results_of(const spec_scope *outer, const term *form, const iterate_parts *loop,
+                        const term *emissions)
+{
+    term *every = form_option(form, ":every", NULL);
+    if (every && !emissions->count)
+        diag_fail(every->origin, ":every says how often to emit, but the loop has no (emit ...)");
+    if (emissions->count && !form_option(form, ":times", NULL))
+        diag_fail(form->origin, "an iterate that emits needs :times, which bounds the rows");
+    if (emissions->count)
+        return emissions_results(loop, every ? resolve_expression(outer, every) : NULL, emissions);
+    term *call = emissions_plain_loop(loop);
+    term_vector results = {0};
+    for (int k = 0; k < loop->states.count; k++)
+        terms_add(&results, FORM(W_FIELD, term_integer(k), call));
+    return terms_list(&results);
 }
 
 term *iteration_resolve(const spec_scope *outer, const term *form)
 {
-    const term *operands = form_operands(form, ":times :until :index");
+    const term *operands = form_operands(form, ":times :until :index :every");
     form_need(operands->count && operands->items[0]->count, form,
               "(iterate ((STATE START)...) :times N STATEMENT...)");
     term *times = form_option(form, ":times", NULL);
@@ -100,31 +128,26 @@ term *iteration_resolve(const spec_scope *outer, const term *form)
         diag_fail(form->origin, "iterate needs :times or :until, or it would never stop");
     spec_scope scope = *outer;
     term *index = form_option(form, ":index", NULL);
-    term_vector parameters = {0};
-    term_vector types = {0};
-    term_vector starts = {0};
-    terms_add(&parameters, index ? bind_parameter(&scope, index)
-                                 : term_variable("step", VARIABLE_PARAMETER, NULL));
+    iterate_parts loop = {.origin = form->origin};
+    loop.index =
+        index ? bind_parameter(&scope, index) : term_variable("step", VARIABLE_PARAMETER, NULL);
+    term_vector names = {0};
     FOR_ITEMS (state, operands->items[0]) {
         form_need(state->count == 2 || state->count == 3, state,
                   "(STATE START) or (STATE TYPE START)");
-        terms_add(&starts, resolve_expression(outer, term_last(state)));
-        terms_add(&parameters, bind_parameter(&scope, state->items[0]));
+        terms_add(&names, state->items[0]);
+        terms_add(&loop.starts, resolve_expression(outer, term_last(state)));
+        terms_add(&loop.states, bind_parameter(&scope, state->items[0]));
         scope.names->stored = state->count == 3 ? resolve_type(state->items[1]) : NULL;
-        terms_add(&types, scope.names->stored ? scope.names->stored : term_symbol("none"));
+        terms_add(&loop.types, scope.names->stored ? scope.names->stored : term_symbol("none"));
     }
-    term_vector call = {0};
-    terms_add_all(&call,
-                  LIST(term_symbol("iterate"),
-                       lambda(&parameters, resolve_step(&scope, form, operands)),
-                       times ? resolve_expression(outer, times) : term_integer(INT64_MAX),
-                       terms_form(W_LIST, &types)),
-                  0);
-    terms_add_all(&call, terms_list(&starts), 0);
-    term *loop = term_at(terms_list(&call), form->origin);
+    const term *emissions = resolve_step(&scope, form, operands, &loop);
+    loop.times = times ? resolve_expression(outer, times) : term_integer(INT64_MAX);
+    FOR_ITEMS (emission, emissions)
+        terms_add(&names, emission->items[EMISSION_NAME]);
     term_vector finals = {0};
-    FOR_ITEMS (state, operands->items[0])
-        terms_add(&finals, LIST(state->items[0], FORM(W_FIELD, term_integer(finals.count), loop)));
+    FOR_ITEMS (result, results_of(outer, form, &loop, emissions))
+        terms_add(&finals, LIST(names.items[finals.count], result));
     return terms_list(&finals);
 }
 

@@ -5,7 +5,7 @@
 
 #include "spec/resolve.h"
 
-/* The list of (NAME VALUE) for the final states. */
+/* The list of (NAME VALUE) for the final states, and then for what the loop emits. */
 term *iteration_resolve(const spec_scope *outer, const term *form);
 
 term *recurrence_resolve(const spec_scope *outer, const term *form);

@@ -6,7 +6,7 @@
 #include "spec/shown.h"
 #include "transform/form.h"
 
-static void give_name(spec_scope *scope, const term *statement, term *name, term *value,
+void locals_give_name(spec_scope *scope, const term *statement, term *name, term *value,
                       term_vector *named)
 {
     value = scope_bind_once(scope, name, FORM(W_NAMED, name->plain, value))->value;
@@ -18,7 +18,7 @@ static void name_value(spec_scope *scope, const term *form, term_vector *named)
 {
     if (form->count != 3)
         mistakes_malformed_definition(scope->engine, form);
-    give_name(scope, form, form->items[1], resolve_expression(scope, form->items[2]), named);
+    locals_give_name(scope, form, form->items[1], resolve_expression(scope, form->items[2]), named);
 }
 
 term *locals_as_definition(term *form)
@@ -60,7 +60,9 @@ bool locals_resolve(spec_scope *scope, term *form, term_vector *named)
         name_value(scope, locals_as_definition(form), named);
     } else if (term_is_form(form, "iterate")) {
         FOR_ITEMS (final, iteration_resolve(scope, form))
-            give_name(scope, form, final->items[0], final->items[1], named);
+            locals_give_name(scope, form, final->items[0], final->items[1], named);
+    } else if (term_is_form(form, "emit")) {
+        diag_fail(form->origin, "emit can stand only among the statements of an iterate");
     } else if (term_is_form(form, "define")) {
         define_function(scope, form);
     } else if (term_is_form(form, "record")) {

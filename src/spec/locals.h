@@ -17,4 +17,8 @@ term *locals_as_definition(term *form);
 
 term *locals_first_border(void);
 
+/* What (= NAME X) does, for a value that is already resolved. */
+void locals_give_name(spec_scope *scope, const term *statement, term *name, term *value,
+                      term_vector *named);
+
 #endif

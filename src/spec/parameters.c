@@ -147,6 +147,7 @@ void parameters_declare(parameter_list *list, const term *form)
     if (!is_input) {
         bound->output =
             type->variable ? type->variable : term_variable(name->text, VARIABLE_VALUE, NULL);
+        bound->stored = type->write || type->fields.count ? NULL : type->stored;
         table_put(&list->types, bound->output, type);
     }
 }

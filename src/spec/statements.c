@@ -4,6 +4,7 @@
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
+#include "spec/iteration.h"
 #include "spec/locals.h"
 #include "spec/mistakes.h"
 #include "spec/parameter_types.h"
@@ -69,13 +70,37 @@ static void define_component(kernel_builder *k, const term *form)
 
 /* Kernels */
 
+static bool awaits_value(const spec_name *name)
+{
+    return name && name->output && !name->value;
+}
+
+/* What a loop emits may be an output. */
+static void resolve_iterate(kernel_builder *k, const term *form)
+{
+    FOR_ITEMS (final, iteration_resolve(&k->scope, form)) {
+        term *name = final->items[0];
+        spec_name *target = scope_lookup(&k->scope, name);
+        if (!awaits_value(target)) {
+            locals_give_name(&k->scope, form, name, final->items[1], &k->body);
+            continue;
+        }
+        term *rows = term_at(term_symbol(" rows"), name->origin);
+        scope_bind(&k->scope, rows, final->items[1]);
+        parameters_define(&k->parameters, target,
+                          term_at(LIST(term_symbol("="), name, rows), form->origin), &k->body);
+    }
+}
+
 static void resolve_statement(void *context)
 {
     kernel_builder *k = context;
     term *form = locals_as_definition(resolve_sugar(k->scope.engine, k->statement));
     spec_name *target = form->count == 3 ? scope_lookup(&k->scope, form->items[1]) : NULL;
-    if (term_is_form(form, "=") && target && target->output && !target->value)
+    if (term_is_form(form, "=") && awaits_value(target))
         parameters_define(&k->parameters, target, form, &k->body);
+    else if (term_is_form(form, "iterate"))
+        resolve_iterate(k, form);
     else if (term_is_form(form, "input") || term_is_form(form, "output"))
         parameters_declare(&k->parameters, form);
     else if (term_is_form(form, "facts"))
