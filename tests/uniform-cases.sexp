@@ -1,0 +1,87 @@
+; Uniform meshes and their pictures, in the format of cases.sexp.
+
+(case cells-and-vertices
+  (spec (use mesh) (input h f32 ((+ m 1) (+ n 1))) (output middle f32 (m n))
+        (output back f32 ((+ m 1) (+ n 1))) (output around i32 (m n))
+        (= g (uniform-mesh (m n)))
+        (= middle (forall ((c (cells g))) (mean ((v (vertices c))) (at h v))))
+        (= back (forall ((v (vertices g))) (mean ((c (cells v))) (at middle c))))
+        (= around (forall ((c (cells g))) (sum ((d (neighbours c))) (<< 1 (number-of d))))))
+  (given (h [[0 4 8] [0 4 8] [8 12 16]]))
+  (expect (middle [[2 6] [6 10]]) (back [[2 4 6] [4 6 8] [6 8 10]]) (around [[6 9] [9 6]])))
+
+(case fields-on-faces
+  (spec (use mesh) (input v (faces-2d f32) (m n)) (input u f32 (m n))
+        (output outflow f32 (m n)) (output jump (faces-2d f32) (m n))
+        (= g (uniform-mesh (m n) :spacing [2 10]))
+        (= outflow (forall ((c (cells g)))
+                     (sum ((f (faces c))) (* (at v f) (sum (normal (towards f c))) (measure f)))))
+        (= jump (forall ((f (faces g))) (- (at u (outside f)) (at u (inside f) :border (constant 0))))))
+  (given (v.x [[1 2 4]]) (v.y [[0 0] [1 3]]) (u [[5 7]]))
+  (expect (outflow [[12 26]]) (jump.x [[5 2 0]]) (jump.y [[5 7] [0 0]])))
+
+(case fields-on-edges
+  (spec (use mesh) (input h i32 (2 2 3)) (output rise (edges-3d i32) (1 1 2))
+        (output way (edges-2d f32 :components 2) (1 1)) (output degree i32 (2 2 3))
+        (= g (uniform-mesh (1 1 2)))
+        (= rise (forall ((e (edges g))) (- (at h (head e)) (at h (tail e)))))
+        (= way (forall ((e (edges (uniform-mesh (1 1) :spacing [2 3]))))
+                 (- (position (head e)) (position (tail e)))))
+        (= degree (forall ((v (vertices g))) (sum ((e (edges v))) (== (head (towards e v)) v)))))
+  (given (h [[[0 1 3] [10 11 13]] [[100 101 103] [110 111 114]]]))
+  (expect (rise.x [[[1 2] [1 2]] [[1 2] [1 3]]]) (rise.y [[[10 10 10]] [[10 10 11]]])
+          (rise.z [[[100 100 100] [100 100 101]]]) (way.x [[[2 0]] [[2 0]]]) (way.y [[[0 3] [0 3]]])
+          (degree [[[3 4 3] [3 4 3]] [[3 4 3] [3 4 3]]])))
+
+; The flux of the position through the boundary is three times the volume.
+(case counts-and-measures
+  (spec (use mesh) (input a u8 (l m n)) (output counts i64 (10)) (output sizes f64 (4))
+        (= g (uniform-mesh (l m n) :spacing [0.5 1 2] :origin [1 2 3]))
+        (= counts [(count (vertices g)) (count (edges g)) (count (faces g)) (count (cells g))
+                   (count (boundary g)) (count (interior g)) (count (boundary g "left" "back"))
+                   (count (vertices (boundary g))) (count (cells (boundary g "top")))
+                   (count ((e (edges g))) (on-boundary e))])
+        (= sizes [(sum (measure (cells g))) (sum ((f (boundary g))) (measure f))
+                  (sum ((f (boundary g))) (* (measure f) (sum (* (normal f) (centre f)))))
+                  (maximum (position (vertices g)))]))
+  (given (a [[[0 0 0] [0 0 0]] [[0 0 0] [0 0 0]]]))
+  (expect (counts [36 75 52 12 32 20 10 34 6 64]) (sizes [12 34 36 7])))
+
+(case shifts-on-a-line
+  (spec (use mesh) (input u i32 (n)) (input k i32) (output circular i32 (n)) (output ended i32 (n))
+        (output ends i32) (output rim bool (n))
+        (= g (uniform-mesh (n)))
+        (= circular (forall ((c (cells g))) (at u (shift c k) :border wrap)))
+        (= ended (forall ((c (cells g))) (at u (shift c -1) :border (constant 9))))
+        (= ends (sum ((f (boundary g))) (* (at u (inside f)) (at (normal f) 0))))
+        (= rim (forall ((c (cells g))) (on-boundary c))))
+  (given (u [1 2 3 7]) (k 2))
+  (expect (circular [3 7 1 2]) (ended [9 1 2 3]) (ends 6) (rim [1 0 0 1])))
+
+(case colours
+  (spec (use mesh) (input x f32 (n)) (output found u8 (n 3)) (output ranged u8 (n 3))
+        (output hues u8 (4 3))
+        (= found (* 255 (colour-map x)))
+        (= ranged (* 255 (colour-map x :range (7 9) :nan [0 0 0])))
+        (= hues (* 255 (hsv [60 300 420 0] [1 1 0.2 0] [1 0.4 1 0.6]))))
+  (given (x [3 7 nan inf -inf]))
+  (expect (found [[61 7 85] [253 232 54] [255 0 255] [253 232 54] [61 7 85]])
+          (ranged [[61 7 85] [61 7 85] [0 0 0] [253 232 54] [61 7 85]])
+          (hues [[255 255 0] [102 0 102] [255 255 204] [153 153 153]])))
+
+(case pictures
+  (spec (use mesh) (input a u8 (2 2 2)) (output scaled u8 (4 4)) (output sized u8 (1 4))
+        (output sliced u8 (2 2)) (output strip u8 (2 4)) (output lines u8 (3 5))
+        (define (grey x) (/ (stack x x x) 255))
+        (= flat (uniform-mesh (2 2)))
+        (= scaled (channel (render ((c (cells flat))) (grey (at a 0 c)) :scale 2) 0))
+        (= sized (channel (render (vertices (uniform-mesh (1))) (grey (at a 1 1)) :size (1 4)) 1))
+        (= sliced (channel (render (cells (uniform-mesh (2 2 2))) (grey a) :slice (2 1)) 2))
+        (= strip (channel (render (cells (uniform-mesh (2))) (grey (at a 0 0)) :scale 2) 0))
+        (= lines (channel (render ((e (edges (uniform-mesh (1 2))))) (grey (* 10 (sum (centre e))))
+                                  :scale 2 :background [0 0 0])
+                          0)))
+  (given (a [[[1 2] [3 4]] [[5 6] [7 8]]]))
+  (expect (scaled [[3 3 4 4] [3 3 4 4] [1 1 2 2] [1 1 2 2]]) (sized [[7 7 8 8]])
+          (sliced [[6 8] [2 4]]) (strip [[1 1 2 2] [1 1 2 2]])
+          (lines [[15 15 25 25 25] [5 0 15 0 25] [5 5 15 15 15]])))
