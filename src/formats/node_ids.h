@@ -6,8 +6,11 @@
 
 /* Numbers the ids in the order in which they come. All zeros is an empty one. */
 typedef struct {
-    struct id_slot *slots;
     int64_t count;
+    int32_t *small; /* for each of the first `small_count` ids, its number plus 1, or 0 */
+    int64_t small_count;
+    struct id_slot *slots; /* a hash table of the large ids */
+    int64_t large_count;
     int bits; /* there are 2^bits slots */
 } id_table;
 
