@@ -8,6 +8,7 @@ libdslgen_a_SOURCES = \
 	src/apc/across.c \
 	src/apc/addresses.c \
 	src/apc/arms.c \
+	src/apc/balance.c \
 	src/apc/between.c \
 	src/apc/carry.c \
 	src/apc/chains.c \
@@ -32,6 +33,7 @@ libdslgen_a_SOURCES = \
 	src/apc/groups.c \
 	src/apc/halves.c \
 	src/apc/in_place.c \
+	src/apc/hubs.c \
 	src/apc/instructions.c \
 	src/apc/invariants.c \
 	src/apc/interleave.c \
@@ -44,6 +46,7 @@ libdslgen_a_SOURCES = \
 	src/apc/layout.c \
 	src/apc/margins.c \
 	src/apc/marks.c \
+	src/apc/neighbours.c \
 	src/apc/networks.c \
 	src/apc/obstacles.c \
 	src/apc/order.c \
@@ -210,6 +213,7 @@ libdslgen_a_SOURCES = \
 	src/infer/linear.c \
 	src/infer/prove.c \
 	src/infer/queries.c \
+	src/infer/ragged.c \
 	src/infer/range.c \
 	src/infer/scalar.c \
 	src/infer/subsume.c \
@@ -385,6 +389,7 @@ shell_tests = \
 	tests/photograph.sh \
 	tests/python.sh \
 	tests/query.sh \
+	tests/ragged.sh \
 	tests/random.sh \
 	tests/ranks.sh \
 	tests/revisits.sh \

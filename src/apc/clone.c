@@ -16,6 +16,7 @@
 #include "apc/slices.h"
 #include "apc/strips.h"
 #include "apc/tiles.h"
+#include "infer/ragged.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "pe/sums.h"
@@ -176,11 +177,28 @@ static term *general_call(cloner *c, const term *over)
     return waist_substitute(c->general_call, c->general_bounds, terms_list(&values));
 }
 
+/* Whether the lanes would lie along rows that each go through entries of their own, or search them.
+ */
+static bool has_ragged_lanes(const cloner *c, const body *b)
+{
+    const term *whole = c->nest->items[NEST_VALUE];
+    if (whole->head == W_TAGGED && term_is_symbol(whole->items[1], "search"))
+        return true;
+    FOR_ITEMS_FROM (binder, b->loops, 2)
+        if (!partition_is_short(c->known->engine, binder))
+            return false;
+    return ragged_outermost(b->value)->count > 0;
+}
+
 /* Fills `s` by the first design that suits, and gives a sentence on it; NULL if none does. */
 static const char *vector_loops(const cloner *c, facts *known, const term *partition,
                                 const term *over, const body *b, term *set, strips *s)
 {
     term *target = c->nest->items[NEST_TARGET];
+    if (has_ragged_lanes(c, b)) {
+        REMARK_IN_HAND(known->engine, RAGGED, target);
+        return NULL;
+    }
     term *loops;
     term *stores = stores_of(c, known, b, 1, &loops);
     bool reads_itself = waist_mentions_any(b->value, waist_fields(target));

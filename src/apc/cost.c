@@ -4,6 +4,7 @@
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
+#include "infer/ragged.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
@@ -49,17 +50,32 @@ static term *in_middle(const term *over, term *t)
     return t;
 }
 
+/* For an estimate it does not matter that the end of a run may wrap. */
+static int64_t most_trips(facts *known, term *const *binder)
+{
+    term *end = binder[BINDER_END];
+    int at = end->head == W_ADD ? term_find(end, binder[BINDER_FIRST]) : -1;
+    return at > 0 ? range_most_trips(known, term_integer(0), end->items[3 - at])
+                  : range_most_trips(known, binder[BINDER_FIRST], end);
+}
+
 /* How many steps a reduction in `t` takes, with those inside it. NULL if there is none. */
-static term *reduction_steps(term *t, term_table *seen)
+static term *reduction_steps(facts *known, term *t, term_table *seen)
 {
     term *steps = NULL;
     for (int i = t->count - 1; i > 0 && !steps && t->head != W_GET; i--)
         if (table_visit(seen, t->items[i]))
-            steps = reduction_steps(t->items[i], seen);
+            steps = reduction_steps(known, t->items[i], seen);
     if (t->head != W_REDUCE)
         return steps;
     const term *over = t->items[LOOP_OVER];
     steps = steps ? steps : term_float(1, W_F64);
+    if (ragged_is_loop(t)) {
+        int64_t most = most_trips(known, over->items[1]->items);
+        if (most > RAGGED_PIECE)
+            return term_float((double)backchain_number(known->engine, "typical-row"), W_F64);
+        steps = FORM(W_MUL, steps, term_float((double)most, W_F64));
+    }
     FOR_OPERANDS (binder, over) {
         term *trips = FORM(W_SUB, binder->items[BINDER_END], binder->items[BINDER_FIRST]);
         if (!waist_reads_array(trips))
@@ -78,7 +94,7 @@ term *cost_of_step(facts *known, const term *nest, int axis)
             value = pe_simplify(facts_enter(known, nest->items[at]->items[PARTITION_OVER]),
                                 nest->items[NEST_VALUE]);
     term *cost = term_float((double)cost_of_value(known->engine, value) + 1, W_F64);
-    term *steps = reduction_steps(value, &(term_table){0});
+    term *steps = reduction_steps(known, value, &(term_table){0});
     if (steps && waist_is_closed(in_middle(over, steps)))
         cost = FORM(W_ADD, cost, FORM(W_MUL, term_float(2, W_F64), in_middle(over, steps)));
     bool has_strips = false;

@@ -10,6 +10,7 @@
 #include "apc/tiles.h"
 #include "infer/backchain.h"
 #include "infer/prove.h"
+#include "infer/ragged.h"
 #include "infer/range.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -136,6 +137,8 @@ static bool picks_blocks(facts *known, term *t, term *index, term *get, term_tab
 {
     if (!t->count || !waist_mentions(t, index) || !table_visit(seen, t))
         return false;
+    if (ragged_is_loop(t) && waist_reads_array(term_rest(get, 2)))
+        return false; /* its entries are distinct, but not the neighbours that they name */
     for (int at = 1; t->head == W_OVER && at < t->count; at++) {
         term *const *binder = t->items[at]->items;
         term *next_first = waist_substitute(binder[BINDER_FIRST], LIST(index),

@@ -12,10 +12,12 @@
 #include "apc/fitting.h"
 #include "apc/followers.h"
 #include "apc/fuse.h"
+#include "apc/hubs.h"
 #include "apc/instructions.h"
 #include "apc/interleave.h"
 #include "apc/invariants.h"
 #include "apc/marks.h"
+#include "apc/neighbours.h"
 #include "apc/outputs.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
@@ -47,6 +49,8 @@ PE_KERNEL_PASS(fit_skeletons, fitting_of_skeletons)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
 PE_KERNEL_PASS(tabulate_values, tables_of_values)
 PE_KERNEL_PASS(tabulate_columns, tables_of_columns)
+PE_KERNEL_PASS(arrange_ragged, neighbours_arrange)
+PE_KERNEL_PASS(cut_ragged, hubs_cut_loops)
 PE_KERNEL_PASS(merge_totals, totals_merge)
 PE_KERNEL_PASS(merge_scans, chains_merge_scans)
 PE_KERNEL_PASS(join_filters, filters_join)
@@ -85,6 +89,8 @@ const pass apc_passes[] = {
     {"merge-stored-siblings", merge_stored},
     {"tabulate-values", tabulate_values},
     {"tabulate-columns", tabulate_columns},
+    {"arrange-ragged-loops", arrange_ragged},
+    {"cut-ragged-loops", cut_ragged},
     {"merge-totals", merge_totals},
     {"merge-scans", merge_scans},
     {"join-filters", join_filters},

@@ -1,5 +1,6 @@
 #include "apc/specialise.h"
 
+#include "apc/balance.h"
 #include "apc/carry.h"
 #include "apc/clone.h"
 #include "apc/contraction.h"
@@ -45,8 +46,11 @@ static term *work_of(cloner *c, const term *partition)
     }
     clone_remark_slices(c, REMARK_SLICED, axis);
     slicing s = slices_of_binder(c->known, over->items[axis + 1]);
-    return FORM(W_WORK, kind, clone_slice(c, s.known, partition, axis, s.first, s.end),
-                slices_constraint(&s, cost_of_step(c->known, c->nest, axis)));
+    term *call = clone_slice(c, s.known, partition, axis, s.first, s.end);
+    term *balanced = axis == 0 ? balance_work(c->known, c->nest, kind, &s, call) : NULL;
+    return balanced ? balanced
+                    : FORM(W_WORK, kind, call,
+                           slices_constraint(&s, cost_of_step(c->known, c->nest, axis)));
 }
 
 /* Loops that read themselves, or have triangles: all the partitions are one piece of work. */

@@ -70,25 +70,37 @@ static term *replace_totals(void *results, term *t)
                : table_put(results, t, waist_is_loop(t) ? t : term_map(t, replace_totals, results));
 }
 
-static term *merge_in(engine *e, term *value)
+static term *merge_in(engine *e, term *value);
+
+static term *merge_among(engine *e, term *value, const term *totals, bool merges_inner)
 {
-    term_vector totals = {0};
     term_table results = {0};
-    find_totals(e, value, &(term_table){0}, &totals);
-    for (int at = 0; at < totals.count; at++) {
+    for (int at = 0; at < totals->count; at++) {
         term_vector group = {0};
-        for (int other = at; other < totals.count && !table_get(&results, totals.items[at]);
+        for (int other = at; other < totals->count && !table_get(&results, totals->items[at]);
              other++)
-            if (other == at || (!table_get(&results, totals.items[other]) &&
-                                is_worth_merging(e, totals.items[at], totals.items[other])))
-                terms_add(&group, totals.items[other]);
+            if (other == at || (!table_get(&results, totals->items[other]) &&
+                                is_worth_merging(e, totals->items[at], totals->items[other])))
+                terms_add(&group, totals->items[other]);
         term *loop = group.count > 1 ? merged(terms_list(&group)) : NULL;
-        if (loop && !e)
+        if (loop && merges_inner)
             loop = term_with(loop, REDUCE_VALUE, merge_in(e, loop->items[REDUCE_VALUE]));
         for (int k = 0; loop && k < group.count; k++)
             table_put(&results, group.items[k], FORM(W_FIELD, term_integer(k), loop));
     }
-    return totals.count > 1 ? replace_totals(&results, value) : value;
+    return totals->count > 1 ? replace_totals(&results, value) : value;
+}
+
+static term *merge_in(engine *e, term *value)
+{
+    term_vector totals = {0};
+    find_totals(e, value, &(term_table){0}, &totals);
+    return merge_among(e, value, terms_list(&totals), !e);
+}
+
+term *totals_join_among(term *value, const term *loops)
+{
+    return merge_among(NULL, value, loops, false);
 }
 
 term *totals_join(term *value)

@@ -10,4 +10,7 @@ term *totals_merge(facts *known, term *block);
 /* `value`, with all its reductions over the same indices and under the same test as one loop. */
 term *totals_join(term *value);
 
+/* The same for just these reductions in `value`, and not for any that they hold. */
+term *totals_join_among(term *value, const term *loops);
+
 #endif

@@ -3,6 +3,7 @@
 #include "eval/regroup.h"
 #include "eval/sorted.h"
 #include "infer/backchain.h"
+#include "infer/ragged.h"
 #include "infer/scalar.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -106,6 +107,8 @@ static node *node_of(machine *m, term *t)
         return n;
     if (t->head == W_SKELETAL)
         return table_put(&m->nodes, t, node_of(m, declared_meaning(m->engine, t)));
+    if (ragged_has_order(t))
+        return table_put(&m->nodes, t, node_of(m, ragged_cut(t, NULL)));
     n = table_put(&m->nodes, t, NEW(node));
     n->term = t;
     n->items = NEW_ARRAY(node *, t->count);

@@ -113,6 +113,7 @@ scalar scalar_apply(const term *primitive, word type, const scalar *operands)
     scalar y = primitive->count == 3 && primitive->items[1]->kind != TERM_SYMBOL ? operands[1] : x;
     switch (operation) {
     case W_IF: return x.integer ? operands[1] : operands[2];
+    case W_TAGGED: return x;
     case W_CONVERT: return element_convert(x, type, primitive->items[1]->word);
     case W_WRAP: return (scalar){.integer = low_bits(x.integer, primitive->items[1]->word)};
     case W_BITS: return (scalar){.integer = bits_of(x.real, type)};

@@ -109,7 +109,7 @@ static term *type_of_primitive(term *t)
         return term_word(W_I64);
     if (head >= W_FDIV && head <= W_MATH)
         need(type->word != W_I64, t, "it needs floats");
-    else if (head > W_MAX)
+    else if (head > W_MAX && head != W_TAGGED)
         need(type->word == W_I64, t, "it needs integers");
     if (head == W_FROM_BITS) {
         need(element_is_float(t->items[1]->word), t, "it needs a type that it can give");
