@@ -157,6 +157,9 @@ libdslgen_a_SOURCES = \
 	src/formats/table_layout.c \
 	src/formats/table_read.c \
 	src/formats/tiff.c \
+	src/formats/vtk.c \
+	src/formats/vtk_lattice.c \
+	src/formats/vtk_mesh.c \
 	src/formats/wav.c \
 	src/frameworks/c_text.c \
 	src/frameworks/debug.c \
@@ -380,6 +383,7 @@ shell_tests = \
 	tests/limits.sh \
 	tests/linalg.sh \
 	tests/machinery.sh \
+	tests/mesh-files.sh \
 	tests/models.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
@@ -402,6 +406,7 @@ shell_tests = \
 	tests/tables.sh \
 	tests/threads.sh \
 	tests/tutorial.sh \
+	tests/vtk.sh \
 	tests/waist.sh \
 	tests/watching.sh
 

@@ -166,7 +166,7 @@ table call_table_at(const call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     table t = {p, c->arguments + index, 0};
-    if (p->structure)
+    if (p->structure || (value && format_file(value).format->encode_fields))
         return t;
     if (p->record && !call_value_given(c, p->name)) {
         t.count = !signature_is_later_field(c->kernel, index);
@@ -246,7 +246,6 @@ static void read_structure(call *c, structure *s)
     t.file.path = is_written_out ? "[...]" : t.file.path;
     format_decode_structure(&t, content, s);
     call_warn_of_changes(&t);
-    PUSH(c->structures, s);
 }
 
 static void read_input(call *c, int index, const char *value)
@@ -274,10 +273,13 @@ static void need_same_size(const call *c, int index, const char *value)
 void call_read_inputs(call *c)
 {
     c->arguments = NEW_ARRAY(array *, c->kernel->parameters.count);
-    for (int i = 0; i < c->kernel->parameters.count; i++)
-        if (is_whole_structure(c, &c->kernel->parameters.items[i]) &&
-            structure_at(c->kernel, c->arguments, i))
-            read_structure(c, structure_at(c->kernel, c->arguments, i));
+    for (int i = 0; i < c->kernel->parameters.count; i++) {
+        structure *s = structure_at(c->kernel, c->arguments, i);
+        if (s && is_whole_structure(c, s->fields))
+            read_structure(c, s);
+        if (s)
+            PUSH(c->structures, s);
+    }
     for (int turn = -1; turn <= HIGHEST_RANK; turn++) {
         for (int i = 0; i < c->kernel->parameters.count; i++) {
             const parameter *p = &c->kernel->parameters.items[i];

@@ -19,7 +19,7 @@ typedef struct {
     const signature *kernel;
     array **arguments;
     sound_source sound;
-    structure_list structures; /* that were read from files */
+    structure_list structures; /* among the inputs */
 } call;
 
 void call_read_command_line(call *c, const char *program, char **words, const command_option *own);

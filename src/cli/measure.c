@@ -29,7 +29,7 @@ const char *measure_prepare(call *c)
         bool is_whole = p->record && !call_value_given(c, p->name);
         const char *name = is_whole ? p->record : p->name;
         bool is_array = is_whole || notation_rank(p) > 0;
-        if (p->role == PARAMETER_OUTPUT || (is_whole && !call_table_at(c, i, given).count))
+        if (p->role == PARAMETER_OUTPUT || (is_whole && signature_is_later_field(c->kernel, i)))
             continue;
         if (is_array && !given)
             text_add_format(&noise, "%s %s", noise.length ? "," : ", and noise in", name);

@@ -97,18 +97,39 @@ static void warn_of_overflow(const parameter *p, const array *result)
                   p->name, count, result->count, notation_type_name(p));
 }
 
-static void add_file(file_outputs *files, call *c, int index, const char *value)
+typedef struct {
+    file_outputs files;
+    VECTOR(file_fields) shared; /* those of each file that takes several arrays, until all are in */
+} saver;
+
+static void save_array(saver *s, transfer *t, const array *values)
+{
+    if (!t->file.format->encode_fields) {
+        files_add(&s->files, t->file.path, format_write_output(t, values));
+        return;
+    }
+    int at = 0;
+    while (at < s->shared.count &&
+           (!text_equal(s->shared.items[at].items->transfer.file.path, t->file.path) ||
+            s->shared.items[at].items->transfer.file.format != t->file.format))
+        at++;
+    if (at == s->shared.count)
+        PUSH(s->shared, (file_fields){0});
+    PUSH(s->shared.items[at], ((file_field){*t, values}));
+}
+
+static void add_file(saver *s, call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     transfer t = call_transfer(c, p);
     table columns = call_table_at(c, index, value);
     const structure *whole = structure_output_at(c->kernel, c->arguments, index);
     if (whole && call_value_given(c, p->record))
-        files_add(files, t.file.path, format_encode_structure(&t, whole));
+        files_add(&s->files, t.file.path, format_encode_structure(&t, whole));
     else if (columns.count)
-        files_add(files, t.file.path, format_encode_table(&t, columns));
-    else if (call_value_given(c, p->name))
-        files_add(files, t.file.path, format_write_output(&t, c->arguments[index]));
+        files_add(&s->files, t.file.path, format_encode_table(&t, columns));
+    else if (call_value_given(c, p->name) || t.file.format->encode_fields)
+        save_array(s, &t, c->arguments[index]);
     call_warn_of_changes(&t);
 }
 
@@ -147,19 +168,22 @@ static const char *printed_outputs(const call *c)
 
 static void write_outputs(call *c)
 {
-    file_outputs files = {0};
+    saver s = {0};
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
         if (p->role != PARAMETER_OUTPUT)
             continue;
         warn_of_overflow(p, c->arguments[i]);
         if (call_value_for(c, p))
-            add_file(&files, c, i, call_value_for(c, p));
+            add_file(&s, c, i, call_value_for(c, p));
     }
+    for (int i = 0; i < s.shared.count; i++)
+        files_add(&s.files, s.shared.items[i].items->transfer.file.path,
+                  format_encode_fields(&s.shared.items[i]));
     const char *printed = printed_outputs(c);
     if (*printed)
-        files_add(&files, NULL, files_text(printed));
-    files_write_all(&files);
+        files_add(&s.files, NULL, files_text(printed));
+    files_write_all(&s.files);
 }
 
 static void command_run(const char *program, char **words)
@@ -195,6 +219,8 @@ const command run_command = {
     "                   csv,header:a.txt, wav,rate=8000:b.wav, tif,page=2:a.tif\n"
     "                   A table is CSV or TPC-H's .tbl. Some columns of either may be\n"
     "                   chosen: a.csv:1-4, a.csv:age,height, or a.csv:-class\n"
+    "                   A mesh is Gmsh's .msh. Outputs that name one .vtk or .vtu file\n"
+    "                   are saved there together, as fields on the mesh.\n"
     "  NAME=VALUE       an input such as 1.5, 1995-03-15, BUILDING or\n"
     "                   \"[[1 2] [3 4]]\", or a size\n"
     "  --kernel NAME    pick one of several kernels\n"

@@ -19,6 +19,8 @@ typedef enum {
 #define CHANNELS_BIT(count) (1U << (count))
 
 typedef struct transfer transfer;
+typedef struct file_field file_field;
+typedef VECTOR(file_field) file_fields;
 
 /* See structure.h. */
 typedef struct structure structure;
@@ -51,6 +53,9 @@ typedef struct {
     const structure_kind *holds;
     void (*decode_structure)(transfer *t, file_content content, structure *s);
     file_content (*encode_structure)(transfer *t, const structure *s); /* or NULL */
+
+    /* In place of them all, for a format that is only written, with several arrays in one file. */
+    file_content (*encode_fields)(const file_fields *fields);
 } file_format;
 
 extern const file_format format_csv, format_jpeg, format_npy, format_pam, format_pbm, format_pfm,
@@ -58,7 +63,7 @@ extern const file_format format_csv, format_jpeg, format_npy, format_pam, format
     format_wav;
 extern const file_format format_adjacency, format_edges, format_graph, format_mtx, format_mtx_graph,
     format_mtx_sparse;
-extern const file_format format_gmsh;
+extern const file_format format_gmsh, format_vtk, format_vtu;
 
 typedef struct {
     const char *path;
@@ -80,12 +85,17 @@ struct transfer {
     const parameter *declared;
     bool is_writing;
     sound_source *sound;
-    structure_list structures; /* that the command has read from files */
+    structure_list structures; /* among the command's inputs */
     text_buffer changes;       /* on one line: whatever was changed or assumed on the way */
 
     /* The decoder of a picture may set these. */
     bool has_plain_channels; /* they are not grey, colour and alpha */
     int64_t white;           /* the greatest sample, where that is less than the type's */
+};
+
+struct file_field {
+    transfer transfer;
+    const array *values;
 };
 
 /* "cannot read PATH: ...", or write. */

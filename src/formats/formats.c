@@ -11,7 +11,7 @@ static const file_format *const formats[] = {
     &format_pbm,        &format_pgm,   &format_ppm,   &format_pam,       &format_pfm,
     &format_csv,        &format_tsv,   &format_tbl,   &format_wav,       &format_raw,
     &format_mtx,        &format_graph, &format_edges, &format_adjacency, &format_mtx_graph,
-    &format_mtx_sparse, &format_gmsh};
+    &format_mtx_sparse, &format_gmsh,  &format_vtk,   &format_vtu};
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 /* Names */
@@ -189,6 +189,8 @@ static file_content unpacked(transfer *t, file_content content)
 static array *decoded(transfer *t, file_content content)
 {
     require_array(t);
+    if (t->file.format->encode_fields)
+        codec_fail(t, "%s files are only written", t->file.format->name);
     return t->file.format->decode(t, content);
 }
 
@@ -220,6 +222,13 @@ void format_decode_structure(transfer *t, file_content content, structure *s)
     for (int i = 0; i < s->count; i++)
         if (!s->arrays[i])
             codec_fail(t, "a %s in a file has nothing for %s", s->kind->name, s->fields[i].name);
+}
+
+file_content format_encode_fields(const file_fields *fields)
+{
+    transfer *first = &fields->items->transfer;
+    format_require_library(first);
+    return packed(first, first->file.format->encode_fields(fields));
 }
 
 file_content format_encode_structure(transfer *t, const structure *s)

@@ -35,6 +35,9 @@ file_content format_encode(transfer *t, const array *values);
 array *format_read_input(transfer *t, file_content content);
 file_content format_write_output(transfer *t, const array *result);
 
+/* For a format that has `encode_fields`, in place of format_write_output. */
+file_content format_encode_fields(const file_fields *fields);
+
 void format_decode_structure(transfer *t, file_content content, structure *s);
 file_content format_encode_structure(transfer *t, const structure *s);
 

@@ -467,11 +467,12 @@ static void read_section(gmsh_file *f, bool wants_views)
 /* An editor may have put a byte-order mark in front, and saved the text as UTF-16. */
 static file_content without_mark(const transfer *t, file_content content)
 {
-    if (!codec_has_bytes(content, 0, "\xEF\xBB\xBF") && !codec_has_bytes(content, 0, "\xFF\xFE") &&
-        !codec_has_bytes(content, 0, "\xFE\xFF"))
-        return content;
-    const source_file *text = source_from_bytes(t->file.path, content.bytes, content.length);
-    return (file_content){text->text, text->length};
+    if (codec_has_bytes(content, 0, "\xFF\xFE") || codec_has_bytes(content, 0, "\xFE\xFF")) {
+        const source_file *text = source_from_bytes(t->file.path, content.bytes, content.length);
+        content = (file_content){text->text, text->length};
+    }
+    size_t mark = codec_has_bytes(content, 0, "\xEF\xBB\xBF") ? 3 : 0;
+    return (file_content){(const char *)content.bytes + mark, content.length - mark};
 }
 
 gmsh_file *gmsh_read_sections(const transfer *t, file_content content, bool wants_views)

@@ -107,7 +107,7 @@ array *structures_read_literal(const structure_list *all, const parameter *p, co
 {
     array *found = NULL;
     for (int i = 0; i < all->count && !found; i++)
-        if (all->items[i]->kind->read_literal)
+        if (all->items[i]->path && all->items[i]->kind->read_literal)
             found = all->items[i]->kind->read_literal(all->items[i], p, text);
     return found;
 }
@@ -117,7 +117,7 @@ const char *structures_print_literal(const structure_list *all, const parameter 
 {
     const char *text = NULL;
     for (int i = 0; i < all->count && !text; i++)
-        if (all->items[i]->kind->print_literal)
+        if (all->items[i]->path && all->items[i]->kind->print_literal)
             text = all->items[i]->kind->print_literal(all->items[i], p, value);
     return text;
 }
@@ -127,7 +127,7 @@ array *structures_read_beside(transfer *t, file_content content)
     const structure_list *all = &t->structures;
     array *found = NULL;
     for (int i = 0; i < all->count && !found; i++)
-        if (all->items[i]->kind->read_beside)
+        if (all->items[i]->path && all->items[i]->kind->read_beside)
             found = all->items[i]->kind->read_beside(all->items[i], t, content);
     return found;
 }
@@ -137,7 +137,7 @@ file_content structures_write_beside(transfer *t, const array *values)
     const structure_list *all = &t->structures;
     file_content content = {0};
     for (int i = 0; i < all->count && !content.bytes; i++)
-        if (all->items[i]->kind->write_beside)
+        if (all->items[i]->path && all->items[i]->kind->write_beside)
             content = all->items[i]->kind->write_beside(all->items[i], t, values);
     return content;
 }

@@ -64,7 +64,7 @@ term *structure_size(const structure *s, const char *field);
 
 bool structure_has_rows(const parameter *p, term *size);
 
-/* The kind's hooks, tried for each structure in turn. */
+/* The kind's hooks, tried in turn for each structure that came from a file. */
 array *structures_read_literal(const structure_list *all, const parameter *p, const char *text);
 const char *structures_print_literal(const structure_list *all, const parameter *p,
                                      const array *value);
