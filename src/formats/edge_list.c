@@ -11,6 +11,17 @@
 #include <unistd.h>
 
 enum { TAIL, HEAD, WEIGHT, PARTS };
+enum { BATCH = 256 };
+
+typedef struct {
+    int64_t id;
+    source_position where;
+} written_id;
+
+typedef struct {
+    written_id tail, head;
+    scalar weight;
+} written_edge;
 
 typedef struct {
     transfer *transfer;
@@ -20,6 +31,9 @@ typedef struct {
     const char *nodes_path; /* of the file that lists all the nodes, or NULL */
     bool is_called_undirected;
     int64_t promised_edges; /* or 0 */
+    scalar weight;          /* of the present line's edges */
+    written_edge waiting[BATCH];
+    int waiting_count;
 } reading;
 
 static bool is_among(const char *name, const char *names)
@@ -27,15 +41,44 @@ static bool is_among(const char *name, const char *names)
     return strstr(text_format(" %s ", names), text_format(" %s ", name));
 }
 
-static int32_t read_node(reading *r, const line_reader *lines, int index)
+static written_id read_id(const line_reader *lines, int index)
 {
-    int64_t id = lines_count(lines, index, "a node's id");
-    int32_t node = r->nodes_path ? node_ids_find(&r->ids, id) : node_ids_add(&r->ids, id);
+    return (written_id){lines_count(lines, index, "a node's id"), lines_position(lines, index)};
+}
+
+static int32_t node_of(reading *r, const written_id *w)
+{
+    int32_t node = r->nodes_path ? node_ids_find(&r->ids, w->id) : node_ids_add(&r->ids, w->id);
     if (node < 0 && r->nodes_path)
-        lines_fail(lines, index, "the node %" PRId64 " is not in %s", id, r->nodes_path);
+        diag_fail(&w->where, "the node %" PRId64 " is not in %s", w->id, r->nodes_path);
     if (node < 0)
-        lines_fail(lines, index, "a graph must have fewer than 2^31 nodes");
+        diag_fail(&w->where, "a graph must have fewer than 2^31 nodes");
     return node;
+}
+
+static void add_node(reading *r, written_id w)
+{
+    node_of(r, &w);
+}
+
+static void number_waiting_edges(reading *r)
+{
+    for (const written_edge *e = r->waiting; e < r->waiting + r->waiting_count; e++) {
+        int32_t tail = node_of(r, &e->tail);
+        entries_add(&r->edges, tail, node_of(r, &e->head), e->weight);
+    }
+    r->waiting_count = 0;
+}
+
+/* Edges wait in batches, so that the look-ups of their ids can miss the cache together. */
+static void add_edge(reading *r, int tail, int head)
+{
+    written_edge *e = &r->waiting[r->waiting_count++];
+    e->tail = read_id(&r->lines, tail);
+    e->head = read_id(&r->lines, head);
+    e->weight = r->weight;
+    if (r->waiting_count == BATCH)
+        number_waiting_edges(r);
 }
 
 /* What is said about the graph, apart from its edges */
@@ -82,7 +125,7 @@ static bool read_graphalytics_files(reading *r, const char *stem)
 {
     line_reader nodes = open_beside(r->transfer, stem, ".v");
     while (nodes.file && lines_next(&nodes))
-        read_node(r, &nodes, 0);
+        add_node(r, read_id(&nodes, 0));
     r->nodes_path = nodes.file ? nodes.file->path : NULL;
     line_reader properties = open_beside(r->transfer, stem, ".properties");
     if (!properties.file)
@@ -142,6 +185,7 @@ static reading start(transfer *t, file_content content, const structure *s)
 
 static void finish(reading *r, structure *s)
 {
+    number_waiting_edges(r);
     if (r->edges.count < r->promised_edges)
         codec_note(r->transfer,
                    "it has %" PRId64 " edges of the %" PRId64 " that are announced, so it may be "
@@ -227,13 +271,13 @@ static void read_edges(reading *r)
     bool has_weights = columns[WEIGHT] < width;
     if (width > PARTS && !has_header)
         codec_note(r->transfer, "what follows the third value of each line is ignored");
-    scalar unit = has_weights ? (scalar){0} : graph_unit_weight(r->transfer, &r->edges);
+    if (!has_weights)
+        r->weight = graph_unit_weight(r->transfer, &r->edges);
     do {
         need_width(r, width, columns);
-        int32_t tail = read_node(r, lines, columns[TAIL]);
-        int32_t head = read_node(r, lines, columns[HEAD]);
-        entries_add(&r->edges, tail, head,
-                    has_weights ? read_weight(r, columns[WEIGHT], has_header) : unit);
+        if (has_weights)
+            r->weight = read_weight(r, columns[WEIGHT], has_header);
+        add_edge(r, columns[TAIL], columns[HEAD]);
     } while (lines_next(lines));
 }
 
@@ -241,11 +285,11 @@ static void read_edges(reading *r)
 
 static void read_neighbours(reading *r)
 {
-    scalar unit = graph_unit_weight(r->transfer, &r->edges);
+    r->weight = graph_unit_weight(r->transfer, &r->edges);
     while (lines_next(&r->lines)) {
-        int32_t tail = read_node(r, &r->lines, 0);
+        add_node(r, read_id(&r->lines, 0));
         for (int i = 1; i < r->lines.words.count; i++)
-            entries_add(&r->edges, tail, read_node(r, &r->lines, i), unit);
+            add_edge(r, 0, i);
     }
 }
 

@@ -88,15 +88,21 @@ bool lines_next(line_reader *r)
 
 /* Messages */
 
+source_position lines_position(const line_reader *r, int index)
+{
+    const char *at =
+        index < r->words.count ? r->words.items[index].text : r->start + strcspn(r->start, "\r\n");
+    return (source_position){r->file, (size_t)(at - r->file->text)};
+}
+
 void lines_fail(const line_reader *r, int index, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *reason = text_vformat(format, arguments);
     va_end(arguments);
-    const char *at =
-        index < r->words.count ? r->words.items[index].text : r->start + strcspn(r->start, "\r\n");
-    diag_fail(&(source_position){r->file, (size_t)(at - r->file->text)}, "%s", reason);
+    source_position where = lines_position(r, index);
+    diag_fail(&where, "%s", reason);
 }
 
 const char *lines_quoted(const line_reader *r, int index)

@@ -27,7 +27,10 @@ line_reader lines_open(const char *path, file_content content);
 /* Goes to the next line that has any words. False at the end. */
 bool lines_next(line_reader *reader);
 
-/* The present line, with a caret under this word, or at its end if it has too few. */
+/* Of this word of the present line, or of its end if it has too few. */
+source_position lines_position(const line_reader *reader, int index);
+
+/* With a caret there. */
 _Noreturn void lines_fail(const line_reader *reader, int index, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
