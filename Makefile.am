@@ -548,7 +548,10 @@ tests_instructions_examine_SOURCES = \
 
 # Only tests/libfuzzer/run builds these, since they need clang.
 fuzzers = tests/libfuzzer/formats tests/libfuzzer/generator tests/libfuzzer/reader
-tests_libfuzzer_formats_SOURCES = tests/libfuzzer/formats.c tests/libfuzzer/harness.c
+tests_libfuzzer_formats_SOURCES = \
+	tests/libfuzzer/formats.c \
+	tests/libfuzzer/graphs.c \
+	tests/libfuzzer/harness.c
 tests_libfuzzer_formats_LDADD = $(libraries)
 tests_libfuzzer_formats_LDFLAGS = -fsanitize=fuzzer
 tests_libfuzzer_generator_SOURCES = \

@@ -1,6 +1,7 @@
 /* Fuzzes the reading of data: every file format, gzip around them, and values on the command line.
    An input's first byte picks the name of the file, and its second the declared type and shape,
-   or if the first is 128 or more the fields of a table. */
+   or if the first is 128 or more the fields of a table. From 224 on, see graphs.h. */
+#include "graphs.h"
 #include "harness.h"
 
 #include "formats/fit.h"
@@ -188,7 +189,9 @@ static void read_table(void *context)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size >= 2)
-        harness_run_afresh(*data < FIRST_TABLE ? read_input : read_table,
+        harness_run_afresh(*data < FIRST_TABLE   ? read_input
+                           : *data < FIRST_GRAPH ? read_table
+                                                 : graphs_read,
                            &(file_content){data, size});
     return 0;
 }
