@@ -405,8 +405,17 @@ static design_passes passes_of(design_reader *r, const term *planned, const term
     return passes;
 }
 
+static void add_packs_remarks(design_reader *r)
+{
+    FOR_ITEMS (made, terms_list(&r->engine->remarks))
+        if (term_equal(made->items[0], r->planned->items[KERNEL_NAME]))
+            PUSH(r->kernel->remarks, ((design_remark){made->items[1]->text, made->items[2]->text,
+                                                      NULL, design_in_spec(made->origin)}));
+}
+
 void design_read_passes(design_reader *r)
 {
+    add_packs_remarks(r);
     r->kernel->passes =
         passes_of(r, r->planned->items[KERNEL_BODY], r->specialised->items[KERNEL_BODY]);
 }

@@ -1,5 +1,7 @@
 #include "spec/compounds.h"
 
+#include "infer/types.h"
+#include "infer/waist.h"
 #include "spec/locals.h"
 #include "spec/meaning.h"
 #include "spec/shapes.h"
@@ -92,10 +94,20 @@ static term *is_input(engine *e, term *arguments)
     return match_truth(x->kind == TERM_VARIABLE && x->notes->is_input);
 }
 
+/* (size A K), where the sizes alone settle the shape of A. */
+static bool is_known_extent(const term *t)
+{
+    if (!term_is_form(t, "size") || !t->type)
+        return false;
+    FOR_ITEMS (variable, waist_free_variables(type_shape(t->items[1])))
+        if (variable->notes->role != VARIABLE_SIZE)
+            return false;
+    return true;
+}
+
 static void find_data(term *t, const term *head, term_table *seen, term_vector *found)
 {
-    bool is_extent = term_is_form(t, "size") && t->items[1]->kind == TERM_VARIABLE;
-    if (!table_visit(seen, t) || is_extent || (t->count && term_equal(t->items[0], head)))
+    if (!table_visit(seen, t) || is_known_extent(t) || (t->count && term_equal(t->items[0], head)))
         return;
     if (t->kind == TERM_VARIABLE && t->notes->role == VARIABLE_VALUE)
         terms_add(found, t);
@@ -109,6 +121,18 @@ static term *data_outside(engine *e, term *arguments)
     term_vector found = {0};
     find_data(checked(e, arguments), arguments->items[1], &(term_table){0}, &found);
     return terms_list(&found);
+}
+
+/* {remark SYNTAX VERDICT REASON}: for `dslgen explain`, on the kernel that is being checked. */
+static term *remark(engine *e, term *arguments)
+{
+    term *made = e->keeps_history && e->kernel
+                     ? LIST(e->kernel, CALL(e, "text", arguments->items[1]),
+                            CALL(e, "text", arguments->items[2]))
+                     : NULL;
+    if (made && !terms_have(&e->remarks, made))
+        terms_add(&e->remarks, term_at(made, engine_origin(e, arguments->items[0])));
+    return match_truth(true);
 }
 
 /* {name-of X}: what the spec or a rule calls X, or false. */
@@ -146,6 +170,7 @@ const helper compound_helpers[] = {
     {"input?", 1, 1, is_input},
     {"data-outside", 2, 2, data_outside},
     {"name-of", 1, 1, name_of},
+    {"remark", 3, 3, remark},
     {"bytes", 1, 1, bytes},
     {"suggestion", 2, 2, suggestion},
     {0},

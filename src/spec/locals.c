@@ -18,7 +18,13 @@ static void name_value(spec_scope *scope, const term *form, term_vector *named)
 {
     if (form->count != 3)
         mistakes_malformed_definition(scope->engine, form);
-    locals_give_name(scope, form, form->items[1], resolve_expression(scope, form->items[2]), named);
+    term *name = form->items[1];
+    term *value = resolve_expression(scope, form->items[2]);
+    bool is_sugars_own = name->kind == TERM_SYMBOL && name->text[0] == ' ';
+    if (is_sugars_own)
+        scope_bind(scope, name, value);
+    else
+        locals_give_name(scope, form, name, value, named);
 }
 
 term *locals_as_definition(term *form)
@@ -52,6 +58,18 @@ static void define_function(spec_scope *scope, const term *form)
     function->value = resolve_expression(&inside, term_last(form));
 }
 
+/* A statement may be sugar for (%statements STATEMENT...). */
+static bool resolve_sugared(spec_scope *scope, term *form, term_vector *named)
+{
+    const term *statements = resolve_sugar(scope->engine, form);
+    if (statements->head != W_STATEMENTS)
+        return false;
+    FOR_OPERANDS (statement, statements)
+        if (!locals_resolve(scope, statement, named))
+            return false;
+    return true;
+}
+
 bool locals_resolve(spec_scope *scope, term *form, term_vector *named)
 {
     if (term_is_form(form, "=")) {
@@ -74,7 +92,7 @@ bool locals_resolve(spec_scope *scope, term *form, term_vector *named)
         form_need(form->count == 2, form, "(precision f32) or (precision f64)");
         scope->precision = resolve_precision(form->items[1]);
     } else {
-        return false;
+        return resolve_sugared(scope, form, named);
     }
     return true;
 }

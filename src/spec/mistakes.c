@@ -86,14 +86,19 @@ void mistakes_unknown_name(const spec_scope *scope, const term *name)
               speller.best ? text_hint(&speller) : "; declare it with input, or name it with =");
 }
 
+void mistakes_misplaced_statement(const term *head)
+{
+    diag_fail(
+        head->origin,
+        "%s is a statement, so it cannot stand inside an expression; is a ) missing before it?",
+        head->text);
+}
+
 static void refuse_statement(const term *head)
 {
     for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
         if (term_is_symbol(head, statements[i]))
-            diag_fail(head->origin,
-                      "%s is a statement, so it cannot stand inside an expression; is a ) "
-                      "missing before it?",
-                      head->text);
+            mistakes_misplaced_statement(head);
 }
 
 void mistakes_refuse_unused_pack(engine *e, const term *name)
@@ -162,7 +167,7 @@ static bool is_other_comment(const term *t)
     return false;
 }
 
-void mistakes_unknown_statement(const term *form)
+void mistakes_unknown_statement(engine *e, const term *form)
 {
     if (term_is_form(form, "kernel"))
         diag_fail(form->origin, "a kernel cannot stand inside another; is a ) missing before it?");
@@ -175,6 +180,7 @@ void mistakes_unknown_statement(const term *form)
     if (!form->count || form->items[0]->kind != TERM_SYMBOL)
         diag_fail(form->origin,
                   "expected a statement in parentheses, such as (input ...) or (= NAME VALUE)");
+    mistakes_refuse_unused_pack(e, form->items[0]);
     text_speller speller = {.wanted = form->items[0]->text};
     for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
         text_offer(&speller, statements[i]);

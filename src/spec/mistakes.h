@@ -7,7 +7,8 @@
 
 _Noreturn void mistakes_unknown_name(const spec_scope *scope, const term *name);
 _Noreturn void mistakes_unknown_operator(const spec_scope *scope, const term *call);
-_Noreturn void mistakes_unknown_statement(const term *form);
+_Noreturn void mistakes_misplaced_statement(const term *head);
+_Noreturn void mistakes_unknown_statement(engine *e, const term *form);
 
 /* Fails if `name` comes with a pack that the spec has not used. */
 void mistakes_refuse_unused_pack(engine *e, const term *name);

@@ -201,7 +201,8 @@ static term *resolve_strings(term *syntax)
     return term_at(term_cons(term_word(W_LIST), syntax), syntax->origin);
 }
 
-/* Where there are sets, a name or a call may stand for the list of just that: (fill (cells m) 0). */
+/* Where there are sets, a name or a call may stand for the list of just that: (fill (cells m) 0).
+ */
 static bool is_one_value(const spec_scope *scope, const term *syntax)
 {
     if (!phase_rules(scope->engine, term_symbol("ranges"))->rules.count)
@@ -302,6 +303,8 @@ static term *resolve_call(const spec_scope *scope, term *call)
         return subject->next;
     }
     term *rewritten = resolve_sugar(scope->engine, call);
+    if (rewritten->head == W_STATEMENTS)
+        mistakes_misplaced_statement(call->items[0]);
     if (rewritten != call)
         return resolve_expansion(scope, rewritten);
     const operator_declaration *op = operator_of(scope->engine, call);

@@ -92,12 +92,25 @@ static void resolve_iterate(kernel_builder *k, const term *form)
     }
 }
 
+static void resolve_statement(void *context);
+
+/* What one statement is sugar for. */
+static void resolve_sugared(kernel_builder *k, const term *statements)
+{
+    FOR_OPERANDS (statement, statements) {
+        k->statement = statement;
+        resolve_statement(k);
+    }
+}
+
 static void resolve_statement(void *context)
 {
     kernel_builder *k = context;
     term *form = locals_as_definition(resolve_sugar(k->scope.engine, k->statement));
     spec_name *target = form->count == 3 ? scope_lookup(&k->scope, form->items[1]) : NULL;
-    if (term_is_form(form, "=") && awaits_value(target))
+    if (form->head == W_STATEMENTS)
+        resolve_sugared(k, form);
+    else if (term_is_form(form, "=") && awaits_value(target))
         parameters_define(&k->parameters, target, form, &k->body);
     else if (term_is_form(form, "iterate"))
         resolve_iterate(k, form);
@@ -112,7 +125,7 @@ static void resolve_statement(void *context)
     else if (form->head == W_COMPONENT)
         define_component(k, form);
     else if (!locals_resolve(&k->scope, form, &k->body))
-        mistakes_unknown_statement(form);
+        mistakes_unknown_statement(k->scope.engine, form);
 }
 
 /* Gives false if a statement failed. Text outside parentheses gets one error for its line. */

@@ -72,6 +72,7 @@ struct engine {
     const phase *current_phase;
     const term *subject; /* the innermost term with an origin that a rule is working on */
     facts *facts;        /* what holds there, for the helpers */
+    term *kernel;        /* the name of the one that is being checked, or NULL */
     const term *caller;  /* the call whose meaning is being worked out */
     const rule *at_work; /* the innermost of the users' rules that is being applied, or NULL */
     VECTOR(const rule *) suspects; /* the users' rules that have rewritten the program */
@@ -88,6 +89,8 @@ struct engine {
     watch *watch; /* NULL unless someone wants to see the rules at work */
     bool keeps_history;
     VECTOR(firing) history;
+    term_vector
+        remarks; /* of packs, if history is kept: (KERNEL VERDICT REASON), each with a place */
 };
 
 engine *engine_new(void);
