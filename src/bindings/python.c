@@ -139,6 +139,23 @@ static term *describe_parameter(describer *d, int index)
                 describe_comment(d, p->name));
 }
 
+/* The notation of compressed rows ends with their number of columns. Gives a list of that extent,
+   if it is a number or a size; and otherwise, as for any other record, an empty list. */
+static term *describe_columns(describer *d, const parameter *field)
+{
+    const term *notation = field->role == PARAMETER_INPUT ? field->structure : NULL;
+    if (!notation || !(term_is_form(notation, "graph") || term_is_form(notation, "sparse")))
+        return term_list(NULL, 0);
+    term *columns = term_last(notation)->plain;
+    for (int i = 0; i < d->kernel->parameters.count; i++) {
+        const parameter *p = &d->kernel->parameters.items[i];
+        if (p->role == PARAMETER_SIZE && columns->kind == TERM_SYMBOL &&
+            text_equal(p->name, columns->text))
+            return LIST(describe_extent(d, p->variable));
+    }
+    return columns->kind == TERM_INTEGER ? LIST(describe_extent(d, columns)) : term_list(NULL, 0);
+}
+
 /* Moves `*index` to the last field. */
 static term *describe_record(describer *d, int *index)
 {
@@ -149,7 +166,7 @@ static term *describe_record(describer *d, int *index)
     while (signature_is_later_field(d->kernel, *index + 1))
         terms_add(&type, describe_parameter(d, ++*index));
     return LIST(term_symbol(roles[first->role]), d->names->items[*index], terms_list(&type),
-                term_string(""), term_list(NULL, 0), term_integer(0),
+                term_string(""), describe_columns(d, first), term_integer(0),
                 describe_comment(d, first->record));
 }
 

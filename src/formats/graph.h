@@ -1,5 +1,6 @@
-/* Graphs, as structures of the notation (graph directed) or (graph undirected). Their fields are
-   starts, targets and perhaps weights. The content of one from a file is its nodes' ids. */
+/* Graphs, as structures of the notation (graph WAY NODES), where WAY is directed or undirected.
+   Their fields are starts, targets and perhaps weights. The content of one from a file is its
+   nodes' ids. */
 #ifndef DSLGEN_FORMATS_GRAPH_H
 #define DSLGEN_FORMATS_GRAPH_H
 

@@ -9,6 +9,7 @@ import importlib
 import os
 import subprocess
 import symtable
+import types
 import unittest
 from collections.abc import Iterator
 from decimal import Decimal
@@ -242,6 +243,16 @@ class Tables(unittest.TestCase):
 
     def test_rows_of_a_table_that_is_not_read(self) -> None:
         self.assertEqual(kernels.rows({"other": [5, 6, 7]}), 3)
+
+    def test_graph_as_scipy_has_it(self) -> None:
+        rows = types.SimpleNamespace(
+            shape=(3, 3), indptr=[0, 2, 2, 3], indices=[2, 1, 1], data=[0.5, 4.0, 8.0]
+        )
+        matrix = types.SimpleNamespace(tocsr=lambda: rows)
+        np.testing.assert_array_equal(kernels.leaving(matrix), [5, 0, 8])
+        rows.shape = (3, 4)
+        with self.assertRaisesRegex(ValueError, "g.starts must have the shape"):
+            kernels.leaving(matrix)
 
 
 unittest.main()
