@@ -374,6 +374,8 @@ shell_tests = \
 	tests/fuzz.sh \
 	tests/gpu-design.sh \
 	tests/gpu-kit.sh \
+	tests/graph-files.sh \
+	tests/graphs.sh \
 	tests/groups.sh \
 	tests/gpu-interface.sh \
 	tests/install.sh \

@@ -61,6 +61,12 @@
   (given (g.starts [0 2 4 5]) (g.targets [2 1 1 0 0]) (flow [1 2 4 8 16]))
   (expect (entering [24 6 1]) (leaving [3 12 16]) (once 3) (loops 1)))
 
+(case node-and-number
+  (spec (use graph) (input g (graph e) (n)) (input source node) (output y i32 (n))
+        (= y (forall ((v (nodes g))) (+ (== v source) (count ((u (out-neighbours v))) (!= source u))))))
+  (given (g.starts [0 2 3]) (g.targets [0 1 1]) (source 1))
+  (expect (y [1 1])))
+
 (case no-edges
   (spec (use graph) (input g (graph e) (n)) (output found i32 (n))
         (= found (forall ((v (nodes g)))

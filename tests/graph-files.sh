@@ -48,10 +48,10 @@ printf '1 5 2.5\n' > set.e
 printf '5\n3\n1' > set.v
 printf '# directed = true\ngraph.set.directed = false\r\n' > set.properties
 reads set.properties '1,5,2.5 5,1,2.5 nodes=3'
-if "$DSLGEN" run edges.ins --reference g=absent.gz 2>&1 | grep -qv zlib; then
-    gzip set.e set.v
+gzip set.e set.v
+"$DSLGEN" run edges.ins --reference g=set.e.gz 2>&1 | grep -q 'built without zlib' ||
     reads set.e.gz '1,5,2.5 5,1,2.5 nodes=3'
-fi
+gunzip set.v.gz
 
 refuses set.e '1 5\n\n5 4\n' 'set.e:3:3: error: the node 4 is not in set.v'
 refuses bad.txt '1 2\n3\n' 'bad.txt:2:2: error: an edge needs the ids of two nodes'

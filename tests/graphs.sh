@@ -36,7 +36,7 @@ answers() {
 
 # Two triangles share the edge 20-30, and 50 has no way out. The ranks are after one step.
 kite='g=[[10 20] [20 30] [30 10] [30 20] [20 40] [40 30] [40 50] [40 40]]'
-printf '10 0.17\n20 0.22\n30 0.2033333333\n40 0.2033333333\n50 0.1533333333\n' > ranks
+printf '10 0.17\n20 0.27\n30 0.2033333333\n40 0.2033333333\n50 0.1533333333\n' > ranks
 answers pagerank 1e-9 ranks "$kite" iterations=1 damping=0.5
 printf '10 1\n20 0.3333333333\n30 0.3333333333\n40 0.3333333333\n50 0\n' > clustering
 answers lcc 1e-9 clustering "$kite"

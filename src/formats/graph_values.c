@@ -136,6 +136,14 @@ static array *in_order_of_nodes(const structure *s, transfer *t, const array *id
     return values;
 }
 
+/* The type that read_matrix chose is nothing to tell the user about. */
+static array *fitted(const transfer *t, array *values)
+{
+    transfer quiet = *t;
+    quiet.changes = (text_buffer){0};
+    return fit_input(&quiet, values);
+}
+
 static array *read_property(const structure *s, transfer *t, file_content content)
 {
     const parameter *p = t->declared;
@@ -145,7 +153,7 @@ static array *read_property(const structure *s, transfer *t, file_content conten
     if (width->kind == TERM_INTEGER ? matrix->extents[1] == width->integer
                                     : matrix->extents[1] == 1) {
         codec_note(t, "it has no column of ids, so its rows go to the nodes by ascending id");
-        return fit_input(t, matrix);
+        return fitted(t, matrix);
     }
     if (width->kind == TERM_INTEGER && matrix->extents[1] != width->integer + 1)
         codec_fail(t,
@@ -155,7 +163,7 @@ static array *read_property(const structure *s, transfer *t, file_content conten
                    codec_spelled_with(t, "columns=1+2"));
     bool is_rounded = is_float && !codec_setting(t, "columns");
     const array *ids = is_rounded ? read_matrix(t, content, W_I64, ",columns=1") : matrix;
-    return fit_input(t, in_order_of_nodes(s, t, ids, matrix));
+    return fitted(t, in_order_of_nodes(s, t, ids, matrix));
 }
 
 array *graph_read_beside(const structure *s, transfer *t, file_content content)
