@@ -64,3 +64,4 @@ printf '```lisp\n%s\n```\n' '(+ [1 2] 1) ; => [2 4]' '(+ [1 1] 1) ; => 2' > wron
 extract wrong.md
 [ "$("$DSLGEN" run block-1.ins --reference)" = line2=0 ] || fail 'a wrong value passed'
 expect_failure 1 'must have one shape' "$DSLGEN" run block-4.ins --reference
+examine graphs.md --reference ${DSLGEN_FULL:+native}
