@@ -137,6 +137,11 @@ static term *bottom_up(void *context, term *subject)
             if (!parameter->plain->type)
                 table_visit(&w->untyped, parameter->plain);
     }
+    /* Until its function is applied, a binder may turn out to run over a set, and be no integer. */
+    if (subject->head == W_OVER && w->functions)
+        FOR_OPERANDS (binder, subject)
+            if (binder->count)
+                table_visit(&w->untyped, binder->items[0]->plain);
     term *rebuilt = terms_have(&w->destinations, subject->items[0])
                         ? receive_cargo(w, subject)
                         : term_map(subject, bottom_up, w);
