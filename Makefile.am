@@ -146,6 +146,7 @@ libdslgen_a_SOURCES = \
 	src/formats/netpbm.c \
 	src/formats/node_ids.c \
 	src/formats/npy.c \
+	src/formats/numbered.c \
 	src/formats/numeral.c \
 	src/formats/picture.c \
 	src/formats/png.c \
@@ -409,6 +410,7 @@ shell_tests = \
 	tests/threads.sh \
 	tests/tutorial.sh \
 	tests/vtk.sh \
+	tests/uniform-meshes.sh \
 	tests/waist.sh \
 	tests/watching.sh
 

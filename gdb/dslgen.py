@@ -17,13 +17,23 @@ import math
 import os
 import re
 import struct
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import gdb
 
+# gdb runs this as a script, so its folder is not yet among those that modules come from.
+sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+sys.dont_write_bytecode, was_quiet = True, sys.dont_write_bytecode
+import dslgen_fields as fields  # noqa: E402
+
+sys.dont_write_bytecode = was_quiet
+
 Number = int | float
+Item = TypeVar("Item")
 
 # The letter for `struct`, and the C type, of each type of element.
 TYPES = {
@@ -41,6 +51,7 @@ TYPES = {
 
 SHOWN_OF_AXIS = 10  # where `print` is given no index for it
 MOST_CHANNELS = 4
+MESH_WIDTH = 640  # of an unstructured mesh's picture, in pixels
 NAN_COLOUR = (255, 0, 255, 255)
 
 
@@ -323,7 +334,7 @@ def spell(number: Number, kind: str) -> str:
     return repr(number)
 
 
-def chunks(items: Sequence[str], length: int) -> list[Sequence[str]]:
+def chunks(items: Sequence[Item], length: int) -> list[Sequence[Item]]:
     return [items[at : at + length] for at in range(0, len(items), length)]
 
 
@@ -444,6 +455,75 @@ def render(value: Named, window: Window, ends: tuple[Number, Number] | None) -> 
     return picture, key
 
 
+# Fields
+
+
+def whole(value: Named) -> list[Number]:
+    return read_elements(value, read_window(value, []))
+
+
+def mesh_under(value: Named, window: Window, name: str | None) -> fields.Mesh | None:
+    """The unstructured mesh that has a cell or a vertex for each element, if there is one."""
+    table = read_table(find_table())
+    meshes = [key.removesuffix(".corners") for key in table if key.endswith(".corners")]
+    meshes = [mesh for mesh in meshes if f"{mesh}.positions" in table]
+    if name is not None and name not in meshes:
+        raise gdb.GdbError(f"There is no mesh called {name} whose positions the kernel reads.")
+    lengths = [len(span) for span in window.kept()]
+    for mesh in [name] if name else meshes:
+        positions, corners = table[f"{mesh}.positions"], table[f"{mesh}.corners"]
+        if lengths[:1] not in (corners.extents[:1], positions.extents[:1]):
+            continue
+        if len(lengths) > 1:
+            raise gdb.GdbError(
+                f"{value.name} is {value.describe()}, so it has several numbers for each element of "
+                f"{mesh}. Choose one, as in `dslgen draw {value.name} FILE : 0`."
+            )
+        return fields.Mesh(
+            positions=chunks([float(x) for x in whole(positions)], positions.extents[1]),
+            cells=chunks([int(x) for x in whole(corners)], corners.extents[1]),
+        )
+    if name:
+        raise gdb.GdbError(f"{value.name}{window} is no field on the cells or vertices of {name}.")
+    return None
+
+
+def field_as_grid(value: Named, window: Window, options: dict[str, str]) -> fields.Grid:
+    mesh = mesh_under(value, window, options.get("--on"))
+    lengths = [len(span) for span in window.kept()]
+    if mesh is None and len(lengths) > 2:
+        raise gdb.GdbError(
+            f"{value.name} is {value.describe()}, which is not flat. Choose a slice, as in "
+            f"`dslgen draw {value.name} FILE {' '.join('0' * (value.rank - 2))}`."
+        )
+    if not re.fullmatch(r"[1-9][0-9]{0,3}", options.get("--width", "1")):
+        raise gdb.GdbError("--width needs a number of pixels, from 1 to 9999.")
+    width = int(options["--width"]) if "--width" in options else None
+    numbers = [float(x) for x in read_elements(value, window)]
+    if mesh is None:
+        return fields.of_uniform_mesh(chunks(numbers, [1, *lengths][-1]), width)
+    return fields.of_unstructured_mesh(mesh, numbers, width or MESH_WIDTH)
+
+
+def draw(
+    value: Named, window: Window, ends: tuple[Number, Number] | None, options: dict[str, str]
+) -> tuple[Picture, str]:
+    """The picture, and what its colours mean."""
+    colours = fields.COLOURS.get(options.get("--colours", "map"))
+    if colours is None:
+        raise gdb.GdbError(f"--colours needs one of {', '.join(fields.COLOURS)}.")
+    grid = field_as_grid(value, window, options)
+    elements = read_elements(value, window)
+    finite = [x for x in elements if math.isfinite(x)]
+    low, high = ends or (min(finite, default=0), max(finite, default=0))
+    key = f"{spell(low, value.type)} is {colours.low}"
+    if high > low:
+        key += f" and {spell(high, value.type)} is {colours.high}"
+    if nans := sum(map(math.isnan, elements)):
+        key += f"; NaN is magenta ({nans} of {len(elements)} elements)"
+    return Picture(len(grid), len(grid[0]), 3, fields.painted(grid, colours, low, high)), key
+
+
 # Commands
 
 
@@ -466,6 +546,19 @@ def take_range(words: list[str]) -> tuple[float, float] | None:
         raise gdb.GdbError("--range needs two numbers, the lower first.")
     del words[at : at + 3]
     return low, high
+
+
+def take_options(words: list[str], names: Sequence[str]) -> dict[str, str]:
+    options = {}
+    for name in names:
+        if name in words[:-1]:
+            at = words.index(name)
+            options[name] = words[at + 1]
+            del words[at : at + 2]
+    for word in words:
+        if word.startswith("--"):
+            raise gdb.GdbError(f"{word} needs a value." if word in names else f"No option {word}.")
+    return options
 
 
 class Subcommand(gdb.Command):
@@ -541,8 +634,16 @@ class Render(Subcommand):
         "other types are scaled from their least to their greatest. NaN is magenta."
     )
 
+    options: Sequence[str] = ()
+
+    def picture(
+        self, value: Named, window: Window, ends: tuple[float, float] | None, given: dict[str, str]
+    ) -> tuple[Picture, str]:
+        return render(value, window, ends)
+
     def run(self, words: list[str]) -> None:
         ends = take_range(words)
+        options = take_options(words, self.options)
         if len(words) < 2:
             self.fail_with_usage()
         name, path, *indices = words
@@ -550,7 +651,7 @@ class Render(Subcommand):
             raise gdb.GdbError(f"The file comes after the name and ends in .png; {path} does not.")
         value = find_computed(name)
         window = read_window(value, indices)
-        picture, key = render(value, window, ends)
+        picture, key = self.picture(value, window, ends, options)
         png = picture.as_png()
         try:
             with open(os.path.expanduser(path), "wb") as file:
@@ -558,6 +659,23 @@ class Render(Subcommand):
         except OSError as error:
             raise gdb.GdbError(f"Cannot write {path}: {error.strerror}.") from error
         gdb.write(f"Wrote {name}{window} to {path}: {key}.\n")
+
+
+class Draw(Render):
+    __doc__ = (
+        "Write a field on a mesh as a PNG in colour, with y upwards, as a spec's render does.\n"
+        "Usage: dslgen draw NAME FILE [INDEX | FIRST:END]... [--range LOW HIGH] "
+        "[--colours map|hsv] [--width PIXELS] [--on MESH]\n"
+        "An array with a row for each cell or vertex of an unstructured mesh is drawn on that\n"
+        "mesh, and any other on a uniform one. Tetrahedra are cut half way along z."
+    )
+
+    options = ("--colours", "--width", "--on")
+
+    def picture(
+        self, value: Named, window: Window, ends: tuple[float, float] | None, given: dict[str, str]
+    ) -> tuple[Picture, str]:
+        return draw(value, window, ends, given)
 
 
 class Element(gdb.Function):
@@ -620,6 +738,7 @@ def install() -> None:
     List("list")
     Print("print")
     Render("render")
+    Draw("draw")
     Element("dslgen")
     gdb.execute("skip -rfunction ^dslgen_(show_.*|forget|slice.*)$", to_string=True)
     if hasattr(gdb.Breakpoint, "locations"):  # from gdb 13 on

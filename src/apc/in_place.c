@@ -43,16 +43,43 @@ static term *copied_by(term *loop, const term *type)
     return is_copy ? value->items[1] : NULL;
 }
 
+static bool only_replaces(const term *scatter)
+{
+    const term *combine = scatter->items[SCATTER_COMBINE];
+    return combine->items[2] == term_last(combine->items[1]);
+}
+
+/* Whether the type holds that item of the loop. */
+static bool fits(facts *known, term *loop, int item, word type)
+{
+    return type == type_number(loop) ||
+           range_fits(range_of(facts_enter(known, loop->items[LOOP_OVER]), loop->items[item]), type);
+}
+
 /* Whether no element would differ if the scatter worked in the state's own type. */
 static bool keeps_to_type(facts *known, term *scatter, const term *state)
 {
     word type = type_element(state->type)->word;
-    const term *combine = scatter->items[SCATTER_COMBINE];
-    return type == type_number(scatter) ||
-           (combine->items[2] == term_last(combine->items[1]) &&
-            range_fits(range_of(facts_enter(known, scatter->items[LOOP_OVER]),
-                                scatter->items[SCATTER_VALUE]),
-                       type));
+    return (only_replaces(scatter) || type == type_number(scatter)) &&
+           fits(known, scatter, SCATTER_VALUE, type);
+}
+
+/* One thread does a scatter, so a picture that it only puts in its place is worked out beforehand,
+   by threads and vectors. */
+static void store_picture(facts *known, const term *body, term *scatter)
+{
+    const term *value = scatter->items[SCATTER_VALUE];
+    value = value->head == W_CONVERT ? value->items[2] : value;
+    term *picture = value->head == W_GET ? value->items[1] : NULL;
+    int at = picture && type_rank(picture) > 1 ? position_of_definition(body, picture) : -1;
+    term *loop = at < 0 ? NULL : body->items[at]->items[DEFINE_VALUE];
+    term *type = type_element(scatter->items[SCATTER_START]->type);
+    if (!loop || loop->head != W_COLLECT || !only_replaces(scatter) || copied_by(loop, NULL) ||
+        !fits(known, loop, COLLECT_VALUE, type->word))
+        return;
+    picture->type = type_array(type, type_shape(picture));
+    picture->notes->pinned = true;
+    REMARK(known->engine, IS_A_ROW, picture);
 }
 
 static term *with_state_in_place(facts *known, term *body, term *state, int which)
@@ -73,6 +100,7 @@ static term *with_state_in_place(facts *known, term *body, term *state, int whic
         body->items[at]->items[DEFINE_TARGET]->notes->needed_if ||
         !keeps_to_type(known, scatter, state))
         return body;
+    store_picture(known, body, scatter);
     REMARK(known->engine, RENAMED, body->items[at]->items[DEFINE_TARGET], state);
     body = term_with(body, at, term_with(body->items[at], DEFINE_TARGET, state));
     body = term_with(body, body->count - 1, term_with(nexts, which + 1, state));

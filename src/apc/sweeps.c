@@ -35,6 +35,8 @@ static int64_t halo_of(const sweep *s)
         terms_add_all(&changing, waist_fields(statement->items[DEFINE_TARGET]), 0);
         if (loop->kind == TERM_VARIABLE)
             continue;
+        if (loop->head == W_WHILE)
+            return no_halo(s, REMARK_SWEEP_HOLDS_LOOP);
         if (loop->head != W_COLLECT ||
             waist_mentions_any(loop->items[LOOP_OVER], terms_list(&changing)) ||
             rows_axis(s->known->engine, loop->items[LOOP_OVER]) < 0)

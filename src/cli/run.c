@@ -3,6 +3,7 @@
 #include "cli/call.h"
 #include "eval/evaluate.h"
 #include "formats/fit.h"
+#include "formats/numbered.h"
 #include "run/bind.h"
 #include "run/driver.h"
 #include "run/notation.h"
@@ -64,6 +65,15 @@ static void bind_inputs(void *context)
     bind_arguments(c->kernel, c->arguments);
 }
 
+static void check_numbered(const call *c, int index, const transfer *t)
+{
+    transfer row = numbered_transfer(t, 0);
+    if (!call_value_given(c, t->declared->name) && !t->file.format->encode_fields)
+        codec_fail(t, "numbered files take one field each, as in %s=%s", t->declared->name,
+                   t->file.path);
+    fit_check_output(&row, numbered_row(c->arguments[index], 0));
+}
+
 /* Done before the run, which may be long. A mistake in the inputs hides none in the outputs. */
 static void prepare_arguments(call *c)
 {
@@ -78,7 +88,9 @@ static void prepare_arguments(call *c)
             continue;
         transfer t = call_transfer(c, p);
         format_require_library(&t);
-        if (call_table_at(c, i, value).count)
+        if (numbered_is_pattern(t.file.path))
+            check_numbered(c, i, &t);
+        else if (call_table_at(c, i, value).count)
             table_require_fit(&t, call_table_at(c, i, value));
         else if (call_value_given(c, p->name) && !p->capacity) /* whose shape is not yet known */
             fit_check_output(&t, c->arguments[i]);
@@ -118,13 +130,27 @@ static void save_array(saver *s, transfer *t, const array *values)
     PUSH(s->shared.items[at], ((file_field){*t, values}));
 }
 
+/* One warning stands for all the files. */
+static void save_rows(saver *s, transfer *t, const array *values)
+{
+    if (!values->extents[0])
+        codec_note(t, "it has no rows, so no file is written");
+    for (int64_t k = 0; k < values->extents[0]; k++) {
+        transfer row = numbered_transfer(t, k);
+        save_array(s, &row, numbered_row(values, k));
+        t->changes = t->changes.length ? t->changes : row.changes;
+    }
+}
+
 static void add_file(saver *s, call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     transfer t = call_transfer(c, p);
     table columns = call_table_at(c, index, value);
     const structure *whole = structure_output_at(c->kernel, c->arguments, index);
-    if (whole && call_value_given(c, p->record))
+    if (numbered_is_pattern(t.file.path))
+        save_rows(s, &t, c->arguments[index]);
+    else if (whole && call_value_given(c, p->record))
         files_add(&s->files, t.file.path, format_encode_structure(&t, whole));
     else if (columns.count)
         files_add(&s->files, t.file.path, format_encode_table(&t, columns));
@@ -221,6 +247,7 @@ const command run_command = {
     "                   chosen: a.csv:1-4, a.csv:age,height, or a.csv:-class\n"
     "                   A mesh is Gmsh's .msh. Outputs that name one .vtk or .vtu file\n"
     "                   are saved there together, as fields on the mesh.\n"
+    "                   frames=heat-%04d.png writes a file for each row of an output.\n"
     "  NAME=VALUE       an input such as 1.5, 1995-03-15, BUILDING or\n"
     "                   \"[[1 2] [3 4]]\", or a size\n"
     "  --kernel NAME    pick one of several kernels\n"

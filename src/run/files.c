@@ -241,7 +241,15 @@ void files_check_writable(const char *path)
 
 typedef struct {
     const char *temporary, *target;
+    ino_t inode; /* of the file that is replaced, or 0 */
 } staged_file;
+
+/* A test that needs no system call, since there may be thousands of files. */
+static bool may_be_same(const staged_file *a, const staged_file *b)
+{
+    return (a->inode && a->inode == b->inode) ||
+           text_equal(last_part(a->target), last_part(b->target));
+}
 
 typedef struct {
     const file_outputs *outputs;
@@ -253,15 +261,19 @@ static void stage(writing *w, const file_output *output)
 {
     mode_t permissions = permissions_for(output->path);
     const char *target = follow_links(output->path);
+    struct stat status;
+    staged_file file = {.target = target, .inode = stat(target, &status) == 0 ? status.st_ino : 0};
     for (int i = 0; i < w->staged.count; i++)
-        if (files_are_same(w->staged.items[i].target, target))
+        if (may_be_same(&w->staged.items[i], &file) &&
+            files_are_same(w->staged.items[i].target, target))
             diag_fail(NULL, "two outputs would both be written to %s", output->path);
 
     char *temporary = (char *)text_format("%s/.dslgen-XXXXXX", files_directory_of(target));
     int descriptor = mkstemp(temporary);
     if (descriptor < 0)
         fail_to_write(output->path, errno);
-    PUSH(w->staged, ((staged_file){temporary, target}));
+    file.temporary = temporary;
+    PUSH(w->staged, file);
     fchmod(descriptor, permissions); /* may fail harmlessly: not every file system has them */
     write_and_close(descriptor, output);
 }
