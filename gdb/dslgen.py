@@ -474,6 +474,8 @@ def mesh_under(value: Named, window: Window, name: str | None) -> fields.Mesh | 
         positions, corners = table[f"{mesh}.positions"], table[f"{mesh}.corners"]
         if lengths[:1] not in (corners.extents[:1], positions.extents[:1]):
             continue
+        if not name and lengths[-1] > lengths[0]:  # too wide to be vectors
+            continue
         if len(lengths) > 1:
             raise gdb.GdbError(
                 f"{value.name} is {value.describe()}, so it has several numbers for each element of "

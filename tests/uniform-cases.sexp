@@ -58,6 +58,15 @@
   (given (u [1 2 3 7]) (k 2))
   (expect (circular [3 7 1 2]) (ended [9 1 2 3]) (ends 6) (rim [1 0 0 1])))
 
+(case turned-edges
+  (spec (use mesh) (input h i32 ((+ n 1))) (output peaks i32 (n)) (output own i32)
+        (= g (uniform-mesh (n)))
+        (= peaks (forall ((e (edges g)))
+                   (at h (head (if (< (at h (head e)) (at h (tail e))) (flip e) e)))))
+        (= own (count ((c (cells (uniform-mesh (2 n)))) (e (faces c)) (f (faces c))) (== e f))))
+  (given (h [1 5 2 3]))
+  (expect (peaks [5 5 3]) (own 24)))
+
 (case colours
   (spec (use mesh) (input x f32 (n)) (output found u8 (n 3)) (output ranged u8 (n 3))
         (output hues u8 (4 3))
@@ -85,3 +94,27 @@
   (expect (scaled [[3 3 4 4] [3 3 4 4] [1 1 2 2] [1 1 2 2]]) (sized [[7 7 8 8]])
           (sliced [[6 8] [2 4]]) (strip [[1 1 2 2] [1 1 2 2]])
           (lines [[15 15 25 25 25] [5 0 15 0 25] [5 5 15 15 15]])))
+
+; What leaves one cell enters another, except at the boundary.
+(case updates
+  (spec (use mesh) (input u f32 (m n)) (output inner f32 (m n)) (output open f32 (m n))
+        (output rim f32 (m n)) (output shares f32 ((+ m 1) (+ n 1))) (output pushes (faces-2d f32) (m n))
+        (= g (uniform-mesh (m n)))
+        (update ((a u)) ((f (interior g)))
+          (= flux (/ (- (at u (inside f)) (at u (outside f))) 4))
+          (-= (at a (inside f)) flux)
+          (+= (at a (outside f)) flux))
+        (update ((b (* u 0))) ((f (faces g)))
+          (= flux (at u (inside f) :border (constant 1)))
+          (-= (at b (inside f)) flux)
+          (+= (at b (outside f)) flux))
+        (update ((d u)) ((f (boundary g "left" "top"))) (+= (at d (inside f)) 100))
+        (update ((s (forall ((v (vertices g))) 0))) ((c (cells g)))
+          (for ((v (vertices c))) (+= (at s v) (/ (at u c) 4))))
+        (update ((p (forall ((f (faces g))) 0))) ((c (cells g)))
+          (for ((f (faces c))) (+= (at p f) (* (at u c) (sum (normal (towards f c)))))))
+        (= inner a) (= open b) (= rim d) (= shares s) (= pushes p))
+  (given (u [[4 8] [0 16]]))
+  (expect (inner [[4 9] [5 10]]) (open [[-6 -11] [5 -24]]) (rim [[104 8] [200 116]])
+          (shares [[1 3 2] [1 7 6] [0 4 4]])
+          (pushes.x [[-4 -4 8] [0 -16 16]]) (pushes.y [[-4 -8] [4 -8] [0 16]])))

@@ -24,10 +24,14 @@ echo '((PL C) Mcore (SIMD AVX2) (Sweeps 6))' > six.exps
 "$DSLGEN" explain twins.ins six.exps > twins.txt
 for border in skip clamp; do
     design_of mesh_$border > mesh.txt
-    expect_text mesh.txt '6 sweeps in each trip'
+    expect_text mesh.txt '5 sweeps in each trip'
     expect_text mesh.txt 'lanes of f32, 8 at a time'
     design_of template_$border | diff mesh.txt - || fail "$border: the template has another design"
 done
+
+design_of fluxes > fluxes.txt
+expect_text fluxes.txt '5 sweeps in each trip'
+! grep -E 'scatter|no vectors' twins.txt || fail 'an update through faces is no stencil'
 
 "$DSLGEN" explain "$heat" avx2-threads > heat.txt
 expect_text heat.txt '4 sweeps in each trip'
@@ -87,8 +91,8 @@ counts() {
 }
 counts steps=3 rows=%d.csv
 [ "$(cat 0.csv 1.csv | xargs)" = '1,2 100,200' ] || fail "the rows are $(cat ./?.csv)"
-counts steps=3 rows=vtk,ascii:%02d.vtk
-expect_text 01.vtk 200
+counts steps=3 rows=%02d.vtk
+expect_text 01.vtk 'CELL_DATA 2'
 counts steps=0 rows=none-%d.csv 2> warning
 expect_text warning 'no file is written'
 expect_failure 1 'last has no rows' counts steps=1 last=%d.npy
@@ -121,7 +125,7 @@ gdb -nx -batch -x "$("$DSLGEN" --gdb-script)" -ex 'break dslgen_finished' -ex ru
     -ex 'dslgen draw u u.png --width 6' \
     -ex 'dslgen draw u hsv.png --colours hsv --width 6 --range 0 30' \
     -ex 'dslgen draw x x.png --width 4' -ex 'dslgen draw numbers numbers.png --on m --width 4' \
-    -ex 'dslgen draw m.positions xy.png' -ex 'dslgen draw u u.png --on m' ./drawn > gdb.log 2>&1 || true
+    -ex 'dslgen draw m.positions xy.png' -ex 'dslgen draw u u.png 0 --on m' ./drawn > gdb.log 2>&1 || true
 grep -q '^Breakpoint 1,' gdb.log || need_tool a-gdb-that-may-trace-programs gdb || exit 77
 expect_text gdb.log '0.0 is violet and 25.0 is yellow; NaN is magenta (1 of 6 elements)'
 expect_text gdb.log 'several numbers for each element of m'

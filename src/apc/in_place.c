@@ -53,7 +53,8 @@ static bool only_replaces(const term *scatter)
 static bool fits(facts *known, term *loop, int item, word type)
 {
     return type == type_number(loop) ||
-           range_fits(range_of(facts_enter(known, loop->items[LOOP_OVER]), loop->items[item]), type);
+           range_fits(range_of(facts_enter(known, loop->items[LOOP_OVER]), loop->items[item]),
+                      type);
 }
 
 /* Whether no element would differ if the scatter worked in the state's own type. */

@@ -45,7 +45,8 @@ transfer numbered_transfer(const transfer *whole, int64_t row)
     transfer t = *whole;
     t.declared = part;
     t.changes = (text_buffer){0};
-    t.file.path = text_format("%.*s%0*" PRId64 "%s", (int)(p.start - path), path, p.digits, row, p.end);
+    t.file.path =
+        text_format("%.*s%0*" PRId64 "%s", (int)(p.start - path), path, p.digits, row, p.end);
     return t;
 }
 

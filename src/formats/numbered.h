@@ -1,6 +1,6 @@
-/* An output that is written as a file for each index of its first axis, such as frames=heat-%04d.png.
-   The first %d or %0Nd in the file's name that no letter follows stands for the index, from 0. All
-   else is plain text. */
+/* An output that is written as a file for each index of its first axis, such as
+   frames=heat-%04d.png. The first %d or %0Nd in the file's name that no letter follows stands for
+   the index, from 0. All else is plain text. */
 #ifndef DSLGEN_FORMATS_NUMBERED_H
 #define DSLGEN_FORMATS_NUMBERED_H
 

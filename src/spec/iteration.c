@@ -62,7 +62,7 @@ static term *resolve_emission(const spec_scope *scope, const term *statement)
                   statement->items[1]->kind == TERM_SYMBOL,
               statement, "(emit NAME [TYPE] VALUE)");
     const spec_name *output = scope_lookup(scope, statement->items[1]);
-    term *type = statement->count == 4                       ? resolve_type(statement->items[2])
+    term *type = statement->count == 4                        ? resolve_type(statement->items[2])
                  : output && output->output && output->stored ? output->stored
                                                               : term_symbol("none");
     return LIST(statement->items[1], type, resolve_expression(scope, term_last(statement)));
