@@ -23,12 +23,33 @@ CC = shlex.split(os.environ.get("CC", "gcc"))
 
 SCALARS: Mapping[str, type] = {
     "int": ctypes.c_int,
+    "int32_t": ctypes.c_int32,
+    "int64_t": ctypes.c_int64,
     "float": ctypes.c_float,
+    "double": ctypes.c_double,
     "ptrdiff_t": ctypes.c_ssize_t,
     "size_t": ctypes.c_size_t,
     "uint8_t": ctypes.c_uint8,
     "uint16_t": ctypes.c_uint16,
 }
+
+
+class Options(ctypes.Structure):
+    """The layout of dslgen_options."""
+
+    _fields_ = (
+        ("threads", ctypes.c_int),
+        ("slice_size", ctypes.c_ssize_t),
+        ("parallel_for", ctypes.c_void_p),
+        ("pool", ctypes.c_void_p),
+        ("scratch", ctypes.c_void_p),
+        ("scratch_size", ctypes.c_size_t),
+        ("scratch_needed", ctypes.c_void_p),
+        ("device_error", ctypes.c_void_p),
+        ("prepared", ctypes.c_void_p),
+        ("broken", ctypes.c_void_p),
+        ("reserved", ctypes.c_void_p * 4),
+    )
 
 
 def output_of(command: Sequence[str | Path], timeout: float | None = None) -> str:

@@ -8,23 +8,8 @@ from pathlib import Path
 
 from . import pictures
 from .common import OURS, WORK, Contender
-from .native import Function, output_of
+from .native import Function, Options, output_of
 from .workloads import Case, Workload
-
-
-class Options(ctypes.Structure):
-    """The layout of dslgen_options."""
-
-    _fields_ = (
-        ("threads", ctypes.c_int),
-        ("slice_size", ctypes.c_ssize_t),
-        ("parallel_for", ctypes.c_void_p),
-        ("pool", ctypes.c_void_p),
-        ("scratch", ctypes.c_void_p),
-        ("scratch_size", ctypes.c_size_t),
-        ("scratch_needed", ctypes.c_void_p),
-        ("reserved", ctypes.c_void_p * 7),
-    )
 
 
 @dataclass(frozen=True)

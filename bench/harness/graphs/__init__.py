@@ -1,0 +1,1 @@
+"""`bench/run graphs`: graphs and meshes, against NetworKit and hand-written C."""
