@@ -118,6 +118,7 @@ term *calls_spell_default(engine *e, const operand *o, term *syntax)
     case OPERAND_FIELD:
     case OPERAND_BINDERS:
     case OPERAND_FUNCTION:
+    case OPERAND_LINEAR:
         diag_fail(syntax->origin, "the only default for the kind %s is none",
                   operator_kind_name(o->kind));
     case OPERAND_ANY: break;

@@ -50,6 +50,11 @@ term *compounds_as_range(engine *e, term *call)
     return apply_rules(e, "ranges", call, e->caller);
 }
 
+static bool takes_compounds(operand_kind kind)
+{
+    return kind == OPERAND_ANY || kind == OPERAND_LINEAR;
+}
+
 term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax)
 {
     term *result = apply_rules(e, "compounds", call, NULL);
@@ -57,7 +62,7 @@ term *compounds_expand(engine *e, const operator_declaration *op, term *call, co
         return result;
     for (int at = 1; at < call->count; at++)
         if (call->items[at]->head == W_COMPOUND &&
-            operator_operand(op, call, at)->kind != OPERAND_ANY)
+            !takes_compounds(operator_operand(op, call, at)->kind))
             diag_fail(place_of(e, syntax->items[at]), "%s needs numbers, but this is %s%s",
                       op->name->text, compounds_describe(e, call->items[at]),
                       CALL(e, "advice", call->items[at])->text);

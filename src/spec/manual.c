@@ -79,6 +79,7 @@ static void add_operand(text_buffer *out, const operand *o)
                                         [OPERAND_TEST] = "a condition: any non-zero is true",
                                         [OPERAND_LIST] = "a list of integers, such as (m n)",
                                         [OPERAND_BINDERS] = "binders, such as ((i m) (p -2 2))",
+                                        [OPERAND_LINEAR] = "a matrix, or the name of a define",
                                         [OPERAND_FUNCTION] = "the name of an operator or a define",
                                         [OPERAND_TYPE] = "a type",
                                         [OPERAND_WORD] = "a word",

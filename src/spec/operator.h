@@ -16,6 +16,7 @@ typedef enum {
     OPERAND_LIST,      /* (INTEGER...), which becomes (%list ...) */
     OPERAND_BINDERS,   /* ((NAME EXTENT) or (NAME FIRST LAST)...), which become (%over ...) */
     OPERAND_FUNCTION,  /* an operator or define of two operands, which becomes a %lambda */
+    OPERAND_LINEAR,    /* anything, or a define of one operand, which becomes a %lambda */
     OPERAND_TYPE,      /* an element type */
     OPERAND_WORD,      /* any symbol */
     OPERAND_NAME,      /* of a field, which becomes a string */

@@ -179,6 +179,17 @@ static term *resolve_function(const spec_scope *scope, term *name)
     return FORM(W_LAMBDA, FORM(W_BIND, x, y), resolve_expression(&inside, call));
 }
 
+/* A value; or the name of a define, as (%lambda (%bind x) (NAME x)). */
+static term *resolve_linear(const spec_scope *scope, term *syntax)
+{
+    const spec_name *named = scope_lookup(scope, syntax);
+    if (!named || !named->parameters)
+        return resolve_expression(scope, syntax);
+    term *x = term_variable("x", VARIABLE_PARAMETER, NULL);
+    return term_at(FORM(W_LAMBDA, FORM(W_BIND, x), resolve_applied(scope, LIST(syntax), x, syntax)),
+                   syntax->origin);
+}
+
 static term *resolve_binders(spec_scope *scope, const term *syntax)
 {
     form_need(syntax->count && syntax->head != W_BRACKETS, syntax, binders_layout);
@@ -225,6 +236,7 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
         return term_at(resolve_each(scope, term_word(W_LIST), syntax, 0), syntax->origin);
     case OPERAND_BINDERS: return resolve_binders(scope, syntax);
     case OPERAND_FUNCTION: return resolve_function(scope, syntax);
+    case OPERAND_LINEAR: return resolve_linear(scope, syntax);
     case OPERAND_TYPE: return resolve_type(syntax);
     case OPERAND_WORD:
         form_need(syntax->kind == TERM_SYMBOL, syntax, "a word");
