@@ -478,8 +478,8 @@ def mesh_under(value: Named, window: Window, name: str | None) -> fields.Mesh | 
             continue
         if len(lengths) > 1:
             raise gdb.GdbError(
-                f"{value.name} is {value.describe()}, so it has several numbers for each element of "
-                f"{mesh}. Choose one, as in `dslgen draw {value.name} FILE : 0`."
+                f"{value.name} is {value.describe()}, so it has several numbers for each element "
+                f"of {mesh}. Choose one, as in `dslgen draw {value.name} FILE : 0`."
             )
         return fields.Mesh(
             positions=chunks([float(x) for x in whole(positions)], positions.extents[1]),
