@@ -24,6 +24,7 @@ static bool allows(engine *e, const term *loop, const char *question)
    skeleton takes them, or more than a %collect fills them. */
 typedef struct {
     term_vector free, fixed;
+    term_vector in_place; /* those of the fixed that may be read where they lie */
 } operands;
 
 static void find_operands(engine *e, const term *block, operands *found)
@@ -39,6 +40,8 @@ static void find_operands(engine *e, const term *block, operands *found)
         if (loop)
             terms_add_all(allows(e, loop, "takes-any-integers") ? &found->free : &found->fixed,
                           loop->items[SKELETAL_PLAN], PLAN_OPERANDS);
+        if (loop && allows(e, loop, "reads-in-place"))
+            terms_add_all(&found->in_place, loop->items[SKELETAL_PLAN], PLAN_OPERANDS);
     }
 }
 
@@ -91,14 +94,11 @@ static void narrow_fields(facts *known, const operands *found, const term *targe
     }
 }
 
-/* Gives the block without its statement `at`, if that need not be stored. */
-static term *fit_operand(facts *known, term *block, int at)
+/* The block without its statement `at`, which copies `source`; unless that changes meanwhile. */
+static term *without_copy(facts *known, term *block, int at, term *source)
 {
     term *target = block->items[at]->items[DEFINE_TARGET];
-    term *loop = block->items[at]->items[DEFINE_VALUE];
-    narrow(known, target, loop);
-    term *source = source_of(loop);
-    if (!source || bits_of(source) > bits_of(target) || is_filled_again(block, at, source))
+    if (is_filled_again(block, at, source))
         return block;
     source->notes->pinned |= !source->notes->is_input;
     REMARK(known->engine, IS_SKELETAL, source);
@@ -107,6 +107,26 @@ static term *fit_operand(facts *known, term *block, int at)
         if (k != at)
             terms_add(&statements, waist_replace(block->items[k], LIST(target), LIST(source)));
     return terms_list(&statements);
+}
+
+/* These give the block without its statement `at`, if that need not be stored. */
+
+static term *fit_operand(facts *known, term *block, int at)
+{
+    term *target = block->items[at]->items[DEFINE_TARGET];
+    term *loop = block->items[at]->items[DEFINE_VALUE];
+    narrow(known, target, loop);
+    term *source = source_of(loop);
+    return source && bits_of(source) <= bits_of(target) ? without_copy(known, block, at, source)
+                                                        : block;
+}
+
+static term *read_in_place(facts *known, term *block, int at)
+{
+    const term *target = block->items[at]->items[DEFINE_TARGET];
+    term *source = source_of(block->items[at]->items[DEFINE_VALUE]);
+    return source && bits_of(source) == bits_of(target) ? without_copy(known, block, at, source)
+                                                        : block;
 }
 
 /* Leading rows */
@@ -202,6 +222,9 @@ static term *fit_block(facts *known, const operands *found, term *block)
             block = fit_rows(known, block, at);
         else if (loop_of(statement, W_COLLECT) && is_free(found, statement->items[DEFINE_TARGET]))
             block = fit_operand(known, block, at);
+        else if (loop_of(statement, W_COLLECT) &&
+                 terms_have(&found->in_place, statement->items[DEFINE_TARGET]))
+            block = read_in_place(known, block, at);
         else if (loop_of(statement, W_COLLECT))
             narrow_fields(known, found, statement->items[DEFINE_TARGET],
                           statement->items[DEFINE_VALUE]);

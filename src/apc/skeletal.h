@@ -1,9 +1,11 @@
 /* Stages that a pack's skeleton fills, for algorithms that the waist cannot say well.
 
    (%skeletal OVER ELEMENTS (%list NAME OPERAND...)) is an array over OVER. ELEMENTS gives only
-   their type and range: it is (%list LOW HIGH) for integers, or any value that is like them. The
-   generator stores the array, and those among its OPERANDs, whole. It may stand in an operator's
-   meaning. The object NAME has these components:
+   their type and range: it is a %list of their extremes, or any value that is like them. The
+   generator stores the array, and those among its OPERANDs, whole. An OPERAND may also be
+   (%body OVER (%bind VARIABLE...) VALUE): some of the spec's own work, which the skeleton calls
+   back with indices of that OVER and values for the VARIABLEs. A %skeletal may stand in an
+   operator's meaning. The object NAME has these components:
 
        (meaning NAME OVER OPERAND...)   the element at OVER's indices, in the waist. The evaluator
            runs this, and it takes the skeleton's place on a GPU or under a binder
@@ -25,7 +27,8 @@
    With the clause (takes-any-integers NAME), operands come in the narrowest type that holds them,
    and are not copied if they are stored already. With (keeps-type NAME), TARGET then has the type
    of the first. With (fills-leading-rows NAME), it is shorter than OVER was if nothing reads the
-   rest. */
+   rest. With (reads-in-place NAME), an operand that is a copy of integers with as many bits is not
+   made, so the skeleton must not depend on whether they are signed. */
 #ifndef DSLGEN_APC_SKELETAL_H
 #define DSLGEN_APC_SKELETAL_H
 

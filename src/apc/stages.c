@@ -115,7 +115,7 @@ static void arrange_skeletal(engine *e, term_vector *statements, term *statement
 {
     term *loop = statement->items[DEFINE_VALUE];
     FOR_ITEMS_FROM (operand, statement->items[DEFINE_VALUE]->items[SKELETAL_PLAN], PLAN_OPERANDS) {
-        if (!operand->count || !type_rank(operand))
+        if (!operand->count || operand->head == W_BODY || !type_rank(operand))
             continue;
         term *copy = term_variable("", VARIABLE_VALUE, type_of(operand));
         copy->origin = loop->origin;
