@@ -77,13 +77,15 @@ END
 values() {
     "$DSLGEN" run values.ins --reference g='[[30 10] [10 9007199254740993]]' y=y.csv "$@"
 }
-printf 'id,value\n9007199254740993,3\n10,1\n' > x.csv
+printf 'value,id\n3,9007199254740993\n1,10\n' > x.csv
 [ "$(values source=10 x=csv,missing=-2:x.csv)" = later=30 ] || fail 'a node is printed as its id'
 printf 'id,value0,value1\n10,1,1\n30,-2,1\n9007199254740993,3,1\n' | diff - y.csv
 expect_failure 1 'it has no row for the node 30' values source=10 x=x.csv
 expect_failure 1 'source names the node 20, but [...] has none with that id' values source=20 x=x.csv
-echo 10,4 >> x.csv
+echo 4,10 >> x.csv
 expect_failure 1 'it has two rows for the node 10' values source=10 x=x.csv
+printf 'id\n10\n30\n9007199254740993\n' > x.csv
+expect_failure 1 'x takes an id and 1 more' values source=10 x=x.csv
 
 # Matrix Market
 

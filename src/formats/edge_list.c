@@ -216,12 +216,16 @@ static int column_named(const line_reader *header, const char *names)
 }
 
 /* Names that it knows place the parts. Failing those they are the first, after any row labels. */
-static void read_header(const line_reader *header, int columns[PARTS])
+static void read_header(const reading *r, int columns[PARTS])
 {
+    const line_reader *header = &r->lines;
     int first = header->words.items[0].length == 0;
     int tail = column_named(header, "source src from tail");
     int head = column_named(header, "target dst dest destination to head");
     bool are_named = tail >= 0 && head >= 0;
+    if (!are_named)
+        codec_note(r->transfer, "the line that starts with %s is skipped as a header",
+                   lines_quoted(header, first));
     columns[TAIL] = are_named ? tail : first;
     columns[HEAD] = are_named ? head : first + 1;
     columns[WEIGHT] = column_named(header, "weight");
@@ -264,7 +268,7 @@ static void read_edges(reading *r)
     line_reader next = {lines->file, .next = lines->next};
     bool has_header = !has_number(lines) && lines->words.count > 1 && lines_next(&next);
     if (has_header) {
-        read_header(lines, columns);
+        read_header(r, columns);
         lines_next(lines);
     }
     int width = lines->words.count;

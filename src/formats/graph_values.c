@@ -2,6 +2,7 @@
    written as that file's id, and an array with a row for each node as rows of id,value. */
 #include "formats/graph.h"
 
+#include "formats/columns.h"
 #include "formats/csv.h"
 #include "formats/fit.h"
 #include "formats/node_ids.h"
@@ -144,25 +145,36 @@ static array *fitted(const transfer *t, array *values)
     return fit_input(&quiet, values);
 }
 
+static bool has_column(const transfer *t, file_content content, const char *name)
+{
+    delimited_reader header = csv_open(t, content);
+    while (delimited_next_row(&header) && !header.cells.count)
+        continue;
+    return !codec_setting(t, "columns") && columns_has(&header, name);
+}
+
 static array *read_property(const structure *s, transfer *t, file_content content)
 {
     const parameter *p = t->declared;
-    bool is_float = element_is_float(p->type);
-    array *matrix = read_matrix(t, content, is_float ? W_F64 : W_I64, "");
+    bool is_float = element_is_float(p->type), has_ids = has_column(t, content, "id");
+    bool is_named = has_ids && p->rank == 1 && has_column(t, content, "value");
+    array *matrix =
+        read_matrix(t, content, is_float ? W_F64 : W_I64, is_named ? ",columns=id+value" : "");
     const term *width = p->rank == 2 ? p->extents[1] : term_integer(1);
-    if (width->kind == TERM_INTEGER ? matrix->extents[1] == width->integer
-                                    : matrix->extents[1] == 1) {
+    if (!has_ids && matrix->extents[1] == (width->kind == TERM_INTEGER ? width->integer : 1)) {
         codec_note(t, "it has no column of ids, so its rows go to the nodes by ascending id");
         return fitted(t, matrix);
     }
     if (width->kind == TERM_INTEGER && matrix->extents[1] != width->integer + 1)
         codec_fail(t,
-                   "it has %" PRId64 " columns, but %s takes an id and %" PRId64
+                   "it has %" PRId64 " column%s, but %s takes an id and %" PRId64
                    " more; choose them, as in %s",
-                   matrix->extents[1], p->name, width->integer,
+                   matrix->extents[1], matrix->extents[1] == 1 ? "" : "s", p->name, width->integer,
                    codec_spelled_with(t, "columns=1+2"));
     bool is_rounded = is_float && !codec_setting(t, "columns");
-    const array *ids = is_rounded ? read_matrix(t, content, W_I64, ",columns=1") : matrix;
+    const array *ids = is_rounded
+                           ? read_matrix(t, content, W_I64, is_named ? ",columns=id" : ",columns=1")
+                           : matrix;
     return fitted(t, in_order_of_nodes(s, t, ids, matrix));
 }
 
