@@ -87,6 +87,18 @@ expect_failure 1 'it has two rows for the node 10' values source=10 x=x.csv
 printf 'id\n10\n30\n9007199254740993\n' > x.csv
 expect_failure 1 'x takes an id and 1 more' values source=10 x=x.csv
 
+cat > tables.ins << 'END'
+(use graph)
+(record state (next node) (load f32))
+(input g (graph e) (n))
+(input before state (n))
+(output after state (n))
+(= after (at before before.next))
+END
+printf 'load,id,next\n0.5,30,10\n2,10,30\n4,20,10\n' > before.csv
+"$DSLGEN" run tables.ins --reference g='[[10 20] [20 30]]' before=before.csv > out
+printf 'id,next,load\n10,10,0.5\n20,30,2\n30,30,2\n' | diff - out
+
 # Matrix Market
 
 mtx() {

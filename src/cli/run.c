@@ -187,7 +187,8 @@ static const char *printed_outputs(const call *c)
         if (text.length || tables.count > 1)
             text_add_format(&text, "%s%s:\n", text.length ? "\n" : "", table_name(*t));
         transfer printing = {format_file("csv:standard output"), t->fields, .is_writing = true};
-        text_add(&text, table_write(&printing, *t).bytes);
+        text_add(&text,
+                 table_write(&printing, structures_table_to_write(&c->structures, *t)).bytes);
     }
     return text_of(&text);
 }

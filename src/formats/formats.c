@@ -239,13 +239,15 @@ file_content format_encode_structure(transfer *t, const structure *s)
 
 void format_decode_table(transfer *t, file_content content, table columns)
 {
-    table_read(t, unpacked(t, content), columns);
+    content = unpacked(t, content);
+    if (!structures_read_table_beside(t, content, columns))
+        table_read(t, content, columns);
 }
 
 file_content format_encode_table(transfer *t, table columns)
 {
     format_require_library(t);
-    return packed(t, table_write(t, columns));
+    return packed(t, table_write(t, structures_table_to_write(&t->structures, columns)));
 }
 
 file_content format_encode(transfer *t, const array *values)

@@ -121,4 +121,6 @@ const structure_kind structure_graph = {.name = "graph",
                                         .read_literal = graph_read_literal,
                                         .print_literal = graph_print_literal,
                                         .read_beside = graph_read_beside,
-                                        .write_beside = graph_write_beside};
+                                        .write_beside = graph_write_beside,
+                                        .read_table_beside = graph_read_table_beside,
+                                        .table_to_write = graph_table_to_write};

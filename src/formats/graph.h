@@ -26,5 +26,7 @@ array *graph_read_literal(const structure *s, const parameter *p, const char *te
 const char *graph_print_literal(const structure *s, const parameter *p, const array *value);
 array *graph_read_beside(const structure *s, transfer *t, file_content content);
 file_content graph_write_beside(const structure *s, transfer *t, const array *values);
+bool graph_read_table_beside(const structure *s, transfer *t, file_content content, table columns);
+table graph_table_to_write(const structure *s, table columns);
 
 #endif

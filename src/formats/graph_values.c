@@ -15,6 +15,9 @@
 
 enum { NO_NODE = -1 };
 
+static const char without_ids[] =
+    "it has no column of ids, so its rows go to the nodes by ascending id";
+
 static bool holds_nodes(const parameter *p)
 {
     return p->indexes && text_equal(p->indexes, structure_graph.name);
@@ -99,40 +102,50 @@ static array *read_matrix(transfer *t, file_content content, word type, const ch
 
 static int64_t id_in_row(const transfer *t, const array *matrix, int64_t row)
 {
-    scalar id = array_get(matrix, row * matrix->extents[1]);
+    int64_t at = matrix->rank == 2 ? row * matrix->extents[1] : row;
+    scalar id = array_get(matrix, at);
     if (!literal_fits(id, matrix->type, W_I64))
-        codec_fail(t, "%s is not a node's id",
-                   literal_of_element(matrix, row * matrix->extents[1]));
+        codec_fail(t, "%s is not a node's id", literal_of_element(matrix, at));
     return element_convert(id, matrix->type, W_I64).integer;
 }
 
-/* The columns after the first, with a row for each node. */
-static array *in_order_of_nodes(const structure *s, transfer *t, const array *ids,
-                                const array *matrix)
+/* For each node, the row that has its id in the first column. One with none gets -1 if there is the
+   setting `missing`. */
+static const int64_t *rows_of_nodes(const structure *s, const transfer *t, const array *ids)
 {
     const array *known = s->content;
-    int64_t width = matrix->extents[1] - 1;
-    array *values = codec_new_array(t, matrix->type, 2, (int64_t[]){known->count, width});
-    bool *is_given = memory_allocate_bytes((size_t)known->count + 1);
-    for (int64_t row = 0; row < matrix->extents[0]; row++) {
+    int64_t *rows = array_new(W_I64, 1, &known->count)->data;
+    for (int64_t node = 0; node < known->count; node++)
+        rows[node] = -1;
+    for (int64_t row = 0; row < ids->extents[0]; row++) {
         int32_t node = node_with_id(s, id_in_row(t, ids, row), t->file.path);
-        if (is_given[node])
+        if (rows[node] >= 0)
             codec_fail(t, "it has two rows for the node %s", literal_of_element(known, node));
-        is_given[node] = true;
-        for (int64_t k = 0; k < width; k++)
-            array_set(values, node * width + k, array_get(matrix, row * (width + 1) + k + 1));
+        rows[node] = row;
     }
-    const char *missing = csv_missing_number(t);
-    scalar otherwise = {0};
-    if (missing)
-        otherwise =
-            array_get(literal_read(&(parameter){"missing", .type = values->type}, missing), 0);
-    for (int64_t at = 0; at < values->count; at++) {
-        if (!is_given[at / width] && !missing)
+    for (int64_t node = 0; node < known->count; node++)
+        if (rows[node] < 0 && !csv_missing_number(t))
             codec_fail(t, "it has no row for the node %s; to give such nodes 0, name it as %s",
-                       literal_of_element(known, at / width), codec_spelled_with(t, "missing=0"));
-        if (!is_given[at / width])
-            array_set(values, at, otherwise);
+                       literal_of_element(known, node), codec_spelled_with(t, "missing=0"));
+    return rows;
+}
+
+/* Those rows of `given`, less their first `skipped` elements. */
+static array *in_order_of_nodes(const structure *s, const transfer *t, const int64_t *rows,
+                                const array *given, int skipped)
+{
+    const array *known = s->content;
+    int64_t width = given->rank == 2 ? given->extents[1] - skipped : 1;
+    array *values = codec_new_array(t, given->type, given->rank, (int64_t[]){known->count, width});
+    const array *missing = NULL;
+    for (int64_t at = 0; at < values->count; at++) {
+        int64_t row = rows[at / width];
+        if (row < 0 && !missing)
+            missing =
+                literal_read(&(parameter){"missing", .type = given->type}, csv_missing_number(t));
+        array_set(values, at,
+                  row < 0 ? array_get(missing, 0)
+                          : array_get(given, row * (width + skipped) + skipped + at % width));
     }
     return values;
 }
@@ -162,7 +175,7 @@ static array *read_property(const structure *s, transfer *t, file_content conten
         read_matrix(t, content, is_float ? W_F64 : W_I64, is_named ? ",columns=id+value" : "");
     const term *width = p->rank == 2 ? p->extents[1] : term_integer(1);
     if (!has_ids && matrix->extents[1] == (width->kind == TERM_INTEGER ? width->integer : 1)) {
-        codec_note(t, "it has no column of ids, so its rows go to the nodes by ascending id");
+        codec_note(t, "%s", without_ids);
         return fitted(t, matrix);
     }
     if (width->kind == TERM_INTEGER && matrix->extents[1] != width->integer + 1)
@@ -175,7 +188,7 @@ static array *read_property(const structure *s, transfer *t, file_content conten
     const array *ids = is_rounded
                            ? read_matrix(t, content, W_I64, is_named ? ",columns=id" : ",columns=1")
                            : matrix;
-    return fitted(t, in_order_of_nodes(s, t, ids, matrix));
+    return fitted(t, in_order_of_nodes(s, t, rows_of_nodes(s, t, ids), matrix, 1));
 }
 
 array *graph_read_beside(const structure *s, transfer *t, file_content content)
@@ -224,4 +237,65 @@ file_content graph_write_beside(const structure *s, transfer *t, const array *va
     if (holds_nodes(t->declared))
         return t->file.format->encode(t, fit_output(t, values));
     return (file_content){0};
+}
+
+/* Tables. One with a row for each node has a column of ids, unless a field is called id. */
+
+static bool takes_ids(const structure *s, table t)
+{
+    for (int i = 0; i < t.count; i++)
+        if (!structure_has_rows(&t.fields[i], structure_size(s, "starts")) ||
+            text_equal(t.fields[i].field ? t.fields[i].field : t.fields[i].name, "id"))
+            return false;
+    return true;
+}
+
+/* The table as a file has it: with ids for nodes, and if `has_ids` with those of its rows first. */
+static table as_in_file(const structure *s, table t, bool has_ids)
+{
+    parameter *fields = NEW_ARRAY(parameter, t.count + 1);
+    array **columns = NEW_ARRAY(array *, t.count + 1);
+    fields[0] = (parameter){"id",
+                            t.fields->record,
+                            "id",
+                            .type = W_I64,
+                            .rank = 1,
+                            .extents = {t.fields->extents[0]},
+                            .shape = t.fields->shape};
+    columns[0] = s->content;
+    for (int i = 0; i < t.count; i++) {
+        bool is_nodes = holds_nodes(&t.fields[i]);
+        fields[i + 1] = is_nodes ? *with_type(&t.fields[i], W_I64) : t.fields[i];
+        fields[i + 1].indexes = NULL;
+        columns[i + 1] = is_nodes && t.columns[i] ? ids_of(s, t.columns[i]) : t.columns[i];
+    }
+    return (table){fields + !has_ids, columns + !has_ids, t.count + has_ids};
+}
+
+table graph_table_to_write(const structure *s, table columns)
+{
+    return as_in_file(s, columns, takes_ids(s, columns));
+}
+
+bool graph_read_table_beside(const structure *s, transfer *t, file_content content, table columns)
+{
+    bool has_ids = takes_ids(s, columns) && has_column(t, content, "id"), has_nodes = false;
+    for (int i = 0; i < columns.count; i++)
+        has_nodes |= holds_nodes(&columns.fields[i]);
+    if (takes_ids(s, columns) && !has_ids)
+        codec_note(t, "%s", without_ids);
+    if (!has_ids && !has_nodes)
+        return false;
+    table read = as_in_file(s, columns, has_ids);
+    table_read(t, content, read);
+    const int64_t *rows = has_ids ? rows_of_nodes(s, t, read.columns[0]) : NULL;
+    for (int i = 0; i < columns.count; i++) {
+        const parameter *p = &columns.fields[i];
+        array *found = read.columns[i + has_ids];
+        found = rows ? in_order_of_nodes(s, t, rows, found, 0) : found;
+        columns.columns[i] = !holds_nodes(p) ? found
+                             : p->unread     ? array_new(p->type, found->rank, found->extents)
+                                             : nodes_of(s, found, p, t->file.path);
+    }
+    return true;
 }

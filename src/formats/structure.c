@@ -141,3 +141,21 @@ file_content structures_write_beside(transfer *t, const array *values)
             content = all->items[i]->kind->write_beside(all->items[i], t, values);
     return content;
 }
+
+bool structures_read_table_beside(transfer *t, file_content content, table columns)
+{
+    const structure_list *all = &t->structures;
+    for (int i = 0; i < all->count; i++)
+        if (all->items[i]->path && all->items[i]->kind->read_table_beside &&
+            all->items[i]->kind->read_table_beside(all->items[i], t, content, columns))
+            return true;
+    return false;
+}
+
+table structures_table_to_write(const structure_list *all, table columns)
+{
+    for (int i = 0; i < all->count; i++)
+        if (all->items[i]->path && all->items[i]->kind->table_to_write)
+            columns = all->items[i]->kind->table_to_write(all->items[i], columns);
+    return columns;
+}

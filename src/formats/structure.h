@@ -4,7 +4,7 @@
 #ifndef DSLGEN_FORMATS_STRUCTURE_H
 #define DSLGEN_FORMATS_STRUCTURE_H
 
-#include "formats/codec.h"
+#include "formats/table.h"
 #include "run/values.h"
 
 /* The fields lie side by side among a kernel's parameters, and the arrays among its arguments. */
@@ -40,6 +40,11 @@ struct structure_kind {
     const char *(*print_literal)(const structure *s, const parameter *p, const array *value);
     array *(*read_beside)(const structure *s, transfer *t, file_content content);
     file_content (*write_beside)(const structure *s, transfer *t, const array *values);
+
+    /* The same for a table. The first gives whether it has read it, and the second what to write.
+     */
+    bool (*read_table_beside)(const structure *s, transfer *t, file_content content, table columns);
+    table (*table_to_write)(const structure *s, table columns);
 };
 
 /* Fails if dslgen knows no such kind. */
@@ -70,5 +75,7 @@ const char *structures_print_literal(const structure_list *all, const parameter 
                                      const array *value);
 array *structures_read_beside(transfer *t, file_content content);
 file_content structures_write_beside(transfer *t, const array *values);
+bool structures_read_table_beside(transfer *t, file_content content, table columns);
+table structures_table_to_write(const structure_list *all, table columns);
 
 #endif
