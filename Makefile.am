@@ -73,6 +73,7 @@ libdslgen_a_SOURCES = \
 	src/apc/slices.c \
 	src/apc/specialise.c \
 	src/apc/stages.c \
+	src/apc/steady.c \
 	src/apc/strips.c \
 	src/apc/sweeps.c \
 	src/apc/tables.c \

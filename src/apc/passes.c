@@ -28,6 +28,7 @@
 #include "apc/siblings.h"
 #include "apc/specialise.h"
 #include "apc/stages.h"
+#include "apc/steady.h"
 #include "apc/sweeps.h"
 #include "apc/tables.h"
 #include "apc/totals.h"
@@ -45,6 +46,7 @@ PE_KERNEL_PASS(merge_siblings, siblings_merge)
 PE_KERNEL_PASS(feed_contractions, contraction_feed)
 PE_KERNEL_PASS(find_contractions, contraction_mark)
 PE_KERNEL_PASS(fuse, fuse_producers)
+PE_KERNEL_PASS(store_steady, steady_store_gathers)
 PE_KERNEL_PASS(fit_skeletons, fitting_of_skeletons)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
 PE_KERNEL_PASS(tabulate_values, tables_of_values)
@@ -85,6 +87,7 @@ const pass apc_passes[] = {
     {"feed-contractions", feed_contractions},
     {"find-contractions", find_contractions},
     {"fuse-producers", fuse},
+    {"store-steady-gathers", store_steady},
     {"fit-skeletons", fit_skeletons},
     {"merge-stored-siblings", merge_stored},
     {"tabulate-values", tabulate_values},
