@@ -388,6 +388,7 @@ shell_tests = \
 	tests/linalg.sh \
 	tests/machinery.sh \
 	tests/mesh-files.sh \
+	tests/mesh-pictures.sh \
 	tests/models.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
@@ -556,7 +557,8 @@ fuzzers = tests/libfuzzer/formats tests/libfuzzer/generator tests/libfuzzer/read
 tests_libfuzzer_formats_SOURCES = \
 	tests/libfuzzer/formats.c \
 	tests/libfuzzer/graphs.c \
-	tests/libfuzzer/harness.c
+	tests/libfuzzer/harness.c \
+	tests/libfuzzer/meshes.c
 tests_libfuzzer_formats_LDADD = $(libraries)
 tests_libfuzzer_formats_LDFLAGS = -fsanitize=fuzzer
 tests_libfuzzer_generator_SOURCES = \

@@ -10,6 +10,19 @@ enum { NOTATION_KIND = 1, NOTATION_GROUPS, NOTATION_LENGTH = 5, MOST_GROUPS = 31
 
 const structure_kind structure_mesh = {"mesh", mesh_invent, .read_beside = gmsh_read_view};
 
+static const mesh_layout layouts[] = {{"triangles", 2, 3, 3},
+                                      {"mixed", 2, 3, 4},
+                                      {"quadrilaterals", 2, 4, 4},
+                                      {"tetrahedra", 3, 4, 4}};
+
+const mesh_layout *mesh_layout_for(int64_t dimensions, int64_t corners)
+{
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
+        if (layouts[i].dimensions == dimensions && layouts[i].corners == corners)
+            return &layouts[i];
+    return NULL;
+}
+
 /* The notation */
 
 static _Noreturn void refuse_notation(const structure *s)
@@ -22,10 +35,6 @@ static _Noreturn void refuse_notation(const structure *s)
 
 const mesh_layout *mesh_layout_of(const structure *s)
 {
-    static const mesh_layout layouts[] = {{"triangles", 2, 3, 3},
-                                          {"quadrilaterals", 2, 4, 4},
-                                          {"mixed", 2, 3, 4},
-                                          {"tetrahedra", 3, 4, 4}};
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
         if (s->notation->count == NOTATION_LENGTH &&
             term_is_symbol(s->notation->items[NOTATION_KIND], layouts[i].name))

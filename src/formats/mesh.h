@@ -18,6 +18,9 @@ typedef struct {
 
 const mesh_layout *mesh_layout_of(const structure *s);
 
+/* The one that allows the most with so many dimensions and corners; or NULL. */
+const mesh_layout *mesh_layout_for(int64_t dimensions, int64_t corners);
+
 typedef enum { GROUP_OF_FACES, GROUP_OF_CELLS, GROUP_OF_VERTICES } mesh_group_kind;
 
 typedef struct {

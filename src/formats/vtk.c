@@ -40,6 +40,14 @@ const transfer *vtk_with_setting(const file_fields *fields, const char *name)
     return NULL;
 }
 
+const array *vtk_as_type(const array *a, word type)
+{
+    array *result = array_new(type, a->rank, a->extents);
+    for (int64_t i = 0; i < a->count; i++)
+        array_set(result, i, element_convert(array_get(a, i), a->type, type));
+    return result;
+}
+
 /* The arrays that both formats hold */
 
 static int64_t cells_before(const vtk_scene *scene, int block)
@@ -154,14 +162,6 @@ static bool is_cell_data(const vtk_field *field)
 
 /* The legacy format */
 
-static const array *as_type(const array *a, word type)
-{
-    array *result = array_new(type, a->rank, a->extents);
-    for (int64_t i = 0; i < a->count; i++)
-        array_set(result, i, element_convert(array_get(a, i), a->type, type));
-    return result;
-}
-
 static void add_legacy_values(text_buffer *output, const array *a)
 {
     samples_append(output, a, 0, a->count, true);
@@ -191,7 +191,7 @@ static void add_legacy_data(text_buffer *output, const vtk_scene *scene, bool of
             continue;
         const array *column = column_of(scene, field);
         if (!type_name(column->type, false))
-            column = as_type(column, W_F64);
+            column = vtk_as_type(column, W_F64);
         add_legacy_name(output, field->given->transfer.declared->name);
         text_add_format(output, " %" PRId64 " %" PRId64 " %s\n", column->extents[1],
                         column->extents[0], type_name(column->type, false));
@@ -217,7 +217,7 @@ static void add_legacy_grid(text_buffer *output, const vtk_scene *scene)
                     cells.vertices->count);
     add_legacy_values(output, cells.vertices);
     text_add_format(output, "CELL_TYPES %" PRId64 "\n", cells.types->count);
-    add_legacy_values(output, as_type(cells.types, W_I32));
+    add_legacy_values(output, vtk_as_type(cells.types, W_I32));
 }
 
 static file_content encode_legacy(const file_fields *fields)

@@ -40,4 +40,6 @@ void vtk_place_on_lattice(vtk_scene *scene, const file_fields *fields, bool may_
 /* The first of the fields' transfers that has this setting; or NULL. */
 const transfer *vtk_with_setting(const file_fields *fields, const char *name);
 
+const array *vtk_as_type(const array *a, word type);
+
 #endif

@@ -28,7 +28,8 @@ static bool is_pattern_form(const term *t)
 
 static term *spelt(const engine *e, const operand *o, term *t)
 {
-    if (o->kind == OPERAND_LIST && t->kind == TERM_LIST && t->head != W_LIST && !is_computed(t) &&
+    bool is_list = o->kind == OPERAND_LIST || o->kind == OPERAND_NUMBERS;
+    if (is_list && t->kind == TERM_LIST && t->head != W_LIST && !is_computed(t) &&
         !is_pattern_form(t))
         return term_at(term_cons(term_word(W_LIST), t), t->origin);
     if (o->kind != OPERAND_BORDER)
@@ -105,7 +106,8 @@ term *calls_spell_default(engine *e, const operand *o, term *syntax)
         return syntax;
     term *value = spelt(e, o, calls_spell(e, syntax));
     switch (o->kind) {
-    case OPERAND_LIST: form_need(value->head == W_LIST, syntax, "a list in parentheses"); break;
+    case OPERAND_LIST:
+    case OPERAND_NUMBERS: form_need(value->head == W_LIST, syntax, "a list in parentheses"); break;
     case OPERAND_BORDER: form_need(value->head == W_BORDER, syntax, "a border"); break;
     case OPERAND_WORD:
         form_need(value->kind == TERM_SYMBOL, syntax, "a word");

@@ -78,6 +78,7 @@ static void add_operand(text_buffer *out, const operand *o)
                                         [OPERAND_INTEGER] = "integers only",
                                         [OPERAND_TEST] = "a condition: any non-zero is true",
                                         [OPERAND_LIST] = "a list of integers, such as (m n)",
+                                        [OPERAND_NUMBERS] = "a list of numbers, such as (2 0.5)",
                                         [OPERAND_BINDERS] = "binders, such as ((i m) (p -2 2))",
                                         [OPERAND_LINEAR] = "a matrix, or the name of a define",
                                         [OPERAND_FUNCTION] = "the name of an operator or a define",

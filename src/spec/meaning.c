@@ -80,6 +80,11 @@ static void check_operand(engine *e, const term *call, const operand *o, term *t
                   name, shapes_describe(t));
     for (int i = 1; o->kind == OPERAND_LIST && i < t->count; i++)
         need_integer(e, t->items[i], syntax->items[i], "each item of this list");
+    for (int i = 1; o->kind == OPERAND_NUMBERS && i < t->count; i++)
+        if (t->items[i]->head == W_COMPOUND || type_rank(t->items[i]))
+            diag_fail(engine_origin(e, syntax->items[i]),
+                      "each item of this list must be one number, but this is %s",
+                      compounds_describe(e, t->items[i]));
     for (int i = 1; o->kind == OPERAND_BINDERS && i < t->count; i++)
         for (int end = BINDER_FIRST; end <= BINDER_END; end++)
             need_integer(e, t->items[i]->items[end], syntax->items[i]->items[end], "a bound");

@@ -6,9 +6,10 @@
 #include "spec/pack_types.h"
 #include "transform/form.h"
 
-static const char *const kind_names[] = {
-    "value", "template", "integer", "test",    "list",  "binders", "function",  "linear", "type",
-    "word",  "name",     "string",  "strings", "field", "border",  "precision", "any"};
+static const char *const kind_names[] = {"value",   "template",  "integer",  "test",    "list",
+                                         "numbers", "binders",   "function", "linear",  "type",
+                                         "word",    "name",      "string",   "strings", "field",
+                                         "border",  "precision", "any"};
 
 const char *operator_kind_name(operand_kind kind)
 {

@@ -14,6 +14,7 @@ typedef enum {
     OPERAND_INTEGER,   /* a value of integers */
     OPERAND_TEST,      /* a value that float literals do not follow */
     OPERAND_LIST,      /* (INTEGER...), which becomes (%list ...) */
+    OPERAND_NUMBERS,   /* likewise, but they may be floats */
     OPERAND_BINDERS,   /* ((NAME EXTENT) or (NAME FIRST LAST)...), which become (%over ...) */
     OPERAND_FUNCTION,  /* an operator or define of two operands, which becomes a %lambda */
     OPERAND_LINEAR,    /* anything, or a define of one operand, which becomes a %lambda */

@@ -229,6 +229,7 @@ static term *resolve_operand(spec_scope *scope, const operand *o, term *syntax)
 {
     switch (o->kind) {
     case OPERAND_LIST:
+    case OPERAND_NUMBERS:
         if (is_one_value(scope, syntax))
             syntax = term_at(LIST(syntax), syntax->origin);
         form_need(syntax->kind == TERM_LIST && syntax->head != W_BRACKETS, syntax,

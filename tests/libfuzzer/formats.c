@@ -1,8 +1,10 @@
 /* Fuzzes the reading of data: every file format, gzip around them, and values on the command line.
    An input's first byte picks the name of the file, and its second the declared type and shape,
-   or if the first is 128 or more the fields of a table. From 224 on, see graphs.h. */
+   or if the first is 128 or more the fields of a table. From 224 on, see graphs.h and
+   meshes.h. */
 #include "graphs.h"
 #include "harness.h"
+#include "meshes.h"
 
 #include "formats/fit.h"
 #include "formats/formats.h"
@@ -191,7 +193,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size >= 2)
         harness_run_afresh(*data < FIRST_TABLE   ? read_input
                            : *data < FIRST_GRAPH ? read_table
-                                                 : graphs_read,
+                           : *data < FIRST_MESH  ? graphs_read
+                                                 : meshes_read,
                            &(file_content){data, size});
     return 0;
 }

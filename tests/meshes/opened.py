@@ -66,6 +66,11 @@ class Legacy(unittest.TestCase):
         assert_array_equal(on_cells(mesh, "face"), [NAN] * 2 + [*range(7)] + [NAN] * 9)
         assert_array_equal(on_cells(mesh, "edge"), [NAN] * 9 + [*range(9)])
 
+    def test_mesh_among_the_outputs(self) -> None:
+        mesh = saved("made", "edge corners positions", self.path, STRIP, settings=",on=edges")
+        assert_array_equal(middles(mesh), [[2, 0, 0], [0, 2.5, 0], [2, 2.5, 0]])
+        self.assertEqual([*mesh.cell_data, *mesh.point_data], ["edge"])
+
     def test_uniform(self) -> None:
         for names, counts in [
             ("cell vertex", [24]),
