@@ -44,6 +44,8 @@ printf '10 20\n20 30\n30 20\n40 40\n50 40\n' > labels
 answers cdlp 0 labels "$kite" iterations=1
 [ "$("$DSLGEN" run "$specs/triangles.ins" --reference "$kite")" = triangles=2 ] ||
     fail 'the kite has two triangles'
+[ "$("$DSLGEN" run "$specs/triangles.ins" debug "$kite")" = triangles=2 ] ||
+    fail 'the kite has two triangles under Debug too'
 
 [ -n "$data" ] || exit 0
 from=$data/graphs/graphalytics

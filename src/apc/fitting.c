@@ -254,3 +254,25 @@ term *fitting_of_skeletons(facts *known, term *block)
     keep_types(known->engine, block);
     return block;
 }
+
+static void narrow_block(facts *known, const operands *found, const term *block)
+{
+    FOR_OPERANDS (statement, block) {
+        term *loop = loop_of(statement, W_COLLECT);
+        if (statement->head == W_REPEAT)
+            narrow_block(known, found, statement->items[2]);
+        else if (loop && is_free(found, statement->items[DEFINE_TARGET]))
+            narrow(known, statement->items[DEFINE_TARGET], loop);
+        else if (loop)
+            narrow_fields(known, found, statement->items[DEFINE_TARGET], loop);
+    }
+}
+
+term *fitting_of_types(facts *known, term *block)
+{
+    operands found = {0};
+    find_operands(known->engine, block, &found);
+    narrow_block(known, &found, block);
+    keep_types(known->engine, block);
+    return block;
+}

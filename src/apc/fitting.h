@@ -8,4 +8,8 @@
 
 term *fitting_of_skeletons(facts *known, term *block);
 
+/* The pass `narrow-operands` does only the first, and so keeps every stage whole for a debugger. A
+   skeleton may count on it, as for a mask of bytes. */
+term *fitting_of_types(facts *known, term *block);
+
 #endif

@@ -48,6 +48,7 @@ PE_KERNEL_PASS(find_contractions, contraction_mark)
 PE_KERNEL_PASS(fuse, fuse_producers)
 PE_KERNEL_PASS(store_steady, steady_store_gathers)
 PE_KERNEL_PASS(fit_skeletons, fitting_of_skeletons)
+PE_KERNEL_PASS(narrow_operands, fitting_of_types)
 PE_KERNEL_PASS(merge_stored, siblings_merge_stored)
 PE_KERNEL_PASS(tabulate_values, tables_of_values)
 PE_KERNEL_PASS(tabulate_columns, tables_of_columns)
@@ -89,6 +90,7 @@ const pass apc_passes[] = {
     {"fuse-producers", fuse},
     {"store-steady-gathers", store_steady},
     {"fit-skeletons", fit_skeletons},
+    {"narrow-operands", narrow_operands},
     {"merge-stored-siblings", merge_stored},
     {"tabulate-values", tabulate_values},
     {"tabulate-columns", tabulate_columns},
