@@ -6,7 +6,7 @@
         (= g (uniform-mesh (m n)))
         (= middle (forall ((c (cells g))) (mean ((v (vertices c))) (at h v))))
         (= back (forall ((v (vertices g))) (mean ((c (cells v))) (at middle c))))
-        (= around (forall ((c (cells g))) (sum ((d (neighbours c))) (<< 1 (number-of d))))))
+        (= around (forall ((c (cells g))) (sum ((d (cells c))) (<< 1 (number-of d))))))
   (given (h [[0 4 8] [0 4 8] [8 12 16]]))
   (expect (middle [[2 6] [6 10]]) (back [[2 4 6] [4 6 8] [6 8 10]]) (around [[6 9] [9 6]])))
 
@@ -71,12 +71,19 @@
   (spec (use mesh) (input x f32 (n)) (output found u8 (n 3)) (output ranged u8 (n 3))
         (output hues u8 (4 3))
         (= found (* 255 (colour-map x)))
-        (= ranged (* 255 (colour-map x :range (7 9) :nan [0 0 0])))
+        (= ranged (* 255 (colour-map x :range (7 (* 1.5 6)) :nan [0 0 0])))
         (= hues (* 255 (hsv [60 300 420 0] [1 1 0.2 0] [1 0.4 1 0.6]))))
   (given (x [3 7 nan inf -inf]))
   (expect (found [[59 14 82] [250 232 74] [255 0 255] [250 232 74] [59 14 82]])
           (ranged [[59 14 82] [59 14 82] [0 0 0] [250 232 74] [59 14 82]])
           (hues [[255 255 0] [102 0 102] [255 255 204] [153 153 153]])))
+
+; The families of a field share one range.
+(case picture-of-numbers-on-faces
+  (spec (use mesh) (input v (faces-2d f32) (1 1)) (output red u8 (3 4))
+        (= red (channel (render (faces (uniform-mesh (1 1))) v :size (3 4)) 0)))
+  (given (v.x [[0.5 0.5]]) (v.y [[2.5] [nan]]))
+  (expect (red [[59 255 255 59] [59 255 255 59] [59 250 250 59]])))
 
 (case pictures
   (spec (use mesh) (input a u8 (2 2 2)) (output scaled u8 (4 4)) (output sized u8 (1 4))
