@@ -410,6 +410,7 @@ shell_tests = \
 	tests/sweep.sh \
 	tests/tables.sh \
 	tests/threads.sh \
+	tests/traversals.sh \
 	tests/tutorial.sh \
 	tests/vtk.sh \
 	tests/uniform-meshes.sh \

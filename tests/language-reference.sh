@@ -66,4 +66,5 @@ extract wrong.md
 [ "$("$DSLGEN" run block-1.ins --reference)" = line2=0 ] || fail 'a wrong value passed'
 expect_failure 1 'must have one shape' "$DSLGEN" run block-4.ins --reference
 examine graphs.md --reference ${DSLGEN_FULL:+native}
+examine traversals.md --reference ${DSLGEN_FULL:+native}
 examine sets.md --reference ${DSLGEN_FULL:+native}

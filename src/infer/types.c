@@ -236,7 +236,7 @@ static term *type_of_loop(term *t)
         need(t->items[SKELETAL_PLAN]->head == W_LIST && t->items[SKELETAL_PLAN]->count > 1, t,
              "it needs a plan");
         return array_over(t, t->items[SKELETAL_VALUE]->head == W_LIST
-                                 ? term_word(W_I64)
+                                 ? value_type(term_last(t->items[SKELETAL_VALUE]))
                                  : element_type(t, SKELETAL_VALUE));
     case W_COLLECT: return array_over(t, element_type(t, COLLECT_VALUE));
     case W_SCAN:

@@ -166,9 +166,27 @@ term *resolve_bounds(const spec_scope *scope, const term *binder)
                 term_at(LIST(term_symbol("+"), last, term_integer(1)), last->origin));
 }
 
+/* (%lambda (NAME...) BODY), which sugar writes for a form that binds names. */
+static term *resolve_lambda(const spec_scope *outer, const term *form)
+{
+    form_need(form->count == 3 && form->items[1]->kind == TERM_LIST, form,
+              "(%lambda (NAME...) BODY)");
+    spec_scope scope = *outer;
+    term_vector parameters = {0};
+    FOR_ITEMS (name, form->items[1]) {
+        spec_name *bound = scope_bind(&scope, name, NULL);
+        bound->value = term_variable(name->text, VARIABLE_PARAMETER, NULL);
+        terms_add(&parameters, bound->value);
+    }
+    return FORM(W_LAMBDA, terms_form(W_BIND, &parameters),
+                resolve_expression(&scope, form->items[2]));
+}
+
 /* The name of an operator or a define, as (%lambda (%bind x y) (NAME x y)). */
 static term *resolve_function(const spec_scope *scope, term *name)
 {
+    if (name->head == W_LAMBDA)
+        return resolve_lambda(scope, name);
     form_need(name->kind == TERM_SYMBOL, name, "the name of an operator or a define");
     spec_scope inside = *scope;
     term *x =
