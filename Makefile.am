@@ -176,6 +176,7 @@ libdslgen_a_SOURCES = \
 	src/frameworks/file.c \
 	src/frameworks/formulas.c \
 	src/frameworks/generate.c \
+	src/frameworks/handle.c \
 	src/frameworks/lines.c \
 	src/frameworks/loads.c \
 	src/frameworks/names.c \
@@ -210,6 +211,7 @@ libdslgen_a_SOURCES = \
 	src/infer/alike.c \
 	src/infer/apart.c \
 	src/infer/backchain.c \
+	src/infer/ceilings.c \
 	src/infer/element.c \
 	src/infer/exact.c \
 	src/infer/facts.c \
@@ -246,6 +248,7 @@ libdslgen_a_SOURCES = \
 	src/run/judge.c \
 	src/run/likely.c \
 	src/run/literal.c \
+	src/run/mend.c \
 	src/run/notation.c \
 	src/run/process.c \
 	src/run/specimens.c \
@@ -266,12 +269,15 @@ libdslgen_a_SOURCES = \
 	src/sexpr/table.c \
 	src/sexpr/term.c \
 	src/sexpr/text.c \
+	src/spec/aides.c \
 	src/spec/calls.c \
 	src/spec/capacities.c \
 	src/spec/check.c \
+	src/spec/checks.c \
 	src/spec/compounds.c \
 	src/spec/emissions.c \
 	src/spec/extents.c \
+	src/spec/handles.c \
 	src/spec/iteration.c \
 	src/spec/limits.c \
 	src/spec/literals.c \
@@ -293,6 +299,7 @@ libdslgen_a_SOURCES = \
 	src/spec/source.c \
 	src/spec/stage_ranges.c \
 	src/spec/statements.c \
+	src/spec/summaries.c \
 	src/spec/warnings.c \
 	src/transform/audit.c \
 	src/transform/engine.c \

@@ -9,6 +9,7 @@
 #include "apc/scalars.h"
 #include "apc/tiles.h"
 #include "infer/backchain.h"
+#include "infer/ceilings.h"
 #include "infer/prove.h"
 #include "infer/ragged.h"
 #include "infer/range.h"
@@ -442,8 +443,10 @@ void fuse_choose_storage(facts *known, term *target, term *loop)
     if (!target->notes->pinned && type_element(type_of(loop))->head != W_TUPLE_OF) {
         range r = range_of(known, loop);
         target->notes->bounds = range_as_bounds(r, type);
-        if (type == W_I64 && type_is_array(target->type))
+        if (type == W_I64 && type_is_array(target->type)) {
             type = range_narrowest(r, 8);
+            target->notes->ceilings = ceilings_proved(known, loop, ceilings_around(loop));
+        }
     }
     if (type_is_array(target->type) && !target->notes->is_output)
         target->type = type_array(term_word(type), type_shape(loop));

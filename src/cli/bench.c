@@ -6,8 +6,8 @@
 #include "run/notation.h"
 #include "sexpr/progress.h"
 
-/* The rows take turns, so that a slow spell falls on both. */
-enum { ROUNDS = 4 };
+/* The rows take turns, so that a slow spell falls on each. */
+enum { ROUNDS = 4, MOST_ROWS = 3 };
 
 typedef struct {
     const char *name; /* NULL for no row */
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const call *call;
     double seconds;
-    row rows[2];
+    row rows[MOST_ROWS];
 } job;
 
 static void time_kernel(const driver *d, void *context)
@@ -27,7 +27,7 @@ static void time_kernel(const driver *d, void *context)
     progress_task("timing %s", j->call->kernel->name);
     driver_try_out(d);
     for (int round = 0; round < ROUNDS; round++)
-        for (row *r = j->rows; r < j->rows + 2 && r->name; r++)
+        for (row *r = j->rows; r < j->rows + MOST_ROWS && r->name; r++)
             driver_time(d, j->call->arguments, r->settings, j->seconds / ROUNDS, &r->samples);
 }
 
@@ -82,6 +82,8 @@ static void command_bench(const char *program, char **words)
         if (backchain_holds(c.kernel->engine, QUESTION("platform", any_library)))
             j.rows[1] = (row){.name = "all"};
     }
+    if (c.kernel->prepared)
+        j.rows[j.rows[1].name ? 2 : 1] = (row){.name = "prepare", .settings.handle = HANDLE_ONLY};
 
     driver_with(&code, time_kernel, &j);
 
@@ -90,7 +92,7 @@ static void command_bench(const char *program, char **words)
     text_add_format(&table, "%s\n%-9s%-10s%-21sfor each element of %s\n", inputs,
                     driver_has_device(&code) ? "arrays" : "threads", "median", "middle half",
                     c.kernel->parameters.items[largest].name);
-    for (const row *r = j.rows; r < j.rows + 2 && r->name; r++)
+    for (const row *r = j.rows; r < j.rows + MOST_ROWS && r->name; r++)
         add_row(&table, r->name, &r->samples, elements_of(&c, largest));
     files_write(NULL, files_text(text_of(&table)));
 }
@@ -98,7 +100,8 @@ static void command_bench(const char *program, char **words)
 const command bench_command = {
     "bench",
     "SPEC [PLATFORM] [NAME=VALUE...] [OPTION...]",
-    "dslgen bench times the compiled C, on one thread and on all.\n"
+    "dslgen bench times the compiled C, on one thread and on all. Calls get a\n"
+    "prepared handle if the kernel has one, and making that is timed apart.\n"
     "  NAME=VALUE       an input or a size, as for run; the others are made up\n"
     "  --kernel NAME    pick one of several kernels\n"
     "  --seconds S      time each for this long; the default is 1\n",

@@ -38,7 +38,8 @@ static const char *verdict(comparison result)
     if (result.calls)
         return text_format("%d calls agree%s%s", result.calls, left_out, vague_share(result.tally));
     return result.too_long ? "not checked: every input would take the evaluator too long"
-                           : "not checked: no small input that was drawn meets the facts";
+                           : "not checked: no small input that was drawn meets the facts and "
+                             "conditions";
 }
 
 static void check_kernels(const driver *d, void *context)

@@ -4,6 +4,7 @@
 #include "infer/backchain.h"
 #include "infer/waist.h"
 #include "sexpr/progress.h"
+#include "spec/checks.h"
 
 static machine *given_arguments(machine *m, const signature *kernel, array *const *arguments)
 {
@@ -42,7 +43,20 @@ typedef struct {
     machine *machine;
     const signature *kernel;
     array *const *arguments;
+    const term *checks;
+    term *broken; /* the first %valid that has failed, or NULL */
 } evaluation;
+
+static void make_checks(void *context)
+{
+    evaluation *e = context;
+    term *kernel = e->kernel->kernel;
+    FOR_ITEMS (check, e->checks) {
+        term *condition = checks_standing_alone(kernel, check->items[VALID_CONDITION], check);
+        if (!e->broken && !machine_evaluate(e->machine, condition).number.integer)
+            e->broken = check;
+    }
+}
 
 static void store_output(const parameter *p, array *output, const array *result)
 {
@@ -54,10 +68,14 @@ static void store_output(const parameter *p, array *output, const array *result)
 
 static void run_statements(void *context)
 {
-    const evaluation *e = context;
+    evaluation *e = context;
     machine *m = e->machine;
     const signature *kernel = e->kernel;
     array *const *arguments = e->arguments;
+    e->checks = kernel->checks;
+    make_checks(e);
+    if (e->broken)
+        checks_fail(kernel->name, e->broken);
     progress_step("running the evaluator");
     const parameter *parameters = kernel->parameters.items;
     for (int i = 0; i < kernel->parameters.count; i++)
@@ -80,7 +98,18 @@ static void run_statements(void *context)
 
 void evaluate_kernel(const signature *kernel, array *const *arguments)
 {
-    run_statements(&(evaluation){machine_with(kernel, arguments), kernel, arguments});
+    run_statements(&(evaluation){machine_with(kernel, arguments), kernel, .arguments = arguments});
+}
+
+term *evaluate_broken_check(const signature *kernel, array *const *arguments, const term *checks,
+                            int64_t steps)
+{
+    evaluation e = {machine_with(kernel, arguments), kernel, arguments, .checks = checks};
+    machine_limit(e.machine, steps);
+    const char *error = diag_catch(make_checks, &e);
+    if (error && !machine_is_spent(e.machine))
+        diag_rethrow(error);
+    return e.broken;
 }
 
 int64_t evaluate_to_judge(const signature *kernel, array *const *arguments, int64_t steps)
@@ -89,7 +118,7 @@ int64_t evaluate_to_judge(const signature *kernel, array *const *arguments, int6
     term *strict = LIST(term_symbol("float"), term_symbol("strict"));
     if (!backchain_holds(kernel->engine, QUESTION("platform", strict)))
         machine_carry_doubts(m);
-    evaluation e = {given_arguments(m, kernel, arguments), kernel, arguments};
+    evaluation e = {given_arguments(m, kernel, arguments), kernel, .arguments = arguments};
     machine_limit(e.machine, steps);
     const char *error = diag_catch(run_statements, &e);
     if (error && !machine_is_spent(e.machine))

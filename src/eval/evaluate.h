@@ -16,8 +16,13 @@ int64_t evaluate_extent(const signature *kernel, array *const *arguments, term *
    or NULL. */
 const char *evaluate_broken_fact(const signature *kernel, array *const *arguments);
 
+/* The first of these checks that the inputs break; NULL if none is found within so many steps. */
+term *evaluate_broken_check(const signature *kernel, array *const *arguments, const term *checks,
+                            int64_t steps);
+
 /* Fills the outputs, which must have their declared types and shapes. One whose first extent is
-   `?` may have any there, and is given the rows that it needs. The facts must hold. */
+   `?` may have any there, and is given the rows that it needs. The facts must hold.
+   A check that is broken is an error. */
 void evaluate_kernel(const signature *kernel, array *const *arguments);
 
 /* The same, for judging generated code. Unless the platform has (Float Strict), each output also

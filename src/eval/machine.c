@@ -501,6 +501,8 @@ static value compute(machine *m, node *n)
     case W_FIELD: return evaluate(m, n->items[2]).fields[n->items[1]->term->integer];
     case W_NTH_LEAST: return nth_least(m, n);
     case W_ORDER: return order(m, n);
+    case W_PREPARED:
+    case W_VALID: return evaluate(m, n->items[VALID_VALUE]);
     case W_WHILE: return repeat(m, n);
     default: break;
     }

@@ -2,6 +2,7 @@
 
 #include "apc/instructions.h"
 #include "explain/reading.h"
+#include "frameworks/entry.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -69,9 +70,26 @@ static term *sizes_of(const term *kernel)
 {
     term_vector sizes = {0};
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
-        if (parameter->head != W_OUTPUT && !type_is_array(parameter->items[1]->type))
+        if (parameter->head != W_OUTPUT && parameter->head != W_SERVES &&
+            parameter->head != W_CHECK && !type_is_array(parameter->items[1]->type))
             terms_add(&sizes, parameter->items[1]->plain);
     return terms_list(&sizes);
+}
+
+/* The position, from 0, of the spec's own kernel that this one is or works for. */
+static int owner_of(const term *program, int position)
+{
+    const term *kernel = program->items[position + 1];
+    return aide_kind_of(kernel) ? owner_of(program, aide_served(kernel) - 1) : position;
+}
+
+static const char *function_of(const generator *g, const term *program, int position)
+{
+    const term *kernel = program->items[position + 1];
+    if (aide_kind_of(kernel) == AIDE_CHECKER)
+        return function_of(g, program, aide_served(kernel) - 1);
+    return entry_function_name(generator_function_name(g, owner_of(program, position)),
+                               aide_kind_of(kernel));
 }
 
 /* `r` has what all the kernels of a part share. */
@@ -81,7 +99,7 @@ static design_kernel *kernel_of(generator *g, design_reader r, int position)
     const term *arranged = remarks_latest(e, REMARK_ARRANGED, term_word(W_PROGRAM));
     if (!arranged)
         diag_fail(NULL, "no phase has the step arrange-stages, so there is no design to explain");
-    r.expanded = program_at(e, "expand", false)->items[position + 1];
+    r.expanded = program_at(e, "expand", false)->items[owner_of(arranged->items[0], position) + 1];
     r.arranged = arranged->items[0]->items[position + 1];
     r.planned = program_at(e, "specialise", true)->items[position + 1];
     r.specialised = program_at(e, "specialise", false)->items[position + 1];
@@ -89,7 +107,7 @@ static design_kernel *kernel_of(generator *g, design_reader r, int position)
     design_kernel *k = r.kernel;
     e->facts = k->known = r.known = facts_of_kernel(e, r.planned);
     k->name = r.planned->items[KERNEL_NAME]->text;
-    k->function = generator_function_name(g, position);
+    k->function = function_of(g, arranged->items[0], position);
     k->sizes = sizes_of(r.planned);
     k->threads = term_variable("threads", VARIABLE_SIZE, term_word(W_I64));
     read_platform(&r, generator_designs(g).count > 1);
@@ -107,8 +125,9 @@ static design_part part_of(generator *g, engine *e, const term *platform, int on
         .functions = design_index_functions(e->phases.items[e->phases.count - 1]->result),
         .components = design_index_components(e)};
     e->keeps_history = false; /* what is worked out here made none of the C */
-    for (int position = 0; position < generator_kernel_count(g); position++)
-        if (only < 0 || position == only) {
+    const term *program = program_at(e, "specialise", false);
+    for (int position = 0; position + 1 < program->count; position++)
+        if (only < 0 || owner_of(program, position) == only) {
             design_kernel *kernel = kernel_of(g, shared, position);
             PUSH(part.kernels, kernel);
         }

@@ -8,6 +8,7 @@
 #include "frameworks/skeleton.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/aides.h"
 #include "spec/shown.h"
 
 typedef struct {
@@ -198,13 +199,13 @@ static void mark_block(marker *m, const term *block, int first, const source_pos
 
 static term *mark_kernel(void *context, term *kernel)
 {
-    if (!kernel->count)
+    if (!kernel->count || aide_kind_of(kernel))
         return kernel;
     engine *e = context;
     marker m = {.known = facts_of_kernel(e, kernel),
                 .call = term_variable("dslgen_call", VARIABLE_VALUE, term_symbol("call"))};
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
-        if (parameter->head != W_OUTPUT)
+        if (parameter->head != W_OUTPUT && !parameter->items[1]->notes->is_hidden)
             terms_add(&m.entries, FORM(W_SHOWN, term_string(parameter->items[1]->text),
                                        term_string(""), parameter->items[1]));
     int arguments = m.entries.count;

@@ -8,6 +8,7 @@
 #include "infer/backchain.h"
 #include "infer/waist.h"
 #include "sexpr/printer.h"
+#include "spec/aides.h"
 
 /* Declarations */
 
@@ -303,42 +304,59 @@ void emit_statement(c_block *b, term *statement)
 term *emit_kernel_names(namer *file, const term *program)
 {
     term_vector names = {0};
-    FOR_OPERANDS (kernel, program) {
-        term *name = namer_kernel(file, kernel->items[KERNEL_NAME]->text, entry_suffixes());
-        terms_add(&names, name);
-    }
+    FOR_OPERANDS (kernel, program)
+        if (!aide_kind_of(kernel))
+            terms_add(&names,
+                      namer_kernel(file, kernel->items[KERNEL_NAME]->text, entry_suffixes()));
     return terms_list(&names);
+}
+
+typedef struct {
+    namer *names;
+    term_vector definitions, on_device;
+} c_file;
+
+/* Returns its prototypes. A preparer goes by the names of the kernel that it serves. */
+static term *emit_kernel(engine *e, c_file *file, const term *kernel, term *name)
+{
+    namer *names = namer_new(e, file->names);
+    table_put(&names->given, term_string(""), name);
+    FOR_ITEMS (suffix, entry_suffixes())
+        table_put(&names->given, suffix, namer_suffixed(name, suffix));
+    c_function f = {.engine = e,
+                    .kernel_name = entry_function_name(name->text, aide_kind_of(kernel)),
+                    .file_items = &file->definitions,
+                    .device_items = &file->on_device,
+                    .kernel_names = names,
+                    .names = names,
+                    .notes = provenance_of(e)};
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        if (parameter->head != W_SERVES)
+            namer_variable(names, parameter->items[1]);
+    term *prototypes = NULL;
+    FOR_OPERANDS (part, kernel->items[KERNEL_BODY]) {
+        term *whole = unused_drop_constants(emit_sealed(&f, part));
+        term *item = unused_mark_variables(term_list(NULL, 0), whole)->items[1];
+        if (prototypes)
+            terms_add(&file->definitions, item);
+        else
+            prototypes = item;
+    }
+    return prototypes;
 }
 
 term *emit_c(engine *e, term *program)
 {
-    namer *file = namer_new(e, NULL);
-    const term *kernel_names = emit_kernel_names(file, program);
+    c_file file = {.names = namer_new(e, NULL)};
+    const term *names = emit_kernel_names(file.names, program);
     term_vector prototypes = {0};
-    term_vector definitions = {0};
-    term_vector on_device = {0};
-    for (int k = 1; k < program->count; k++) {
-        const term *body = program->items[k]->items[KERNEL_BODY];
-        namer *names = namer_new(e, file);
-        term *name = kernel_names->items[k - 1];
-        table_put(&names->given, term_string(""), name);
-        FOR_ITEMS (suffix, entry_suffixes())
-            table_put(&names->given, suffix, namer_suffixed(name, suffix));
-        c_function f = {.engine = e,
-                        .kernel_name = name->text,
-                        .file_items = &definitions,
-                        .device_items = &on_device,
-                        .kernel_names = names,
-                        .names = names,
-                        .notes = provenance_of(e)};
-        FOR_OPERANDS (parameter, program->items[k]->items[KERNEL_PARAMETERS])
-            namer_variable(names, parameter->items[1]);
-        for (int at = 1; at < body->count; at++) {
-            term *whole = unused_drop_constants(emit_sealed(&f, body->items[at]));
-            term *item = unused_mark_variables(term_list(NULL, 0), whole)->items[1];
-            terms_add(at == 1 ? &prototypes : &definitions, item);
-        }
+    for (int k = 1; k <= names->count; k++) {
+        term_vector later = {0};
+        FOR_ITEMS (preparer, aides_of(program, k, AIDE_PREPARER))
+            terms_add(&later, emit_kernel(e, &file, preparer, names->items[k - 1]));
+        terms_add(&prototypes, emit_kernel(e, &file, program->items[k], names->items[k - 1]));
+        terms_add_all(&prototypes, terms_list(&later), 0);
     }
-    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes), terms_form(W_C_BLOCK, &definitions),
-                terms_form(W_C_BLOCK, &on_device));
+    return FORM(W_C_FILE, terms_form(W_C_BLOCK, &prototypes),
+                terms_form(W_C_BLOCK, &file.definitions), terms_form(W_C_BLOCK, &file.on_device));
 }

@@ -1,10 +1,12 @@
 /* The pass `frame-kernels`: puts each kernel's body inside its public functions, with the checks
    on its arguments and the memory for its stored stages.
 
-   The body becomes (%do PROTOTYPES DEFINITION...), each of them a skeleton. */
+   The body becomes (%do PROTOTYPES DEFINITION...), each of them a skeleton. A preparer's is
+   NAME_prepare and NAME_release. A checker's body goes to the head of the one that it serves. */
 #ifndef DSLGEN_FRAMEWORKS_ENTRY_H
 #define DSLGEN_FRAMEWORKS_ENTRY_H
 
+#include "spec/aides.h"
 #include "transform/engine.h"
 
 term *entry_frame_kernels(engine *e, term *program);
@@ -16,5 +18,8 @@ term *entry_frame_device_kernels(engine *e, term *program);
 /* The strings that name the functions beside each kernel: NAME_scratch_size and so on. A name is
    kept free on every platform, even where it is not defined. */
 term *entry_suffixes(void);
+
+/* The C function that holds the body of the kernel `name`, or that of its preparer. */
+const char *entry_function_name(const char *name, aide_kind kind);
 
 #endif

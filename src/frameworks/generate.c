@@ -21,7 +21,9 @@
 #include "sexpr/printer.h"
 #include "spec/calls.h"
 #include "spec/check.h"
+#include "spec/checks.h"
 #include "spec/compounds.h"
+#include "spec/handles.h"
 #include "spec/limits.h"
 #include "spec/meaning.h"
 #include "spec/operator.h"
@@ -243,7 +245,10 @@ static void find_signature(void *context)
     term *checked = g->checked->items[t->kernel + 1];
     g->engine->facts = facts_of_kernel(g->engine, checked);
     term *body = shown_remove(meaning_open(g->engine, checked->items[KERNEL_BODY]));
-    t->signature = signature_of(g->engine, term_with(checked, KERNEL_BODY, body));
+    signature *s = signature_of(g->engine, term_with(checked, KERNEL_BODY, body));
+    s->prepared = handles_inputs(s->kernel);
+    s->checks = checks_in(body);
+    t->signature = s;
 }
 
 const signature *generator_signature(generator *g, int kernel)

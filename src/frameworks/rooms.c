@@ -4,6 +4,7 @@
 #include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
+#include "frameworks/handle.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     VECTOR(tenant *) tenants;
     term_table tenant_of;
     term_vector swaps;
+    term_vector kept;     /* the arrays of the handle that have their memory */
     VECTOR(room *) rooms; /* those that are open */
 } planner;
 
@@ -194,11 +196,25 @@ static room *lodge_late(planner *p, const term *statement)
     return NULL;
 }
 
+static term *next_for_handle(planner *p, const term *statement)
+{
+    if (statement->head == W_DESIGN)
+        FOR_ITEMS (array, waist_fields(statement->items[DESIGN_TARGET]))
+            if (handle_has_array(array) && terms_add_new(&p->kept, array))
+                return array;
+    return NULL;
+}
+
 static term *allocate_from(planner *p, const term *block, int first)
 {
     term_vector statements = {0};
     for (int at = first; at < block->count; at++) {
         term *statement = block->items[at];
+        term *kept = next_for_handle(p, statement);
+        if (kept) {
+            terms_add(&statements, handle_allocation(p->known, kept, allocate_from(p, block, at)));
+            break;
+        }
         const room *opened = lodge_late(p, statement);
         if (opened) {
             term *rest = unless_failed(p, allocate_from(p, block, at));

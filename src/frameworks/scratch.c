@@ -4,6 +4,7 @@
 #include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
+#include "frameworks/handle.h"
 #include "frameworks/skeleton.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -113,6 +114,8 @@ static term *next_heap_array(allocator *a, const term *statement)
 {
     FOR_ITEMS (array, arrays_from(statement)) {
         a->has_copies |= has_copies(array);
+        if (handle_has_array(array) && terms_add_new(&a->allocated, array))
+            return array;
         if (array->notes->is_output || !terms_add_new(&a->allocated, array) ||
             !scratch_is_used(a->body, array))
             continue;
@@ -137,6 +140,10 @@ static term *allocate_from(allocator *a, const term *block, int first)
     for (int at = first; at < block->count; at++) {
         term *statement = block->items[at];
         term *array = next_heap_array(a, statement);
+        if (array && handle_has_array(array)) {
+            terms_add(&statements, handle_allocation(a->known, array, allocate_from(a, block, at)));
+            break;
+        }
         if (array) {
             term *rest = FORM(W_DO, define_strides(a, array), allocate_from(a, block, at));
             term *block_of_array = term_variable(text_format("%s-block", array->text),

@@ -61,6 +61,9 @@ static void survey(placer *p, const term *block)
             survey(p, statement->items[2]);
         } else if (defines_scalars(statement)) {
             terms_add(&p->definitions, statement);
+            FOR_ITEMS (scalar, targets_of(statement))
+                if (scalar->notes->is_hidden) /* for a handle, or a verdict */
+                    add_variables(&p->needed, scalar);
         } else if (statement->head == W_DEFINE) {
             survey_array(p, statement);
         } else {

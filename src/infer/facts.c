@@ -1,5 +1,6 @@
 #include "infer/facts.h"
 
+#include "infer/ceilings.h"
 #include "infer/prove.h"
 #include "infer/range.h"
 #include "infer/scalar.h"
@@ -25,6 +26,8 @@ facts *facts_of_kernel(engine *e, const term *kernel)
         FOR_ITEMS (extent, type_shape(parameter->items[1]))
             if (range_of(known, extent).low < 0)
                 known = facts_assume(known, FORM(W_LE, term_integer(0), extent));
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        known = ceilings_assume(known, parameter->items[1]);
     return known;
 }
 
@@ -37,6 +40,7 @@ static facts *extended(facts *outer)
     for (int i = 0; i < outer->constraints.count; i++)
         PUSH(known->constraints, outer->constraints.items[i]);
     terms_add_all(&known->conditions, terms_list(&outer->conditions), 0);
+    terms_add_all(&known->implications, terms_list(&outer->implications), 0);
     return known;
 }
 
@@ -145,6 +149,64 @@ static void add_condition(facts *known, term *condition)
     }
 }
 
+/* Newest first, so that a new bound also narrows the older ones that lean on it. */
+static void tighten_all(facts *known)
+{
+    for (int i = known->constraints.count - 1; i >= 0; i--)
+        tighten(known, &known->constraints.items[i]);
+}
+
+/* What is known to be below an element is below that element's ceilings too. */
+static void add_ceilings(facts *known)
+{
+    for (int i = known->constraints.count - 1; i >= known->outer->constraints.count; i--) {
+        linear form = known->constraints.items[i];
+        for (int k = 0; k < form.count; k++)
+            FOR_ITEMS (ceiling, ceilings_known(form.atoms[k]))
+                add_at_most(known, form.atoms[k], ceiling, 1);
+    }
+}
+
+static bool is_positive(facts *known, term *extent)
+{
+    linear form = linear_of(known->outer, extent);
+    exact least = form.constant;
+    for (int k = 0; k < form.count; k++) {
+        const range *r = bounds_of(known, form.atoms[k]);
+        exact end = exact_of(exact_sign(form.weights[k]) > 0 ? r->low : r->high);
+        least = exact_add(least, exact_multiply(form.weights[k], end));
+    }
+    return exact_sign(least) > 0;
+}
+
+/* Returns whether any of the implications has applied. */
+static bool draw_conclusions(facts *known)
+{
+    const term *waiting = terms_list(&known->implications);
+    known->implications = (term_vector){0};
+    FOR_ITEMS (implication, waiting) {
+        bool applies = true;
+        FOR_ITEMS (extent, implication->items[0])
+            applies &= is_positive(known, extent);
+        if (!applies)
+            terms_add(&known->implications, implication);
+        else if (!is_positive(known, implication->items[1]))
+            add_at_most(known, term_integer(0), implication->items[1], 1);
+    }
+    return known->implications.count < waiting->count;
+}
+
+facts *facts_imply(facts *known, term *extents, term *size)
+{
+    if (term_find(extents, size) >= 0 || terms_have(&known->implications, LIST(extents, size)))
+        return known;
+    known = extended(known);
+    terms_add(&known->implications, LIST(extents, size));
+    while (draw_conclusions(known))
+        tighten_all(known);
+    return known;
+}
+
 facts *facts_assume(facts *known, term *condition)
 {
     if (term_is_integer(condition, 1))
@@ -154,9 +216,13 @@ facts *facts_assume(facts *known, term *condition)
         return inner;
     inner = extended(known);
     add_condition(inner, condition);
-    /* Newest first, so that a new bound also narrows the older ones that lean on it. */
-    for (int i = inner->constraints.count - 1; i >= 0; i--)
-        tighten(inner, &inner->constraints.items[i]);
+    int own = inner->constraints.count;
+    add_ceilings(inner);
+    if (inner->constraints.count > own)
+        tighten_all(inner);
+    do
+        tighten_all(inner);
+    while (inner->implications.count && draw_conclusions(inner));
     return table_put(&known->assumed, condition, inner);
 }
 

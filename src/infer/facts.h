@@ -15,6 +15,7 @@ struct facts {
     bool trusts_promises;       /* narrows by :range on arrays; never for an address */
     VECTOR(linear) constraints; /* each is >= 0; those of `outer` are included */
     term_vector conditions;     /* everything assumed, as written */
+    term_vector implications;   /* (EXTENTS SIZE), whose extents are not yet known to be positive */
     term_table bounds;          /* atom -> the range that the constraints give it */
 
     term_table assumed, ranges, forms, verdicts, simplified;
@@ -26,6 +27,9 @@ facts *facts_new(engine *e);
 facts *facts_of_kernel(engine *e, const term *kernel);
 
 facts *facts_assume(facts *known, term *condition);
+
+/* Wherever all these extents turn out to be positive, so is `size`. */
+facts *facts_imply(facts *known, term *extents, term *size);
 
 /* Inside a loop, its indices are within their bounds. */
 facts *facts_enter(facts *known, const term *over);

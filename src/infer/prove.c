@@ -1,5 +1,6 @@
 #include "infer/prove.h"
 
+#include "infer/ceilings.h"
 #include "infer/fourier_motzkin.h"
 #include "infer/range.h"
 #include "infer/types.h"
@@ -75,6 +76,8 @@ static void describe_atom(problem *p, term *atom)
         add_certain(p, linear_add((linear){.constant = exact_of(r.high)}, exact_of(-1), x));
     if (p->atoms.count > MOST_UNKNOWNS)
         return;
+    FOR_ITEMS (ceiling, ceilings_known(atom))
+        add_certain(p, linear_gap(p->known, atom, ceiling, 1));
     /* The order of two pixels is not going to follow from facts about sizes. */
     if ((atom->head == W_MIN || atom->head == W_MAX) &&
         !(reads_data(atom->items[1]) && reads_data(atom->items[2])))

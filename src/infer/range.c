@@ -378,6 +378,11 @@ static range of_structure(facts *known, term *t)
     case W_LOAD: return hull_from(facts_for_array(known, t->items[1]), LIST(t->items[1]), 0);
     case W_SKELETAL:
         return range_of(facts_enter(known, t->items[LOOP_OVER]), t->items[SKELETAL_VALUE]);
+    case W_PREPARED: return range_of(known, t->items[1]);
+    case W_VALID: {
+        range r = range_of(known, t->items[VALID_VALUE]);
+        return t->count > VALID_END ? integers(0, greatest(r.high, 0)) : r;
+    }
     case W_ORDER: return hull_from(known, LIST(term_integer(0), type_shape(t)->items[0]), 0);
     case W_COLLECT: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, COLLECT_VALUE);
     case W_RECUR: return hull_from(facts_enter(known, t->items[LOOP_OVER]), t, RECUR_VALUE);

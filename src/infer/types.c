@@ -303,6 +303,8 @@ static term *infer(term *t)
     case W_FIELD: return type_of_field(t);
     case W_NTH_LEAST: return type_of_nth_least(t);
     case W_ORDER: return type_of_order(t);
+    case W_PREPARED:
+    case W_VALID: return value_type(t->items[VALID_VALUE]);
     case W_BUNDLE:
     case W_ROW: return FORM(W_POINTER_TO, type_element(type_of(t->items[1])));
     case W_LOAD: return type_widened(type_element(type_of(t->items[1])));

@@ -27,6 +27,9 @@ enum { WHILE_STATES = 1, WHILE_STARTS, WHILE_TEST, WHILE_BODY };
    each LENGTH of them in a stable order. LENGTH divides the number of rows. */
 enum { ORDER_KEYS = 1, ORDER_LENGTH };
 
+/* (%valid X CONDITION "WHAT" [END]) and (%prepared X) are X; see spec/checks.h and handles.h. */
+enum { VALID_VALUE = 1, VALID_CONDITION, VALID_WHAT, VALID_END };
+
 /* The items of (%kernel NAME (%list PARAMETER...) (%list FACT...) BODY) and (%define ...). */
 enum { KERNEL_NAME = 1, KERNEL_PARAMETERS, KERNEL_FACTS, KERNEL_BODY };
 enum { DEFINE_TARGET = 1, DEFINE_VALUE };

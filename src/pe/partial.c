@@ -176,6 +176,8 @@ static term *simplify(void *context, term *t)
     evaluator *ev = context;
     if (!t->count && t->kind != TERM_VARIABLE)
         return t;
+    if (t->head == W_PREPARED || t->head == W_VALID)
+        return t; /* it is worked out elsewhere, where the facts of this place may not hold */
     if (t->head == W_COLLECT && facts_for_array(ev->known, t) != ev->known)
         return simplify(&(evaluator){facts_for_array(ev->known, t), ev->tank}, t);
     term *result = table_get(&ev->known->simplified, t);

@@ -4,6 +4,7 @@
 #include "infer/backchain.h"
 #include "run/bind.h"
 #include "run/likely.h"
+#include "run/mend.h"
 #include "run/specimens.h"
 #include "run/trial.h"
 #include "sexpr/progress.h"
@@ -11,6 +12,7 @@
 #include <string.h>
 
 enum { DRAWS_TO_MEET_FACTS = 200, WIDEST_RADIUS = 35, MOST_SECONDS = 60 };
+enum { DRAWS_TO_PASS_CHECKS = 4, REFUSALS_TRIED = TRIAL_LAYOUT_COUNT };
 enum { MOST_SHRINKING_CALLS = 3000, MOST_SHRINKING_STEPS = 1000000000 };
 
 typedef struct {
@@ -30,6 +32,8 @@ typedef struct {
     extent_plan plan;
     int plans_tried;
     double most_steps_an_element; /* that have proved too few; or 0 */
+    term_table refusals; /* how often each check has been seen to fail */
+    bool is_about_refusal;
     int shrinking_calls;
     int64_t shrinking_steps;
 } search;
@@ -176,13 +180,38 @@ static bool evaluate_in_time(search *s)
     return false;
 }
 
+static term *broken_check(const search *s, array *const *arguments)
+{
+    return evaluate_broken_check(s->best.kernel, arguments, s->best.kernel->checks,
+                                 s->plan.most_steps);
+}
+
+/* The code must refuse what breaks a check. Returns whether the inputs could then be made valid. */
+static bool make_valid(search *s, int draw)
+{
+    const term *broken = broken_check(s, s->best.arguments);
+    if (!broken)
+        return true;
+    if (!draw && table_bump(&s->refusals, broken) <= REFUSALS_TRIED)
+        s->result.difference = trial_refusal(&s->best, broken);
+    s->is_about_refusal = s->result.difference != NULL;
+    return !s->is_about_refusal && mend_inputs(s->best.kernel, s->best.arguments, NULL) &&
+           !broken_check(s, s->best.arguments);
+}
+
 /* Returns whether the code agreed with the evaluator. */
 static bool try_values(search *s, int kinds)
 {
     s->kinds = kinds;
+    int invalid = 0;
     for (int draw = 0; draw < DRAWS_TO_MEET_FACTS && !s->result.difference; draw++) {
         if (!draw_arguments(s, draw))
             continue;
+        if (!make_valid(s, invalid)) {
+            if (++invalid == DRAWS_TO_PASS_CHECKS)
+                return false;
+            continue;
+        }
         if (!evaluate_in_time(s)) {
             s->result.too_long++;
             return false;
@@ -255,13 +284,13 @@ static void try_sizes(search *s)
 /* Each smaller input that hangs would cost the whole wait again. */
 static bool has_shrunk_for_long(const search *s)
 {
-    return text_equal(s->result.difference, DRIVER_HANG) ||
+    return text_equal(s->result.difference, DRIVER_HANG) || s->is_about_refusal ||
            s->shrinking_calls >= MOST_SHRINKING_CALLS || s->shrinking_steps >= MOST_SHRINKING_STEPS;
 }
 
 static bool keep_if_it_differs(search *s, const trial *candidate)
 {
-    if (has_shrunk_for_long(s))
+    if (has_shrunk_for_long(s) || broken_check(s, candidate->arguments))
         return false;
     int64_t steps = evaluate_to_judge(candidate->kernel, candidate->arguments, s->plan.most_steps);
     s->shrinking_calls++;

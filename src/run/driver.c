@@ -2,12 +2,14 @@
 
 #include "apc/instructions.h"
 #include "infer/backchain.h"
+#include "infer/waist.h"
 #include "run/cache.h"
 #include "run/driver_text.h"
 #include "run/files.h"
 #include "run/fingerprint.h"
 #include "run/toolchain.h"
 #include "sexpr/progress.h"
+#include "spec/checks.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -124,19 +126,35 @@ static void compile(driver *d)
     progress_step(NULL);
 }
 
-static void start_driver(const driver *d, const signature *kernel)
+/* The check whose words the driver has printed; of several, the one with the most. */
+static const term *check_named(const signature *kernel, const char *log)
+{
+    const term *found = NULL;
+    FOR_ITEMS (check, kernel->checks) {
+        const char *what = check->items[VALID_WHAT]->text;
+        if (strstr(log, what) && (!found || strlen(what) > strlen(found->items[VALID_WHAT]->text)))
+            found = check;
+    }
+    return found;
+}
+
+/* Returns the check that the inputs break, or NULL. */
+static const term *start_driver(const driver *d, const signature *kernel)
 {
     const char *log = path_of(d, "log");
     progress_step("running the compiled code");
     process_result result = toolchain_launch(&d->tools, path_of(d, d->program), log);
     progress_step(NULL);
-    if (result.status == DRIVER_KERNEL_REFUSED) {
+    if (result.status == DRIVER_KERNEL_REFUSED || result.status == DRIVER_INPUTS_INVALID) {
         const char *cause = files_read(log).bytes;
+        if (result.status == DRIVER_INPUTS_INVALID && check_named(kernel, cause))
+            return check_named(kernel, cause);
         diag_fail(NULL, "%s failed: %s%s", kernel->name, cause, toolchain_advice(cause));
     }
     if (result.signal == SIGALRM)
         diag_fail(NULL, DRIVER_HANG);
     toolchain_report("the compiled code", result, log);
+    return NULL;
 }
 
 /* Arguments */
@@ -185,6 +203,7 @@ static void send_inputs(const driver *d, const exchange *x)
                         .most_seconds = x->settings.most_seconds,
                         .nanoseconds = x->nanoseconds,
                         .on_device = x->settings.is_on_device && driver_has_device(d->code),
+                        .handle = x->kernel->prepared ? x->settings.handle : HANDLE_NONE,
                         .scratch =
                             x->settings.has_scratch ||
                             !backchain_holds(d->code->engine, LIST(term_symbol("has-heap")))};
@@ -243,8 +262,10 @@ static void receive_outputs(const driver *d, const exchange *x)
 static void call(const driver *d, const exchange *x)
 {
     send_inputs(d, x);
-    start_driver(d, x->kernel);
+    const term *broken = start_driver(d, x->kernel);
     receive_outputs(d, x);
+    if (broken)
+        checks_fail(x->kernel->name, broken);
 }
 
 static driver_block dense_block(const array *a)
@@ -346,6 +367,7 @@ void driver_time(const driver *d, array *const *arguments, driver_settings setti
     for (int i = 0; i <= count; i++)
         blocks[i].guard = GUARD_BEFORE;
     settings.has_scratch = true;
+    settings.handle = settings.handle == HANDLE_ONLY ? HANDLE_ONLY : HANDLE_KEPT;
     call(d, &(exchange){kernel, settings, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
         PUSH(*samples, array_get(times, k).real);

@@ -57,6 +57,13 @@ typedef struct {
     int64_t capacity, *count;
 } driver_block;
 
+/* For a kernel that has NAME_prepare. */
+typedef enum {
+    HANDLE_NONE,
+    HANDLE_KEPT, /* prepared once, before any timing, and passed to each call */
+    HANDLE_ONLY  /* each call only prepares and releases */
+} driver_handle;
+
 /* If the three after `kernel` are 0, the kernel's options are NULL, except that
    a platform with no heap always gets scratch. */
 typedef struct {
@@ -64,10 +71,12 @@ typedef struct {
     bool has_scratch;
     int most_seconds;  /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
     bool is_on_device; /* where there is a GPU: call NAME_device, on copies of the blocks */
+    driver_handle handle;
 } driver_settings;
 
 /* Calls the kernel over and over for about this long, after a warm-up and with its outputs and
-   scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. */
+   scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. It has
+   a handle, unless the settings ask to time the making of that. */
 void driver_time(const driver *d, array *const *arguments, driver_settings settings, double seconds,
                  timing_samples *samples);
 

@@ -67,11 +67,51 @@ static void add_device_call(text_buffer *text, const driver_code *code)
     add_values(text, code);
     text_add_format(
         text,
-        "        NULL));\n"
+        "        dslgen_driver_options(dslgen_request)));\n"
         "    if (!dslgen_code) dslgen_code = dslgen_driver_download(dslgen_request, %s_device(\n",
         code->function);
     add_arguments(text, code, true);
-    text_add(text, "        dslgen_driver_options(), dslgen_driver_stream()));\n    } else\n");
+    text_add(text, "        dslgen_driver_options(dslgen_request), dslgen_driver_stream()));\n    } else\n");
+}
+
+static void add_refusal(text_buffer *text, const driver_code *code)
+{
+    text_add_format(text,
+                    "    dslgen_request->is_invalid = dslgen_code == DSLGEN_INVALID;\n"
+                    "    if (dslgen_request->is_invalid) return dslgen_request->broken;\n"
+                    "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n",
+                    code->function);
+}
+
+static void add_inputs(text_buffer *text, const driver_code *code, bool is_on_device)
+{
+    for (int i = 0; i < code->kernel->parameters.count; i++)
+        if (code->kernel->parameters.items[i].role != PARAMETER_OUTPUT)
+            add_argument(text, &code->kernel->parameters.items[i], i, is_on_device);
+}
+
+static void add_preparation(text_buffer *text, const driver_code *code)
+{
+    if (!code->kernel->prepared) {
+        text_add(text, "    (void)dslgen_request;\n    return NULL;\n");
+        return;
+    }
+    text_add_format(text, "    int dslgen_code;\n    %s_release(dslgen_request->prepared);\n",
+                    code->function);
+    if (driver_has_device(code)) {
+        text_add_format(text,
+                        "    if (dslgen_request->heading.on_device) {\n"
+                        "    dslgen_code = dslgen_driver_upload(dslgen_request, 0);\n"
+                        "    if (!dslgen_code) dslgen_code = %s_device_prepare(\n",
+                        code->function);
+        add_inputs(text, code, true);
+        text_add(text, "        &dslgen_request->prepared, dslgen_driver_options(dslgen_request),\n"
+                       "        dslgen_driver_stream());\n    } else\n");
+    }
+    text_add_format(text, "    dslgen_code = %s_prepare(\n", code->function);
+    add_inputs(text, code, false);
+    text_add(text, "        &dslgen_request->prepared, dslgen_options_of(dslgen_request));\n");
+    add_refusal(text, code);
 }
 
 static void add_call(text_buffer *text, const driver_code *code)
@@ -81,12 +121,10 @@ static void add_call(text_buffer *text, const driver_code *code)
         add_device_call(text, code);
     text_add_format(text, "    dslgen_code = %s(\n", code->function);
     add_arguments(text, code, false);
-    text_add_format(text,
-                    "        dslgen_options_of(dslgen_request));\n"
-                    "    dslgen_request->lacks_capacity = dslgen_code == DSLGEN_NO_CAPACITY;\n"
-                    "    if (dslgen_request->lacks_capacity) return NULL;\n"
-                    "    return dslgen_code ? %s_message(dslgen_code) : NULL;\n",
-                    code->function);
+    text_add(text, "        dslgen_options_of(dslgen_request));\n"
+                   "    dslgen_request->lacks_capacity = dslgen_code == DSLGEN_NO_CAPACITY;\n"
+                   "    if (dslgen_request->lacks_capacity) return NULL;\n");
+    add_refusal(text, code);
 }
 
 static void add_scratch_size(text_buffer *text, const driver_code *code)
@@ -119,8 +157,10 @@ static const char *with_support(const driver_code *code, const char *name)
     if (driver_has_device(code))
         pack_use(code->engine, term_symbol("targets/gpu-driver"));
     return text_format("enum { DSLGEN_HIGHEST_RANK = %d, DSLGEN_KERNEL_REFUSED = %d, "
-                       "DSLGEN_GUARD_AFTER = %d };\n\n%s",
-                       HIGHEST_RANK, DRIVER_KERNEL_REFUSED, GUARD_AFTER,
+                       "DSLGEN_INPUTS_INVALID = %d, DSLGEN_GUARD_AFTER = %d, "
+                       "DSLGEN_HANDLE_KEPT = %d, DSLGEN_HANDLE_ONLY = %d };\n\n%s",
+                       HIGHEST_RANK, DRIVER_KERNEL_REFUSED, DRIVER_INPUTS_INVALID, GUARD_AFTER,
+                       HANDLE_KEPT, HANDLE_ONLY,
                        file_of_supports(code->engine, name));
 }
 
@@ -148,6 +188,7 @@ const char *driver_text_of_call(const driver_code *code)
                     with_support(code, has_device ? "dslgen_options_of dslgen_driver_mirror"
                                                   : "dslgen_options_of"));
     add_function(&text, "const char *dslgen_driver_call", code, add_call);
+    add_function(&text, "const char *dslgen_driver_prepare", code, add_preparation);
     add_function(&text, "size_t dslgen_driver_scratch_size", code, add_scratch_size);
     if (!has_device) {
         text_add(&text, "void dslgen_driver_wait(void) {}\n\n");

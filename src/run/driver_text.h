@@ -17,6 +17,7 @@
    below 0. */
 typedef struct {
     int64_t count, kernel, threads, slice_size, most_seconds, nanoseconds, scratch, on_device;
+    int64_t handle; /* a driver_handle */
 } driver_heading;
 
 typedef struct {
@@ -25,8 +26,9 @@ typedef struct {
     int64_t has_count, capacity;
 } driver_record;
 
-/* The driver's exit status when the kernel returns a code. */
-enum { DRIVER_KERNEL_REFUSED = 3 };
+/* The driver's exit status when the kernel returns a code. After DSLGEN_INVALID it prints what was
+   broken, and still writes the blocks. */
+enum { DRIVER_KERNEL_REFUSED = 3, DRIVER_INPUTS_INVALID };
 
 /* The call has a file of its own, so that the kernel's name never meets the names in the C
    library's headers. It includes "kernel.h". */

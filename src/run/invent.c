@@ -6,6 +6,7 @@
 #include "infer/waist.h"
 #include "run/bind.h"
 #include "run/likely.h"
+#include "run/mend.h"
 #include "run/specimens.h"
 
 #include <math.h>
@@ -291,6 +292,9 @@ static void invent_arrays(inventor *v)
 void invent_arguments(const signature *kernel, array **arguments)
 {
     inventor v = {.kernel = kernel, .arguments = arguments};
+    array **given = NEW_ARRAY(array *, kernel->parameters.count);
+    for (int i = 0; i < kernel->parameters.count; i++)
+        given[i] = arguments[i];
     specimens_invent(kernel, arguments, &(values_source){0}, true);
     invent_scalars(&v);
     bind_sizes(kernel, arguments);
@@ -299,5 +303,6 @@ void invent_arguments(const signature *kernel, array **arguments)
         continue;
     bind_check_facts(kernel, arguments);
     invent_arrays(&v);
+    mend_inputs(kernel, arguments, given);
     bind_arguments(kernel, arguments);
 }

@@ -3,9 +3,11 @@
 #include "eval/evaluate.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
+#include "infer/waist.h"
 #include "run/judge.h"
 #include "run/notation.h"
 #include "run/process.h"
+#include "spec/checks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,19 +24,20 @@ typedef struct {
     bool has_scratch;
     bool is_in_place;  /* an output lies on an input, if two are of one size */
     bool is_on_device; /* if there is one */
+    bool has_handle;   /* from NAME_prepare, if there is one */
 } layout;
 
 /* A stated slice size puts even the smallest work on the threads. The heap is where a sanitizer
    sees both ends of an array. */
 static const layout layouts[TRIAL_LAYOUT_COUNT] = {
-    {DENSE, GUARD_AFTER, 0, 0, false, false, false},
-    {DENSE, GUARD_BEFORE, 2, 1, false, false, true},
-    {PADDED, GUARD_AFTER, 3, 2, true, false, true},
-    {NEGATIVE, GUARD_BEFORE, 2, 3, false, false, true},
-    {MIXED, GUARD_NONE, 4, 5, false, false, false},
-    {NEGATIVE, GUARD_AFTER, 1, 0, true, false, false},
-    {PADDED, GUARD_BEFORE, 3, 1, false, false, false},
-    {DENSE, GUARD_AFTER, 2, 2, false, true, true},
+    {DENSE, GUARD_AFTER, 0, 0, false, false, false, false},
+    {DENSE, GUARD_BEFORE, 2, 1, false, false, true, true},
+    {PADDED, GUARD_AFTER, 3, 2, true, false, true, false},
+    {NEGATIVE, GUARD_BEFORE, 2, 3, false, false, true, true},
+    {MIXED, GUARD_NONE, 4, 5, false, false, false, true},
+    {NEGATIVE, GUARD_AFTER, 1, 0, true, false, false, false},
+    {PADDED, GUARD_BEFORE, 3, 1, false, false, false, true},
+    {DENSE, GUARD_AFTER, 2, 2, false, true, true, false},
 };
 
 bool trial_complete(trial *t)
@@ -198,7 +201,8 @@ static void call_code(void *context)
     const layout *how = &layouts[t->layout];
     driver_call_on_blocks(t->driver,
                           (driver_settings){t->number, how->threads, how->slice_size,
-                                            how->has_scratch, t->most_seconds, how->is_on_device},
+                                            how->has_scratch, t->most_seconds, how->is_on_device,
+ how->has_handle ? HANDLE_KEPT : HANDLE_NONE},
                           placed->blocks);
 }
 
@@ -245,6 +249,26 @@ static const char *call_short(const trial *t)
     const char *difference =
         call_and_judge(t, true, NEW_ARRAY(array *, t->kernel->parameters.count));
     return difference ? text_format("with too little capacity, %s", difference) : NULL;
+}
+
+const char *trial_refusal(const trial *t, const term *broken)
+{
+    int count = t->kernel->parameters.count;
+    placed_trial placed = {t, NEW_ARRAY(driver_block, count)};
+    for (int i = 0; i < count; i++)
+        placed.blocks[i] = block_of(t, i, false);
+    const char *error = diag_catch(call_code, &placed);
+    interruption_obey();
+    if (!error)
+        return text_format("the code accepts inputs that break the condition: %s",
+                           broken->items[VALID_WHAT]->text);
+    if (!strstr(error, CHECKS_FAILURE))
+        return message_of(error);
+    for (int i = 0; i < count; i++)
+        if (memcmp(placed.blocks[i].bytes, block_of(t, i, false).bytes, placed.blocks[i].size) != 0)
+            return text_format("%s was written, though the inputs were refused",
+                               t->kernel->parameters.items[i].name);
+    return NULL;
 }
 
 static bool has_own_bits(const trial *t, array *const *found)
@@ -309,6 +333,8 @@ const char *trial_describe_layout(const trial *t)
         text_add(&text, "no options");
     if (how->is_on_device && backchain_holds(t->kernel->engine, LIST(term_symbol("has-device"))))
         text_add(&text, "\n  with the arrays on the device");
+    if (how->has_handle && t->kernel->prepared)
+        text_add(&text, "\n  with a prepared handle");
     int output, input;
     if (find_in_place(t, &output, &input))
         text_add_format(&text, "\n  with %s in the memory of %s",

@@ -25,6 +25,9 @@ bool trial_complete(trial *t);
    right but not the evaluator's must be the same in the plainest layout. */
 const char *trial_call(const trial *t);
 
+/* The same for inputs that break this check: the code must say so, and change no byte. */
+const char *trial_refusal(const trial *t, const term *broken);
+
 /* Indented lines. The inputs are as `dslgen run` takes them. */
 const char *trial_describe_layout(const trial *t);
 const char *trial_describe_inputs(const trial *t);

@@ -50,6 +50,7 @@ typedef struct {
     bool pinned;        /* an output or a loop's state: stored, and in its declared type */
     bool is_shared;     /* an array in the memory that the threads of a GPU's block share */
     term *bounds;       /* (LOW HIGH), proved of its value or elements; or NULL */
+    term *ceilings;     /* of an array: see infer/ceilings.h; or NULL */
     term *promise;      /* (LOW HIGH), only promised by the caller; or NULL */
     term *ring;         /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
     term *strides;      /* of an array: a list of variables */
@@ -57,6 +58,9 @@ typedef struct {
     term *structure;    /* of a field: the notation of the whole, if it has one; or NULL */
     const char *record; /* of a parameter that is a field: the name of the whole; or NULL */
     bool is_unread;     /* a field of an input, which nothing reads */
+    bool is_hidden;     /* passes between a kernel and its aides; see spec/aides.h */
+    bool is_in_handle;  /* an input that the kernel's handle stands for */
+    term *alias_of;     /* of a hidden input: the input whose memory it names; or NULL */
 
     /* Of a stage that the generator has added, and that is never inlined: the condition under which
        it is read. Otherwise it must not be computed. NULL for any other variable. */

@@ -9,6 +9,7 @@
 #include "spec/capacities.h"
 #include "spec/compounds.h"
 #include "spec/extents.h"
+#include "spec/handles.h"
 #include "spec/meaning.h"
 #include "spec/mistakes.h"
 #include "spec/parameters.h"
@@ -40,6 +41,8 @@ static term *known_on_entry(engine *e, term *checked, const term *syntax, const 
     term *value = meaning_extent(e, checked);
     if (waist_reads_array(value))
         diag_fail(syntax->origin, "%s cannot look up an array; choose with if or cond", what);
+    if (waist_holds(value, W_VALID) || waist_holds(value, W_PREPARED))
+        diag_fail(syntax->origin, "%s cannot be checked or prepared; state it among the facts", what);
     return value;
 }
 
@@ -244,6 +247,7 @@ const pass spec_passes[] = {
     {"find-unread-fields", parameters_find_unread},
     {"warn", warnings_report},
     {"lower-operators", lower_operators},
+    {"split-kernels", handles_split_kernels},
     {"restate-extents", restate_extents},
     {"show-locals", shown_locals},
     {"open-operators", open_operators},

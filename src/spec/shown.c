@@ -5,6 +5,7 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 #include "sexpr/printer.h"
+#include "spec/aides.h"
 
 void shown_add(engine *e, term_vector *statements, const term *name, const term *statement,
                term *value)
@@ -74,5 +75,9 @@ static term *with_locals(facts *known, term *block)
 
 term *shown_locals(engine *e, term *program)
 {
-    return pe_each_kernel(e, program, with_locals);
+    term *shown = pe_each_kernel(e, program, with_locals);
+    for (int at = 1; at < program->count; at++)
+        if (aide_kind_of(program->items[at]))
+            shown = term_with(shown, at, program->items[at]);
+    return shown;
 }

@@ -75,8 +75,10 @@ signature *signature_of(engine *e, term *kernel)
     s->name = kernel->items[KERNEL_NAME]->text;
     s->engine = e;
     s->kernel = kernel;
+    s->checks = term_list(NULL, 0);
     FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
-        if (form->head != W_CAPACITY)
+        if ((form->head == W_INPUT || form->head == W_OUTPUT || form->head == W_SIZE) &&
+            !form->items[DECLARED_VARIABLE]->notes->is_hidden)
             PUSH(s->parameters, parameter_of(form));
     FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
         if (form->head == W_CAPACITY)

@@ -45,6 +45,8 @@ typedef struct {
     const char *name; /* as the spec or the command line gives it */
     VECTOR(parameter) parameters;
     term *kernel;
+    term *prepared; /* the inputs that its handle stands for; NULL if it has no NAME_prepare */
+    term *checks;   /* its distinct %valid, each after those inside it */
     engine *engine; /* has the formulas that the kernel calls */
 } signature;
 

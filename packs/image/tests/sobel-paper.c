@@ -45,8 +45,13 @@ enum {
     DSLGEN_NO_DEVICE = -6,
     DSLGEN_UNFIT_DEVICE = -7,
     DSLGEN_DEVICE_FAILED = -8,
-    DSLGEN_NO_CAPACITY = -9
+    DSLGEN_NO_CAPACITY = -9,
+    DSLGEN_INVALID = -10,
+    DSLGEN_WRONG_HANDLE = -11
 };
+
+/* What NAME_prepare has worked out, for a kernel that has that function. */
+typedef struct dslgen_prepared dslgen_prepared;
 
 /* Pass NULL, or zero the struct and set what you need: 0 always means the default. */
 typedef struct dslgen_options {
@@ -64,7 +69,10 @@ typedef struct dslgen_options {
 
     int *device_error; /* where to store a GPU driver's own code, if it reports a failure */
 
-    void *reserved[6]; /* room to grow */
+    const dslgen_prepared *prepared; /* from NAME_prepare */
+    const char **broken;             /* after DSLGEN_INVALID, what the inputs must meet */
+
+    void *reserved[4]; /* room to grow */
 } dslgen_options;
 
 #endif
@@ -756,6 +764,8 @@ const char *sobel_paper_message(int code)
     case DSLGEN_UNFIT_DEVICE: return "the device cannot run this code";
     case DSLGEN_DEVICE_FAILED: return "a launch or a copy failed on the device";
     case DSLGEN_NO_CAPACITY: return "an output has more rows than its capacity";
+    case DSLGEN_INVALID: return "the contents of the inputs break one of the spec's conditions";
+    case DSLGEN_WRONG_HANDLE: return "the handle is for another kernel, device or size";
     default: return "unknown code";
     }
 }
