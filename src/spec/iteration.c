@@ -147,7 +147,7 @@ term *iteration_resolve(const spec_scope *outer, const term *form)
         terms_add(&names, emission->items[EMISSION_NAME]);
     term_vector finals = {0};
     FOR_ITEMS (result, results_of(outer, form, &loop, emissions))
-        terms_add(&finals, LIST(names.items[finals.count], result));
+        terms_add(&finals, LIST(terms_list(&names)->items[finals.count], result));
     return terms_list(&finals);
 }
 
