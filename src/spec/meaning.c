@@ -377,7 +377,8 @@ static bool holds_data(term_table *known, term *t)
     const term *answer = table_get(known, t);
     if (answer)
         return answer->integer;
-    bool holds = false;
+    /* What a sort or a skeleton gives is not known early, even if it is made of constants. */
+    bool holds = t->head == W_ORDER || t->head == W_SKELETAL;
     FOR_ITEMS (item, t)
         holds = holds || holds_data(known, item);
     table_put(known, t, term_integer(holds));
@@ -477,9 +478,10 @@ static term *opened(engine *e, term *arguments)
 static term *constant_value(engine *e, term *arguments)
 {
     term *t = meaning_open(e, checked(e, arguments->items[0]));
-    term *value = waist_free_variables(t)->count || type_element(type_of(t))->count
-                      ? NULL
-                      : pe_tabulate(e->facts, t, helper_integer(e, arguments->items[1]));
+    bool may_be_known = !waist_free_variables(t)->count && !type_element(type_of(t))->count &&
+                        !holds_data(&(term_table){0}, t);
+    term *value =
+        may_be_known ? pe_tabulate(e->facts, t, helper_integer(e, arguments->items[1])) : NULL;
     return value ? value : match_truth(false);
 }
 
