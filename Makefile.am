@@ -411,6 +411,7 @@ shell_tests = \
 	tests/revisits.sh \
 	tests/running.sh \
 	tests/saved-text.sh \
+	tests/sets.sh \
 	tests/sorts.sh \
 	tests/stable-text.sh \
 	tests/support.sh \

@@ -48,6 +48,7 @@ examine() (
         sort results | diff expected - || fail "those lines of $page are wrong ($engine)"
         option=${engine#native}
         for transcript in transcript-*.sh; do
+            [ -f "$transcript" ] || continue
             PATH=$tmp/bin:$PATH sh -e "$transcript" ${option:+"$option"} > printed
             diff "${transcript%.sh}.expected" printed || fail "$transcript $engine printed something else"
         done

@@ -201,6 +201,7 @@ static term *check_kernel(void *context, term *kernel)
 {
     engine *e = context;
     kernel_checker k = {.engine = e, .kernel = kernel};
+    e->kernel = kernel->count ? kernel->items[KERNEL_NAME]->plain : NULL;
     if (!kernel->count || !engine_attempt(e, check_declarations, &k))
         return kernel;
     FOR_OPERANDS (statement, kernel->items[KERNEL_BODY]) {
