@@ -50,6 +50,16 @@ static void find_candidates(term *t, term_table *seen, term_vector *found)
         find_candidates(item, seen, found);
 }
 
+/* What is clamped to a size, as the starts of compressed rows are, is below one more than that. */
+static void add_limit(const term *t, term_vector *found)
+{
+    while (t->head == W_COLLECT || t->head == W_CONVERT)
+        t = term_last(t);
+    for (int at = 1; t->head == W_MIN && at < t->count; at++)
+        if (is_size(t->items[at]))
+            terms_add_new(found, FORM(W_ADD, t->items[at], term_integer(1)));
+}
+
 /* A scatter that only picks among numbers has no others. */
 static range range_of_elements(facts *known, term *t)
 {
@@ -71,6 +81,7 @@ static void describe(const summariser *s, term *variable, term *t)
         return;
     term_vector candidates = {0};
     terms_add_all(&candidates, ceilings_around(t), 0);
+    add_limit(t, &candidates);
     find_candidates(LIST(t, waist_over(type_shape(t))), &(term_table){0}, &candidates);
     variable->notes->ceilings = ceilings_proved(s->known, t, terms_list(&candidates));
 }
