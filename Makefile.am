@@ -408,6 +408,7 @@ shell_tests = \
 	tests/ragged.sh \
 	tests/random.sh \
 	tests/ranks.sh \
+	tests/renumbering.sh \
 	tests/revisits.sh \
 	tests/running.sh \
 	tests/saved-text.sh \
