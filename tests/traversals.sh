@@ -58,6 +58,9 @@ expect_text last 399999,399999,1,199999.5,199984.5,0,400000,0
 "$DSLGEN" run "$specs/betweenness.ins" --reference g=undirected:'[[1 2] [2 3] [3 4] [4 1] [4 9]]' result=square.csv
 printf 'id,value\n1,2\n2,1\n3,2\n4,7\n9,0\n' | diff - square.csv
 
+expect_failure 1 'no weight may be negative or NaN' \
+    "$DSLGEN" run "$specs/sssp.ins" --reference g='[[1 2 1] [2 1 -1]]' source=1 result=bad.csv
+
 [ -n "$data" ] || { echo 'skipped: the published results are not here' && exit; }
 published=$data/graphs/graphalytics
 
