@@ -403,6 +403,7 @@ shell_tests = \
 	tests/page.sh \
 	tests/pack-tests.sh \
 	tests/photograph.sh \
+	tests/prepared.sh \
 	tests/python.sh \
 	tests/query.sh \
 	tests/ragged.sh \

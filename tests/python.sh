@@ -14,7 +14,7 @@ export DSLGEN CFLAGS=-O0 PYTHONPATH="$tmp" PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NU
 # With no heap, the module finds the scratch.
 echo '((PL C) Freestanding)' > bare.exps
 "$DSLGEN" "$SRCDIR/tests/python/kernels.ins" bare.exps -o kernels.c --python
-"$python" "$SRCDIR/tests/python/calls.py" Calls.test_in_place
+"$python" "$SRCDIR/tests/python/calls.py" Calls.test_in_place Tables.test_handle
 
 mkdir example
 cp "$SRCDIR/examples/python/edges.ins" "$SRCDIR/examples/python/main.py" example

@@ -197,7 +197,7 @@ static term *describe_kernel(describer *d, term *name, const char *c_name)
         terms_add(&facts, escaped(fact->items[2]->text, false));
     return LIST(name, term_string(c_name),
                 escaped(comments_on_kernel(d->spec, d->kernel->name), true), terms_list(&facts),
-                terms_list(&parameters));
+                terms_list(&parameters), match_truth(d->kernel->prepared != NULL));
 }
 
 static term *describe_kernels(generator *g, engine *e, const source_file *spec)

@@ -3,7 +3,7 @@
    Its text is what packs/targets/python.pack gives for
 
        {python-module SPEC COMMENT STEM SOURCE DIGEST (LINK-FLAG...) (KERNEL...)}
-       KERNEL     (NAME C-NAME COMMENT (FACT...) (PARAMETER...))
+       KERNEL     (NAME C-NAME COMMENT (FACT...) (PARAMETER...) HAS-HANDLE)
        PARAMETER  (ROLE NAME TYPE SHAPE (EXTENT...) STRIDES COMMENT)
        TYPE       an element type T, (decimal T P S), (date T), (text T N) or (record PARAMETER...)
        ROLE       input, output, size, or for a field also unread

@@ -12,6 +12,7 @@
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "spec/aides.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -466,8 +467,13 @@ static const char *place_text(const finder *f, const design_stage *stage)
     const design_fill *fill = table_get(&f->fills, stage->variable);
     const term *ring = stage->variable->count ? NULL : stage->variable->notes->ring;
     switch (stage->home) {
-    case HOME_INPUT: return "input";
-    case HOME_OUTPUT: return "output";
+    case HOME_INPUT:
+        if (stage->variable->notes->is_hidden)
+            return stage->variable->notes->alias_of ? "input, once checked" : "from the handle";
+        return stage->variable->notes->is_in_handle && !f->reader->known->is_preparing
+                   ? "input, prepared"
+                   : "input";
+    case HOME_OUTPUT: return stage->variable->notes->is_hidden ? "into the handle" : "output";
     case HOME_INLINED: return inlined_text(stage);
     case HOME_REGISTER: return f->reader->kernel->is_on_device ? "on the host" : "register";
     case HOME_RING: return ring_text(f, stage);
@@ -539,11 +545,13 @@ static void add_remarks(const finder *f, design_stage *stage)
 void design_read_stages(design_reader *r)
 {
     finder f = {.reader = r};
+    term *body = r->planned->items[KERNEL_BODY];
     note_definitions(r, r->arranged->items[KERNEL_BODY]);
-    note_stored(&f, r->planned->items[KERNEL_BODY], r->specialised->items[KERNEL_BODY]);
+    note_stored(&f, body, r->specialised->items[KERNEL_BODY]);
     note_spec_names(&f, r->expanded, &(term_table){0});
     FOR_OPERANDS (parameter, r->planned->items[KERNEL_PARAMETERS])
-        if (parameter->head == W_INPUT && !parameter->items[1]->notes->is_unread)
+        if (parameter->head == W_INPUT && !parameter->items[1]->notes->is_unread &&
+            (!aide_kind_of(r->planned) || waist_mentions(body, parameter->items[1])))
             visit(&f, parameter->items[1]->plain);
     FOR_ITEMS (variable, terms_list(&f.stored))
         visit(&f, variable);

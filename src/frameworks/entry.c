@@ -303,11 +303,10 @@ static term *size_function(const framer *f, int which, const scratch_plan *plan)
 
 static term *prototypes(const framer *f)
 {
-    return SKELETON("prototypes", HOLE("comment", documentation(f)), HOLE("name", term_string("")),
-                    HOLE("parameters", parameter_list(f, true)),
-                    HOLE("size-name", suffix(SCRATCH_SIZE)),
-                    HOLE("size-parameters", parameter_list(f, false)),
-                    HOLE("message-name", suffix(MESSAGE)));
+    return SKELETON(
+        "prototypes", HOLE("comment", documentation(f)), HOLE("name", term_string("")),
+        HOLE("parameters", parameter_list(f, true)), HOLE("size-name", suffix(SCRATCH_SIZE)),
+        HOLE("size-parameters", parameter_list(f, false)), HOLE("message-name", suffix(MESSAGE)));
 }
 
 static term *prepare_prototypes(const framer *f)
@@ -391,10 +390,10 @@ static term *frame_device_kernel(const framer *f)
     term *inputs = arrays_of(f, PARAMETER_INPUT), *outputs = arrays_of(f, PARAMETER_OUTPUT);
     term *name = suffix(DEVICE), *all = parameter_list(f, true);
     term *on_device = CALL(e, "device-parameters", all), *ending = term_symbol("call");
-    term *declarations = SKELETON("device-prototypes", HOLE("others", prototypes(f)),
-                                  HOLE("name", name), HOLE("parameters", on_device),
-                                  HOLE("size-name", suffix(DEVICE_SCRATCH_SIZE)),
-                                  HOLE("size-parameters", parameter_list(f, false)));
+    term *declarations =
+        SKELETON("device-prototypes", HOLE("others", prototypes(f)), HOLE("name", name),
+                 HOLE("parameters", on_device), HOLE("size-name", suffix(DEVICE_SCRATCH_SIZE)),
+                 HOLE("size-parameters", parameter_list(f, false)));
     term *body = f->handle ? CALL(e, "on-device-of-handle", plan.body) : plan.body;
     body = CALL(e, "admitted-on-device", inputs, outputs, counts_of(f), body, ending);
     body = checked(f, with_handle(f, "with-handle-on-device", reading_handle(f, body)));

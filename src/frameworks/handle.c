@@ -106,8 +106,7 @@ term *handle_verdicts(engine *e, const term *kernel)
     term_vector statements = {0};
     FOR_OPERANDS (form, kernel->items[KERNEL_PARAMETERS])
         if (form->head == W_CHECK)
-            terms_add(&statements,
-                      CALL(e, "report-verdict", form->items[CHECK_VERDICT],
-                           term_string(c_text_quoted(form->items[CHECK_WHAT]->text))));
+            terms_add(&statements, CALL(e, "report-verdict", form->items[CHECK_VERDICT],
+                                        term_string(c_text_quoted(form->items[CHECK_WHAT]->text))));
     return terms_list(&statements);
 }

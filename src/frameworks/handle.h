@@ -8,7 +8,7 @@
 
 /* Each field is (NAME IN-PREPARER IN-KERNEL): its name in C, and its variable on either side. */
 typedef struct {
-    term *arguments;       /* that a call must share with its handle: sizes and some scalars */
+    term *arguments;        /* that a call must share with its handle: sizes and some scalars */
     term *numbers, *arrays; /* that have been prepared */
 } handle_layout;
 

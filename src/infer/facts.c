@@ -19,6 +19,9 @@ facts *facts_new(engine *e)
 facts *facts_of_kernel(engine *e, const term *kernel)
 {
     facts *known = facts_new(e);
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        known->is_preparing |=
+            parameter->head == W_SERVES && term_is_symbol(term_last(parameter), "prepares");
     FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
         known = facts_assume(known, fact->items[1]);
     /* A negative extent is refused on entry too. */
@@ -37,6 +40,7 @@ static facts *extended(facts *outer)
     known->outer = outer;
     known->outside_loops = outer->outside_loops;
     known->trusts_promises = outer->trusts_promises;
+    known->is_preparing = outer->is_preparing;
     for (int i = 0; i < outer->constraints.count; i++)
         PUSH(known->constraints, outer->constraints.items[i]);
     terms_add_all(&known->conditions, terms_list(&outer->conditions), 0);

@@ -149,6 +149,12 @@ static term *reciprocal(engine *e, term *arguments)
     return match_truth(false);
 }
 
+static term *is_preparing(engine *e, term *arguments)
+{
+    (void)arguments;
+    return match_truth(e->facts->is_preparing);
+}
+
 const helper infer_helpers[] = {
     {"range", 1, 1, range_helper},
     {"fits?", 2, 2, fits},
@@ -157,6 +163,7 @@ const helper infer_helpers[] = {
     {"opposite", 1, 1, opposite},
     {"holds?", 1, 1, holds},
     {"which", 1, 1, which},
+    {"preparing?", 0, 0, is_preparing},
     {"closed?", 1, 1, is_closed},
     {"constant?", 1, 1, is_constant},
     {"operations", 1, 1, size},

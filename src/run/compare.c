@@ -32,7 +32,7 @@ typedef struct {
     extent_plan plan;
     int plans_tried;
     double most_steps_an_element; /* that have proved too few; or 0 */
-    term_table refusals; /* how often each check has been seen to fail */
+    term_table refusals;          /* how often each check has been seen to fail */
     bool is_about_refusal;
     int shrinking_calls;
     int64_t shrinking_steps;

@@ -71,7 +71,9 @@ static void add_device_call(text_buffer *text, const driver_code *code)
         "    if (!dslgen_code) dslgen_code = dslgen_driver_download(dslgen_request, %s_device(\n",
         code->function);
     add_arguments(text, code, true);
-    text_add(text, "        dslgen_driver_options(dslgen_request), dslgen_driver_stream()));\n    } else\n");
+    text_add(
+        text,
+        "        dslgen_driver_options(dslgen_request), dslgen_driver_stream()));\n    } else\n");
 }
 
 static void add_refusal(text_buffer *text, const driver_code *code)
@@ -160,8 +162,7 @@ static const char *with_support(const driver_code *code, const char *name)
                        "DSLGEN_INPUTS_INVALID = %d, DSLGEN_GUARD_AFTER = %d, "
                        "DSLGEN_HANDLE_KEPT = %d, DSLGEN_HANDLE_ONLY = %d };\n\n%s",
                        HIGHEST_RANK, DRIVER_KERNEL_REFUSED, DRIVER_INPUTS_INVALID, GUARD_AFTER,
-                       HANDLE_KEPT, HANDLE_ONLY,
-                       file_of_supports(code->engine, name));
+                       HANDLE_KEPT, HANDLE_ONLY, file_of_supports(code->engine, name));
 }
 
 /* A file for several architectures may be compiled for another than the set's. */

@@ -202,7 +202,7 @@ static void call_code(void *context)
     driver_call_on_blocks(t->driver,
                           (driver_settings){t->number, how->threads, how->slice_size,
                                             how->has_scratch, t->most_seconds, how->is_on_device,
- how->has_handle ? HANDLE_KEPT : HANDLE_NONE},
+                                            how->has_handle ? HANDLE_KEPT : HANDLE_NONE},
                           placed->blocks);
 }
 

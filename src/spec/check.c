@@ -42,7 +42,8 @@ static term *known_on_entry(engine *e, term *checked, const term *syntax, const 
     if (waist_reads_array(value))
         diag_fail(syntax->origin, "%s cannot look up an array; choose with if or cond", what);
     if (waist_holds(value, W_VALID) || waist_holds(value, W_PREPARED))
-        diag_fail(syntax->origin, "%s cannot be checked or prepared; state it among the facts", what);
+        diag_fail(syntax->origin, "%s cannot be checked or prepared; state it among the facts",
+                  what);
     return value;
 }
 

@@ -41,8 +41,7 @@ term *checks_standing_alone(const term *kernel, term *t, const term *where)
     FOR_ITEMS (variable, waist_free_variables(t)) {
         variable_role role = variable->notes->role;
         if (!variable->notes->is_input && role != VARIABLE_SIZE)
-            diag_fail(where->origin,
-                      "%s before the kernel starts, so it cannot depend on %s; %s",
+            diag_fail(where->origin, "%s before the kernel starts, so it cannot depend on %s; %s",
                       where->head == W_VALID ? "this condition is checked"
                                              : "this value is prepared",
                       role == VARIABLE_VALUE ? "the states of an iterate" : "the binders around it",
@@ -119,7 +118,8 @@ static void add_check(mover *m, const term *kernel, term *check, term_vector *pa
 
 static bool is_costly(term *condition)
 {
-    static const word heads[] = {W_SCAN, W_SCATTER, W_FILTER, W_RECUR, W_SKELETAL, W_WHILE, W_ORDER};
+    static const word heads[] = {W_SCAN,     W_SCATTER, W_FILTER, W_RECUR,
+                                 W_SKELETAL, W_WHILE,   W_ORDER};
     for (size_t k = 0; k < sizeof heads / sizeof *heads; k++)
         if (waist_holds(condition, heads[k]))
             return true;

@@ -70,15 +70,16 @@ static bool is_settled(const splitter *s, term *t)
 
 static const char *name_for(term *value)
 {
-    for (const term *t = value; t->count; t = t->items[t->head == W_TAGGED ? 2 : 1]) {
-        if (t->label)
-            return t->label;
-        if (t->head != W_PREPARED && t->head != W_VALID && t->head != W_TAGGED)
-            break;
-    }
+    const term *t = value;
+    while (!t->label && (t->head == W_PREPARED || t->head == W_VALID || t->head == W_TAGGED))
+        t = t->items[t->head == W_TAGGED ? 2 : 1];
+    if (t->kind == TERM_VARIABLE)
+        return text_format("kept-%s", t->text);
+    if (t->label)
+        return t->label;
     FOR_ITEMS (variable, waist_free_variables(value))
         if (type_is_array(variable->type))
-            return text_format(type_rank(value) ? "kept-%s" : "from-%s", variable->text);
+            return text_format("from-%s", variable->text);
     return "kept";
 }
 
@@ -114,8 +115,8 @@ static term *kept(splitter *s, term *marked)
     term *value = marked;
     while (value->head == W_PREPARED)
         value = value->items[1];
-    value = meaning_check(s->engine, &(term_table){0},
-                          checks_standing_alone(s->kernel, value, marked));
+    value =
+        meaning_check(s->engine, &(term_table){0}, checks_standing_alone(s->kernel, value, marked));
     term *key = alike_key(&s->keys, meaning_open(s->engine, value));
     term *input = table_get(&s->kept_by_key, key);
     if (input)

@@ -5,8 +5,8 @@
 
    The handle stands for every input that a prepared value reads, and the kernel never reads those
    again: if it needs one, that is prepared too. So the kernel sees one consistent set of values,
-   whatever the caller does in between. Whatever else depends on those inputs alone and must be known
-   early is then prepared as well: extents, the places that pass a filter, and checks.
+   whatever the caller does in between. Whatever else depends on those inputs alone and must be
+   known early is then prepared as well: extents, the places that pass a filter, and checks.
 
    It comes after `lower-operators`, while a kernel is still one nest of terms. */
 #ifndef DSLGEN_SPEC_HANDLES_H

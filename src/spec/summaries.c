@@ -9,13 +9,13 @@
 #include "spec/meaning.h"
 #include "spec/shapes.h"
 
-/* Each loop is replaced by a variable that has its bounds and ceilings, inner ones first. Maps stay,
-   since their elements may have narrower bounds one by one. */
+/* Each loop is replaced by a variable that has its bounds and ceilings, inner ones first. Maps
+   stay, since their elements may have narrower bounds one by one. */
 struct summariser {
     replacer replacer;
     facts *known;
     term_table keys;
-    term_table numbers; /* the key of a scalar -> the variable that stands for it */
+    term_table numbers;     /* the key of a scalar -> the variable that stands for it */
     term_vector own_counts; /* those of the variables that only this file knows */
 };
 
@@ -196,6 +196,6 @@ void summariser_describe(summariser *s, term *input, term *value)
             terms_add(&ceilings, ceiling);
     input->notes->ceilings = terms_list(&ceilings);
     if (type_number(input) == W_I64)
-        input->type = type_array(term_word(range_narrowest(range_of(s->known, input), 8)),
-                                 type_shape(input));
+        input->type =
+            type_array(term_word(range_narrowest(range_of(s->known, input), 8)), type_shape(input));
 }

@@ -241,6 +241,18 @@ class Tables(unittest.TestCase):
         mask = np.arange(12).reshape(2, 6) % 4 > 0
         np.testing.assert_array_equal(kernels.places(mask), np.argwhere(mask))
 
+    def test_handle(self) -> None:
+        handle = kernels.Handle()
+        with self.assertRaisesRegex(ValueError, "conditions: each place must be inside x"):
+            kernels.gather([2, 3], [5, 6, 7], handle=handle)
+        np.testing.assert_array_equal(kernels.gather([2, 0], [5, 6, 7], handle=handle), [7, 5])
+        np.testing.assert_array_equal(kernels.gather([9, 9], [1, 2, 3], handle=handle), [3, 1])
+        np.testing.assert_array_equal(kernels.gather([1, 1], [1, 2, 3]), [2, 2])
+        with self.assertRaisesRegex(ValueError, "the handle is for another"):
+            kernels.gather([2, 0], [1, 2, 3, 4], handle=handle)
+        with self.assertRaisesRegex(TypeError, "handle must be"):
+            kernels.gather([2, 0], [1, 2, 3], handle=1)
+
     def test_rows_of_a_table_that_is_not_read(self) -> None:
         self.assertEqual(kernels.rows({"other": [5, 6, 7]}), 3)
 

@@ -13,6 +13,7 @@
 #include "recording.h"
 #include "run/files.h"
 #include "run/judge.h"
+#include "run/mend.h"
 #include "run/values.h"
 #include "sexpr/printer.h"
 
@@ -132,6 +133,10 @@ static judge_tally record_values(recorder *r, int64_t width, int64_t height, int
         array **arguments = draw_scalars(r, width, height);
         bool breaks_a_fact = evaluate_broken_fact(r->kernel, arguments) != NULL;
         if ((breaks_a_fact && has_broken) || !draw_arrays(r, arguments))
+            continue;
+        if (!breaks_a_fact &&
+            (!mend_inputs(r->kernel, arguments, NULL) ||
+             evaluate_broken_check(r->kernel, arguments, r->kernel->checks, r->most_steps)))
             continue;
         if (!breaks_a_fact && !evaluate_to_judge(r->kernel, arguments, r->most_steps)) {
             r->too_large = r->most_steps == USUAL_STEPS ? width * height : r->too_large;
