@@ -45,12 +45,12 @@ placed() {
 }
 for file in strip-*.msh; do
     plane "$file"
-    placed cells.csv cell-marks.csv > placed
-    holds placed '0:0/1:0/1:1.5/0:1/0 1:0/1:1.5/2:1//0 1:0/2:0/2:1//4'
-    placed faces.csv marks.csv > placed
-    holds placed '0:0/1:0/2 0:1/0:0/3'
-    paste -d, positions.csv vertex-marks.csv | grep -v ',0$' > placed
-    holds placed '2,0,8'
+    placed cells.csv cell-marks.csv > rows
+    holds rows '0:0/1:0/1:1.5/0:1/0 1:0/1:1.5/2:1//0 1:0/2:0/2:1//4'
+    placed faces.csv marks.csv > rows
+    holds rows '0:0/1:0/2 0:1/0:0/3'
+    paste -d, positions.csv vertex-marks.csv | grep -v ',0$' > rows
+    holds rows '2,0,8'
 done
 
 plane 'msh,inlet=7+Side Wall,side wall=,steel=ALL:strip.msh'

@@ -39,7 +39,7 @@ const char *gmsh_quoted(const char *text)
 /* The end of the file is as the end of a line. */
 static char peek(const gmsh_scanner *s)
 {
-    return s->at < s->content.length ? ((const char *)s->content.bytes)[s->at] : (char)'\n';
+    return *(s->at < s->content.length ? (const char *)s->content.bytes + s->at : "\n");
 }
 
 static bool is_blank(char c)

@@ -156,13 +156,19 @@ static array *list_elements(const vtk_scene *scene, const vtk_block *block, int 
     static const int corners[] = {0, 1, 3, 2, 4, 5, 7, 6};
     array *all = array_new(W_I32, 2, (int64_t[]){block->count, 1 << block->dimension});
     int32_t *to = all->data;
+    int64_t places[MOST_AXES];
+    for (int d = 0; d < MOST_AXES; d++) {
+        places[d] = places_along(scene, spans, d);
+        if (!places[d])
+            return all;
+    }
     for (int64_t at = 0; at < all->count; at++) {
         int64_t rest = at >> block->dimension, vertex = 0, stride = 1;
         int corner = corners[at % all->extents[1]];
         for (int d = 0; d < MOST_AXES; stride *= scene->sides[d++]) {
             int is_spanned = spans >> d & 1;
-            vertex += (rest % places_along(scene, spans, d) + (corner & is_spanned)) * stride;
-            rest /= places_along(scene, spans, d);
+            vertex += (rest % places[d] + (corner & is_spanned)) * stride;
+            rest /= places[d];
             corner >>= is_spanned;
         }
         to[at] = (int32_t)vertex;

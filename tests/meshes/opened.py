@@ -4,18 +4,18 @@ import os
 import subprocess
 import unittest
 from pathlib import Path
-from typing import Any
 
 import meshio
 import numpy as np
 from numpy.testing import assert_array_equal
+from numpy.typing import NDArray
 
 HERE = Path(__file__).parent
 STRIP, WEDGE = f"m={HERE / 'strip.msh'}", f"m={HERE / 'wedge.msh'}"
 NAN = float("nan")
 
 
-def saved(kernel: str, names: str, path: str, *others: str, settings: str = "") -> Any:
+def saved(kernel: str, names: str, path: str, *others: str, settings: str = "") -> meshio.Mesh:
     first, *rest = names.split()
     outputs = [f"{first}={path[-3:]}{settings}:{path}"] + [f"{name}={path}" for name in rest]
     command = [os.environ["DSLGEN"], "run", str(HERE / "fields.ins"), "--reference"]
@@ -23,15 +23,15 @@ def saved(kernel: str, names: str, path: str, *others: str, settings: str = "") 
     return meshio.read(path)
 
 
-def cells_of(mesh: Any) -> list[list[int]]:
+def cells_of(mesh: meshio.Mesh) -> list[list[int]]:
     return [row for block in mesh.cells for row in block.data.tolist()]
 
 
-def on_cells(mesh: Any, name: str) -> Any:
-    return np.concatenate(mesh.cell_data[name]).squeeze()
+def on_cells(mesh: meshio.Mesh, name: str) -> NDArray[np.float64]:
+    return np.asarray(np.concatenate(mesh.cell_data[name]).squeeze())
 
 
-def middles(mesh: Any) -> Any:
+def middles(mesh: meshio.Mesh) -> NDArray[np.float64]:
     return np.array([mesh.points[row].mean(axis=0) for row in cells_of(mesh)])
 
 
@@ -59,8 +59,8 @@ class Legacy(unittest.TestCase):
         mesh = saved("solid", "cell face edge", self.path, WEDGE)
         self.assertEqual([block.type for block in mesh.cells], ["tetra", "triangle", "line"])
         self.assertEqual(
-            ["".join(map(str, row)) for row in cells_of(mesh)],
-            "0123 1234 012 013 023 123 124 134 234 01 02 03 12 13 14 23 24 34".split(" ", -1),
+            " ".join("".join(map(str, row)) for row in cells_of(mesh)),
+            "0123 1234 012 013 023 123 124 134 234 01 02 03 12 13 14 23 24 34",
         )
         assert_array_equal(on_cells(mesh, "cell"), [0, 1] + [NAN] * 16)
         assert_array_equal(on_cells(mesh, "face"), [NAN] * 2 + [*range(7)] + [NAN] * 9)
