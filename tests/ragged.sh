@@ -69,6 +69,11 @@ design '(output y f64 (n))
                                 (count ((k (first i) (last i))) (< (at targets k) i)))))'
 [ "$(entry_loops)" -eq 1 ] || fail 'two totals go through one row twice'
 
+design '(output y f64 (n)) (= t (indices-below targets n "they must be rows"))
+        (= s (indices-below starts (+ e 1) "they must be entries"))
+        (= y (forall ((i n)) (sum ((k (at s i) (- (at s (+ i 1)) 1))) (at x (at t k)))))'
+expect_text design.c '= with_prefetch_f64(x['
+
 # A loop in the arm that is not taken has no trips. This one would have 2^62.
 design '(output y i64 (n))
         (= y (forall ((i n)) (if (> (at x i) 0) (sum ((k (first i) (last i))) (at targets k)) -1)))'
