@@ -39,6 +39,17 @@ for spec in gathered.ins scattered.ins; do
     [ -z "${DSLGEN_FULL:-}" ] || "$DSLGEN" check $spec avx2-threads
 done
 
+if [ -n "${DSLGEN_FULL:-}" ]; then
+    "$DSLGEN" run "$here/large.ins" --reference n=60000 digest=expected.csv
+    targets=Mcore
+    ! need_opencl || targets="$targets (GPU_OpenCL)"
+    for target in $targets; do
+        echo "((PL C) $target (Float Strict))" | tr _ ' ' > strict.exps
+        "$DSLGEN" run "$here/large.ins" strict.exps n=60000 digest=digest.csv
+        cmp expected.csv digest.csv || fail "$target has other bits than the evaluator"
+    done
+fi
+
 # Designs
 
 report_on() {
