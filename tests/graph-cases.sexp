@@ -67,6 +67,15 @@
   (given (g.starts [0 2 3]) (g.targets [0 1 1]) (source 1))
   (expect (y [1 1])))
 
+(case weights-that-change
+  (spec (use graph) (input tails i32 (e)) (input heads i32 (e)) (input n i32) (output w i32 (e))
+        (iterate ((x (fill (e) 1))) :times 2
+          (= g (graph-from tails heads n :weights x))
+          (= (next x) (forall ((k e)) (sum ((a (in-edges (member (nodes g) (at heads k))))) (weight a)))))
+        (= w x))
+  (given (tails [2 0 1]) (heads [1 1 0]) (n 3))
+  (expect (w [4 4 1])))
+
 (case no-edges
   (spec (use graph) (input g (graph e) (n)) (output found i32 (n))
         (= found (forall ((v (nodes g)))

@@ -17,6 +17,27 @@ for platform in $platforms; do
     done
 done
 
+# Rows that are not valid are refused.
+
+cat > total.ins << 'END'
+(use graph)
+(input g (undirected-graph e) (n))
+(output total i64)
+(= total (sum ((v (nodes g)) (u (neighbours v))) (number-of u)))
+END
+refused() {
+    expect_failure 1 "$3" "$DSLGEN" run total.ins c g.starts="$1" g.targets="$2"
+}
+refused '[0 2 1]' '[1]' 'starts must rise from 0'
+refused '[0 1 1]' '[2]' 'targets must be its nodes'
+refused '[0 1 1]' '[1]' 'each edge in the rows of both its ends'
+
+# The rows of an oriented graph are searched as they are, with no second copy.
+
+"$DSLGEN" "$specs/triangles.ins" c > triangles.c
+expect_text triangles.c oriented_targets
+! grep -q sorted_targets triangles.c || fail 'the oriented graph is sorted again'
+
 # answers SPEC TOLERANCE FILE ARGUMENT...: the result is as in FILE, which has lines of "ID VALUE".
 answers() {
     spec=$1 tolerance=$2 expected=$3
