@@ -54,6 +54,11 @@ expect_text last 399999,399999,1,199999.5,199984.5,0,400000,0
 
 # The shipped specs
 
+# A search reads the rows where the handle has them: its only arrays are the source and its room.
+"$DSLGEN" "$specs/bfs.ins" threads -o bfs.c
+[ "$(sed -n '/^int bfs(.*,$/,/^}/p' bfs.c | sed -n '/handle->n != n/,$p' | grep -c dslgen_carve)" -eq 2 ] ||
+    fail 'a search copies the graph'
+
 # A square with a tail: half the paths between opposite corners pass each of the other two.
 "$DSLGEN" run "$specs/betweenness.ins" --reference g=undirected:'[[1 2] [2 3] [3 4] [4 1] [4 9]]' result=square.csv
 printf 'id,value\n1,2\n2,1\n3,2\n4,7\n9,0\n' | diff - square.csv
