@@ -11,8 +11,8 @@ for platform in c freestanding; do
     "$DSLGEN" "$here/kernels.ins" $platform -o kernels.c
     bare=$([ $platform = c ] || echo -DBARE)
     # shellcheck disable=SC2086 # They are several words, and one or none.
-    $CC $CFLAGS $bare -g -fsanitize=address,undefined -fno-sanitize-recover=all -I. \
-        "$here/calls.c" kernels.c -o calls -pthread -lm
+    $CC $CFLAGS $bare -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+        -include kernels.h -I "$SRCDIR/packs/image/tests" "$here/calls.c" kernels.c -o calls -pthread -lm
     run_sanitized ./calls
 done
 
@@ -52,14 +52,16 @@ END
 
 ### Against the evaluator, with and without handles, and on inputs that must be refused
 
-"$DSLGEN" check "$here/kernels.ins" avx2-threads --quick --kernel derived
+sed -n '/^(kernel derived/,/^$/p' "$here/kernels.ins" > derived.ins
+"$DSLGEN" check derived.ins threads --quick
+"$DSLGEN" check "$here/corners.ins" debug --quick
 if [ -n "${DSLGEN_FULL:-}" ]; then
     for platform in avx2-threads freestanding debug x86-64; do
         "$DSLGEN" check "$here/kernels.ins" $platform
+        "$DSLGEN" check "$here/corners.ins" $platform
     done
     ! need_opencl || "$DSLGEN" check "$here/kernels.ins" opencl --quick
 fi
-sed -n '/^(kernel derived/,/^$/p' "$here/kernels.ins" > derived.ins
 CC=$emulated_nvcc CFLAGS=-O0 "$DSLGEN" check derived.ins cuda \
     'ends=[[0 2] [2 1] [0 1]]' 'x=[1 10 100]' least=0
 

@@ -6,6 +6,7 @@
 #include "infer/waist.h"
 #include "spec/aides.h"
 #include "spec/meaning.h"
+#include "spec/shown.h"
 
 static void find_checks(term *t, term_table *seen, term_vector *found)
 {
@@ -38,6 +39,7 @@ term *checks_standing_alone(const term *kernel, term *t, const term *where)
         if (body->items[at]->head == W_DEFINE && waist_mentions(t, statement[DEFINE_TARGET]))
             t = waist_replace(t, LIST(statement[DEFINE_TARGET]), LIST(statement[DEFINE_VALUE]));
     }
+    t = shown_remove(t);
     FOR_ITEMS (variable, waist_free_variables(t)) {
         variable_role role = variable->notes->role;
         if (!variable->notes->is_input && role != VARIABLE_SIZE)

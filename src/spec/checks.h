@@ -21,7 +21,8 @@ term *checks_in(term *t);
 _Noreturn void checks_fail(const char *kernel, const term *check);
 #define CHECKS_FAILURE " are not valid: "
 
-/* `t` with the definition of each output of the kernel in the place of that output. Fails at
+/* `t` with the definition of each output of the kernel in the place of that output, and with
+   nothing for a debugger. Fails at
    `where` unless it then depends only on the kernel's arguments. */
 term *checks_standing_alone(const term *kernel, term *t, const term *where);
 

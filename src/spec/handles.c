@@ -83,7 +83,7 @@ static const char *name_for(term *value)
     return "kept";
 }
 
-static term *kept(splitter *s, term *value);
+static term *kept(splitter *s, term *marked);
 
 static term *kept_extent(void *context, term *extent)
 {

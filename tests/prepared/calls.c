@@ -1,12 +1,33 @@
 /* Calls the kernels of kernels.ins with handles, and with hostile indices. Where there is no heap,
    BARE is defined. */
-#include "kernels.h"
-
 #include "../support/check.h"
+#include "sobel.h" /* for the codes and the options */
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The test puts the generated header before these, so that they must agree. */
+int rows(const int64_t *starts, const int32_t *targets, const int32_t *x, const int16_t *w,
+         int64_t *y, ptrdiff_t n, ptrdiff_t e, const dslgen_options *options);
+int rows_prepare(const int64_t *starts, const int32_t *targets, const int32_t *x, const int16_t *w,
+                 ptrdiff_t n, ptrdiff_t e, dslgen_prepared **prepared,
+                 const dslgen_options *options);
+void rows_release(dslgen_prepared *prepared);
+int shared_mask(const uint8_t *mask, ptrdiff_t mask_stride, const int16_t *a, ptrdiff_t a_stride,
+                int64_t *b, ptrdiff_t b_capacity, ptrdiff_t *b_count, int64_t *c,
+                ptrdiff_t c_stride, ptrdiff_t m, ptrdiff_t n, const dslgen_options *options);
+int shared_mask_prepare(const uint8_t *mask, ptrdiff_t mask_stride, const int16_t *a,
+                        ptrdiff_t a_stride, ptrdiff_t m, ptrdiff_t n, dslgen_prepared **prepared,
+                        const dslgen_options *options);
+void shared_mask_release(dslgen_prepared *prepared);
+int table(double step, const double *a, double *b, ptrdiff_t n, const dslgen_options *options);
+int table_prepare(double step, const double *a, ptrdiff_t n, dslgen_prepared **prepared,
+                  const dslgen_options *options);
+void table_release(dslgen_prepared *prepared);
+int checked(const int32_t *at_these, ptrdiff_t at_these_stride, const int32_t *x, int64_t place,
+            int32_t *y, ptrdiff_t y_stride, int32_t *one, ptrdiff_t m, ptrdiff_t k, ptrdiff_t n,
+            const dslgen_options *options);
 
 enum { N = 3, E = 4 };
 
@@ -96,7 +117,7 @@ static void test_handle(void)
      */
     options.prepared = handle;
     options.broken = &broken;
-    CHECK(rows(starts = NULL, NULL, x, weights, y, N, E, &options) == DSLGEN_OK);
+    CHECK(rows(NULL, NULL, x, weights, y, N, E, &options) == DSLGEN_OK);
     CHECK(memcmp(y, wanted, sizeof y) == 0);
     pthread_t other;
     CHECK(pthread_create(&other, NULL, call_with, handle) == 0);
