@@ -90,11 +90,17 @@ converges() {
 converges triangles 8
 converges tetrahedra 4
 
-if [ -n "$data" ]; then
-    "$DSLGEN" run "$SRCDIR/specs/mesh/poisson.ins" --reference m="$data/meshes/square.msh" u=u.csv > solved
-    awk -F= '{ v[$1] = $2 } END { exit !(v["error"] < 0.02 && v["residual"] < 1e-10 && v["steps"] > 9) }' solved ||
-        fail "poisson.ins gives $(cat solved)"
-fi
+# solves SPEC MESH ENGINE GREATEST-ERROR
+solves() {
+    "$DSLGEN" run "$SRCDIR/specs/mesh/$1.ins" "$3" m="$data/meshes/$2.msh" u=u.csv > solved
+    awk -F= -v most="$4" '{ v[$1] = $2 }
+        END { exit !(v["error"] < most && v["residual"] < 1e-10 && v["steps"] > 9) }' solved ||
+        fail "$1 with $3 gives $(cat solved)"
+}
+for engine in ${data:+--reference ${DSLGEN_FULL:+native}}; do
+    solves poisson square "$engine" 0.012
+    solves poisson-3d box "$engine" 0.045
+done
 
 # Mistakes
 

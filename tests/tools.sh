@@ -41,10 +41,11 @@ platform_file() {
     echo "$1"
 }
 
-# The shipped specs that are swept. Those that train a model would take the evaluator too long, and a
-# query needs tables whose keys match; tests/models.sh and `dslgen check` try those.
+# The shipped specs that are swept. Those that train a model or solve a system would take the evaluator
+# too long, and a query needs tables whose keys match; tests/models.sh, tests/sets.sh and
+# `dslgen check` try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml|query)/'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|mesh/poisson)'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.
