@@ -30,7 +30,7 @@ static void keep_row(inequalities *system, exact *row)
 }
 
 /* Adds `row` in its tightest form. Returns false if it can never hold. */
-static bool add_row(inequalities *system, const exact *row)
+static bool add_row(inequalities *system, exact *row)
 {
     int n = system->unknowns;
     exact divisor = exact_of(0);
@@ -38,9 +38,9 @@ static bool add_row(inequalities *system, const exact *row)
         divisor = exact_gcd(divisor, row[k]);
     if (exact_sign(divisor) == 0)
         return exact_sign(row[n]) >= 0;
-    exact *tight = NEW_ARRAY(exact, n + 1);
-    for (int k = 0; k <= n; k++)
-        tight[k] = divisor.small == 1 ? row[k] : exact_floor_divide(row[k], divisor);
+    exact *tight = divisor.small == 1 ? row : NEW_ARRAY(exact, n + 1);
+    for (int k = 0; k <= n && tight != row; k++)
+        tight[k] = exact_floor_divide(row[k], divisor);
     keep_row(system, tight);
     return true;
 }
@@ -68,15 +68,16 @@ static int cheapest_unknown(const inequalities *system)
 /* Pairs each lower bound on unknown `k` with each upper bound. */
 static bool eliminate(const inequalities *system, int k, inequalities *rest)
 {
-    exact *sum = NEW_ARRAY(exact, system->unknowns + 1);
+    for (int i = 0; i < system->rows.count; i++)
+        if (exact_sign(system->rows.items[i][k]) == 0) /* these differ from each other already */
+            PUSH(rest->rows, system->rows.items[i]);
     for (int i = 0; i < system->rows.count; i++) {
-        exact *lower = system->rows.items[i];
-        if (exact_sign(lower[k]) == 0)
-            keep_row(rest, lower);
+        const exact *lower = system->rows.items[i];
         for (int j = 0; exact_sign(lower[k]) > 0 && j < system->rows.count; j++) {
             const exact *upper = system->rows.items[j];
             if (exact_sign(upper[k]) >= 0)
                 continue;
+            exact *sum = NEW_ARRAY(exact, system->unknowns + 1);
             for (int c = 0; c <= system->unknowns; c++)
                 sum[c] = exact_subtract(exact_multiply(lower[k], upper[c]),
                                         exact_multiply(upper[k], lower[c]));
