@@ -58,9 +58,9 @@ term *balance_work(facts *known, const term *nest, term *kind, const slicing *s,
     engine *e = known->engine;
     const term *over = nest->items[NEST_OVER];
     survey v = {.engine = e, .row = over->items[1]->items[BINDER_INDEX]};
-    if (!find_loops(&v, nest->items[NEST_VALUE]) ||
-        !prove(known,
-               FORM(W_LT, over->items[1]->items[BINDER_END], type_shape(v.offsets)->items[0])))
+    find_loops(&v, nest->items[NEST_VALUE]);
+    if (!v.offsets || !prove(known, FORM(W_LT, over->items[1]->items[BINDER_END],
+                                         type_shape(v.offsets)->items[0])))
         return NULL;
     int64_t of_row =
         backchain_number(e, "cost-of-row") + cost_outside_loops(e, nest->items[NEST_VALUE]);

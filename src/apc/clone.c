@@ -6,6 +6,7 @@
 #include "apc/fuse.h"
 #include "apc/instructions.h"
 #include "apc/layout.h"
+#include "apc/neighbours.h"
 #include "apc/networks.h"
 #include "apc/order.h"
 #include "apc/partition.h"
@@ -79,8 +80,8 @@ static body body_within(const cloner *c, facts *known, const term *over)
     e->facts = facts_enter(known, terms_form(W_OVER, &loops));
     term *value =
         pe_simplify(e->facts, waist_substitute(c->nest->items[NEST_VALUE], indices, places));
-    return (body){terms_form(W_OVER, &loops), places,
-                  rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), value)};
+    value = rewrite_bottom_up(e, phase_rules(e, term_symbol("clone")), value);
+    return (body){terms_form(W_OVER, &loops), places, neighbours_prefetched(e, value)};
 }
 
 /* Its stores, for so many rows at a time. `*loops` gets the binders around them. */

@@ -76,7 +76,8 @@ static term *new_stage(sharer *s, const char *noun, term *over, term *value)
         fuse_choose_storage(s->known, array, FORM(W_COLLECT, over, part));
         terms_add(&arrays, array);
     }
-    term *target = value->head == W_TUPLE ? terms_form(W_TUPLE, &arrays) : arrays.items[0];
+    term *target =
+        value->head == W_TUPLE ? terms_form(W_TUPLE, &arrays) : terms_list(&arrays)->items[0];
     terms_add(&s->statements, FORM(W_DEFINE, target, FORM(W_COLLECT, over, value)));
     REMARK(s->known->engine, OF_HUBS, target);
     return target;
@@ -87,7 +88,7 @@ static term *element_of(term *target, term *index)
     term_vector parts = {0};
     FOR_ITEMS (array, waist_fields(target))
         terms_add(&parts, FORM(W_GET, array, index));
-    return target->head == W_TUPLE ? terms_form(W_TUPLE, &parts) : parts.items[0];
+    return target->head == W_TUPLE ? terms_form(W_TUPLE, &parts) : terms_list(&parts)->items[0];
 }
 
 /* There are none unless the stage has elements, since the loop's reads may lean on that. */

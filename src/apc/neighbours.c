@@ -279,3 +279,26 @@ term *neighbours_arrange(facts *known, term *block)
     }
     return terms_form(W_DO, &a.statements);
 }
+
+/* Prefetching */
+
+typedef struct {
+    engine *engine;
+    term_table done;
+} prefetcher;
+
+static term *prefetched(void *context, term *t)
+{
+    prefetcher *p = context;
+    term *result = t->count && !waist_is_closed(t) ? table_get(&p->done, t) : t;
+    if (result)
+        return result;
+    result = term_map(t, prefetched, p);
+    return table_put(&p->done, t,
+                     ragged_is_loop(result) ? CALL(p->engine, "with-prefetch", result) : result);
+}
+
+term *neighbours_prefetched(engine *e, term *body)
+{
+    return ragged_outermost(body)->count ? prefetched(&(prefetcher){.engine = e}, body) : body;
+}

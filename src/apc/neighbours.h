@@ -11,4 +11,8 @@
 
 term *neighbours_arrange(facts *known, term *block);
 
+/* `body`, which is about to become a routine, with each ragged loop as {with-prefetch LOOP} has it.
+ */
+term *neighbours_prefetched(engine *e, term *body);
+
 #endif

@@ -106,7 +106,7 @@ static term *part_of(const term *loop, int k, term *whole)
 
 static term *joined(const term *loop, const term_vector *parts)
 {
-    return has_tuples(loop) ? terms_form(W_TUPLE, parts) : parts->items[0];
+    return has_tuples(loop) ? terms_form(W_TUPLE, parts) : terms_list(parts)->items[0];
 }
 
 /* What total `k` of a piece may start from; NULL if that total has to be kept in one run. */
