@@ -424,6 +424,7 @@ shell_tests = \
 	tests/tutorial.sh \
 	tests/vtk.sh \
 	tests/uniform-meshes.sh \
+	tests/unstructured-meshes.sh \
 	tests/waist.sh \
 	tests/watching.sh
 

@@ -57,6 +57,7 @@ examine() (
 
 examine language.md native --reference
 examine patterns.md --reference ${DSLGEN_FULL:+native}
+examine meshes.md --reference ${DSLGEN_FULL:+native}
 examine uniform-meshes.md --reference ${DSLGEN_FULL:+native}
 examine query.md --reference ${DSLGEN_FULL:+native}
 
