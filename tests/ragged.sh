@@ -72,7 +72,7 @@ design '(output y f64 (n))
 design '(output y f64 (n)) (= t (indices-below targets n "they must be rows"))
         (= s (indices-below starts (+ e 1) "they must be entries"))
         (= y (forall ((i n)) (sum ((k (at s i) (- (at s (+ i 1)) 1))) (at x (at t k)))))'
-expect_text design.c '= with_prefetch_f64(x['
+expect_text design.c '= dslgen_neighbour_i32('
 
 # A loop in the arm that is not taken has no trips. This one would have 2^62.
 design '(output y i64 (n))
