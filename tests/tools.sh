@@ -42,10 +42,11 @@ platform_file() {
 }
 
 # The shipped specs that are swept. Those that train a model or solve a system would take the evaluator
-# too long, and a query needs tables whose keys match; tests/models.sh, tests/sets.sh and
+# too long, as would water that flows for a random time, and a query needs tables whose keys match;
+# tests/models.sh, tests/sets.sh, tests/unstructured-meshes.sh and
 # `dslgen check` try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|mesh/poisson)'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|mesh/poisson|mesh/shallow)'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.

@@ -124,3 +124,16 @@ for threads in 1 5; do
     DSLGEN_THREADS=$threads "$DSLGEN" run slosh.ins threads n=2000 duration=0.00003 water=water$threads.npy
 done > /dev/null
 cmp water1.npy water5.npy
+
+# Their bits are the evaluator's.
+
+agrees() {
+    "$DSLGEN" check shallow-water.ins "$(platform_file "$1")" duration=0.05 \
+        m.positions='[[0 0] [0.6 0] [0.6 0.6] [0 0.6] [0.4 0.3]]' m.corners='[[0 1 4] [1 4 2] [2 3 4] [0 3 4]]'
+}
+
+agrees strict
+if [ -n "${DSLGEN_FULL:-}" ]; then
+    ! need_opencl || agrees strict-opencl
+    ! need_tool g++ g++ || CC=$emulated_nvcc agrees tiny-strict-cuda
+fi
