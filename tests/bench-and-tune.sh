@@ -18,7 +18,7 @@ done
 cost=\$(sed -n "s/^\${cost:-none} //p" "$tmp/costs")
 sed -i -e 's/^static double now(void)/static double passed;\nstatic int launch;\n&/' \\
     -e 's/clock_gettime(.*/return passed;/' \\
-    -e "s|^ *refusal = dslgen_driver_call|passed += 1e-3 * ((\${cost:-1}) + (request->heading.threads == 1)), &|" \\
+    -e "s|^ *refusal = driver_call|passed += 1e-3 * ((\${cost:-1}) + (request->heading.threads == 1)), &|" \\
     -e 's/^int main(void)/int main(int count, char **words)/' \\
     -e 's|^    driver_read(&request);|char name[4096]; snprintf(name, sizeof name, "%s.launches", words[count - 1]); FILE *f = fopen(name, "a"); launch = (int)ftell(f); fputc(launch, f); fclose(f);\n&|' \\
     "\$main"
