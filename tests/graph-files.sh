@@ -40,10 +40,13 @@ reads undirected:header.csv '1,2,1.5 2,1,1.5 nodes=2'
 printf '5 3 4\n4\n3 5' > lists
 reads lists '3,5,1 5,3,1 5,4,1 nodes=3'
 printf '1 2 3\n' > com.ungraph.txt
-reads com.ungraph.txt '1,2,3 2,1,3 nodes=2'
-reads adjacency,directed:com.ungraph.txt '1,2,1 1,3,1 nodes=3'
+reads com.ungraph.txt '1,2,3 nodes=2'
+reads adjacency,undirected:com.ungraph.txt '1,2,1 1,3,1 2,1,1 3,1,1 nodes=3'
 reads '[[4, 2, -1e3], [2, 4, 7]]' '2,4,7 4,2,-1000 nodes=2'
 
+printf '# Undirected\n1 5 2.5\n' > silent.e
+echo 'graph.silent.meta.edges = 1' > silent.properties
+reads silent.e '1,5,2.5 5,1,2.5 nodes=2'
 printf '1 5 2.5\n' > set.e
 printf '5\n3\n1' > set.v
 printf '# directed = true\ngraph.set.directed = false\r\n' > set.properties

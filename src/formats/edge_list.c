@@ -120,8 +120,7 @@ static const char *property(const line_reader *lines, const char *key)
     return "";
 }
 
-/* Gives whether they say if the graph is directed. */
-static bool read_graphalytics_files(reading *r, const char *stem)
+static void read_graphalytics_files(reading *r, const char *stem)
 {
     line_reader nodes = open_beside(r->transfer, stem, ".v");
     while (nodes.file && lines_next(&nodes))
@@ -129,17 +128,17 @@ static bool read_graphalytics_files(reading *r, const char *stem)
     r->nodes_path = nodes.file ? nodes.file->path : NULL;
     line_reader properties = open_beside(r->transfer, stem, ".properties");
     if (!properties.file)
-        return false;
+        return;
     const char *directed = property(&properties, "directed");
     if (*directed && !is_among(directed, "true false"))
         diag_fail(NULL, "in %s, directed must be true or false", properties.file->path);
-    r->is_called_undirected = text_equal(directed, "false");
+    if (*directed)
+        r->is_called_undirected = text_equal(directed, "false");
     r->promised_edges = strtoll(property(&properties, "meta.edges"), NULL, 10);
-    return *directed;
 }
 
-/* SNAP's "# Undirected graph" and "# Nodes: 7 Edges: 9", and KONECT's "% sym". Gives the same. */
-static bool read_comments(reading *r)
+/* SNAP's "# Undirected graph" and "# Nodes: 7 Edges: 9", and KONECT's "% sym". */
+static void read_comments(reading *r)
 {
     bool is_told = false;
     for (const char *at = r->lines.next; *(at += strspn(at, " \t\r\n")) && strchr("#%", *at);) {
@@ -154,32 +153,18 @@ static bool read_comments(reading *r)
             r->promised_edges = strtoll(strstr(comment, "edges:") + strlen("edges:"), NULL, 10);
         at += strcspn(at, "\n");
     }
-    return is_told;
-}
-
-/* As in com-amazon.ungraph.txt or undir-input.e. */
-static bool is_named_undirected(const char *path)
-{
-    const char *name = text_lower(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    for (size_t length; *name; name += length + (name[length] != 0)) {
-        length = strcspn(name, "._- ");
-        if (length && is_among(text_copy(name, length), "undirected undir ungraph"))
-            return true;
-    }
-    return false;
 }
 
 static reading start(transfer *t, file_content content, const structure *s)
 {
     reading r = {t, lines_open(t->file.path, content), graph_new_edges(s), .ids = {0}};
     const char *stem = without_ending(t->file.path, ".e");
-    bool is_told = read_comments(&r);
-    is_told |= stem && read_graphalytics_files(&r, stem);
+    read_comments(&r);
+    if (stem)
+        read_graphalytics_files(&r, stem);
     if (!content.length && !r.nodes_path)
         codec_fail(t, "the file is empty");
     r.lines.has_decimal_commas = codec_setting(t, "decimal-comma");
-    if (!is_told && is_named_undirected(t->file.path))
-        r.is_called_undirected = true;
     return r;
 }
 
