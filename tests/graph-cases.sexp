@@ -103,3 +103,33 @@
 (case unknown-option-of-a-type
   (spec (use graph) (input g (graph e :weight f32) (n)) (output y i32) (= y n))
   (refused ":weights"))
+
+; Node 2 has no edge out, so its best neighbour is missing, and has no neighbours of its own.
+(case missing-nodes
+  (spec (use graph) (input g (graph e) (n)) (input x i32 (n)) (output y i32 (n 8))
+        (= y (forall ((v (nodes g)))
+               (let ((best (argmin ((u (out-neighbours v))) (at x u))))
+                 [(out-degree best) (in-degree best) (degree best) (sum ((u (out-neighbours best))) (at x u))
+                  (count (in-edges best)) (count (common-neighbours v best))
+                  (number-of (member (out-neighbours v) 1)) (number-of (head (member (in-edges v) 1)))]))))
+  (given (g.starts [0 2 3 3 4]) (g.targets [1 2 2 0]) (x [1 10 100 1000]))
+  (expect (y [[1 1 2 100 1 1 2 -1] [0 2 2 0 2 0 -1 -1] [0 0 0 0 0 0 -1 2] [2 1 3 110 1 0 -1 -1]])))
+
+(case nodes-of-another-view
+  (spec (use graph) (input g (graph e) (n)) (output to-sink i64 (n)) (output order i32 (6))
+        (= sinks (subset (nodes g) (== (out-degree (nodes g)) 0)))
+        (= to-sink (breadth-first (reversed g) sinks))
+        (= u (member (nodes g) 1))
+        (= v (member (nodes (simple g)) 2))
+        (= order [(== u v) (!= u v) (< u v) (<= u v) (> u v) (>= u v)]))
+  (given (g.starts [0 2 3 3 4]) (g.targets [1 2 2 0]))
+  (expect (to-sink [1 1 0 2]) (order [0 1 1 1 0 0])))
+
+(case node-of-a-graph-of-another-size
+  (spec (use graph) (input g (graph e) (n)) (input h (graph f) (m)) (output y i64 (n))
+        (= y (breadth-first g (member (nodes h) 0))))
+  (refused "is given a node of a graph with another number of nodes"))
+
+(case binder-over-a-graph
+  (spec (use graph) (input g (graph e) (n)) (output y i32) (= y (sum ((v g)) 1)))
+  (refused "a binder runs over (nodes G) or (edges G)"))

@@ -116,6 +116,7 @@ banner='%%MatrixMarket matrix coordinate'
 refuses bad.mtx "$banner complex general\n" 'bad.mtx:1:34: error: dslgen reads only real,'
 refuses bad.mtx "$banner real general\n2 3 0\n" 'bad.mtx:2:3: error: the matrix of a graph must be square'
 refuses bad.mtx "$banner real general\n2 2 1\n0 1 5\n" 'bad.mtx:3:1: error: "0" is not a row'
+refuses bad.mtx "$banner real general\n2 2 1\n1 2 nan\n" "bad.mtx:3:5: error: an edge's weight cannot be NaN"
 refuses bad.mtx "$banner real general\n2 2 2\n1 1 5\n" 'bad.mtx:3:6: error: the file ends after 1 of its 2'
 refuses bad.mtx "$banner pattern general\n2 2 1\n1 1\n2 2\n" 'bad.mtx:4:1: error: this comes after all'
 refuses bad.mtx "$banner pattern general\n2000000000 2000000000 0\n" 'past the limit'

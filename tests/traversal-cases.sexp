@@ -89,8 +89,21 @@
 (case search-from-an-edge
   (spec (use graph) (input g (graph e) (n)) (output x i64 (n))
         (= x (breadth-first g (member (edges g) 0))))
-  (refused "needs a node here, but this is an edge"))
+  (refused "needs a node of a graph, but this is an edge"))
 
 (case relaxation-by-a-sum
   (spec (use graph) (input g (graph e) (n)) (output x i64 (n)) (= x (relax g + (fill (n) 0) min)))
   (refused "relax goes by min, max"))
+
+; An offer is made along the edge that enters, though an undirected graph has its reverse too.
+(case relaxation-of-an-undirected-graph
+  (spec (use graph) (input g (undirected-graph e) (n)) (input toll f32 (n)) (output paid f32 (n))
+        (define (enter x e) (+ x (at toll (head e))))
+        (= paid (relax g min (forall ((v n)) (if (== v 0) 0 inf)) enter)))
+  (given (g.starts [0 1 3 4]) (g.targets [1 0 2 1]) (toll [1 10 100]))
+  (expect (paid [0 10 110])))
+
+(case levels-that-are-floats
+  (spec (use graph) (input g (graph e) (n)) (input x f32 (n)) (output y f32 (n))
+        (= y (by-levels y f32 ((v (nodes g))) x 1)))
+  (refused "by-levels needs one level for each node, which is an integer"))

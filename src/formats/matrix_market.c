@@ -20,6 +20,7 @@ typedef struct {
     line_reader lines;
     int storage, field, symmetry;
     int64_t rows, columns, count;
+    bool has_weights; /* as a graph may; none can be NaN */
 } matrix;
 
 static bool recognises(file_content content)
@@ -138,6 +139,8 @@ static void read_entry(matrix *m, entry_list *entries, int64_t row, int64_t colu
     scalar value = m->field == PATTERN
                        ? element_convert((scalar){1}, W_I64, type)
                        : lines_number(lines, lines->words.count - 1, type, "an entry");
+    if (m->has_weights && element_is_float(type) && isnan(value.real))
+        lines_fail(lines, lines->words.count - 1, "an edge's weight cannot be NaN");
     if (m->symmetry == SKEW && i == j && !is_zero(value, type))
         lines_fail(lines, 0, "a skew-symmetric matrix has only zeros on its diagonal");
     if (m->storage == ARRAY && is_zero(value, type))
@@ -210,6 +213,7 @@ static void decode_graph(transfer *t, file_content content, structure *s)
         lines_fail(&m.lines, 1, "the matrix of a graph must be square");
     admit(t, &m, (double)m.rows * 3 * sizeof(int64_t));
     entry_list edges = graph_new_edges(s);
+    m.has_weights = edges.type != W_NONE;
     if (m.field == PATTERN)
         graph_unit_weight(t, &edges);
     read_entries(&m, &edges);

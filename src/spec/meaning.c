@@ -50,8 +50,9 @@ static bool is_value(operand_kind kind)
 static void need_integer(engine *e, term *t, const term *syntax, const char *what)
 {
     if (type_number(t) != W_I64 || type_rank(t))
-        diag_fail(engine_origin(e, syntax), "%s must be one integer, but this is %s", what,
-                  compounds_describe(e, t));
+        diag_fail(engine_origin(e, syntax), "%s must be one integer, but this is %s%s", what,
+                  compounds_describe(e, t),
+                  t->head == W_COMPOUND ? CALL(e, "advice", t)->text : "");
 }
 
 /* Any other would get the generic components, and so pass for `clamp`. */
