@@ -32,6 +32,17 @@ cat > every.ins <<'END'
 END
 expect_failure 1 'depth-first is sequential, so it cannot run on a GPU' "$DSLGEN" every.ins cuda
 
+# A GPU's rounds read the edges that enter a node, and not their reverses. The evaluator needs no GPU.
+cat > tolls.ins <<'END'
+(use graph)
+(input g (undirected-graph e) (n))
+(output paid f64)
+(define (enter x e) (+ x (at [1 10 100] (number-of (head e)))))
+(= paid (maximum (relax g min (forall ((v n)) (if (== v 0) 0 inf)) enter)))
+END
+"$DSLGEN" run tolls.ins opencl --reference g='[[1 2] [2 3]]' > paid
+expect_text paid paid=110
+
 "$DSLGEN" explain every.ins threads --all > report
 for method in 'top-down or bottom-up' 'level by level' 'frontiers of the nodes that change' 'joining trees'; do
     expect_text report "$method"
