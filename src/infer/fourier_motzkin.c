@@ -5,6 +5,12 @@
 /* Each elimination may square the number of rows. Leaving rows out only proves less. */
 enum { MOST_ROWS = 300 };
 
+/* A system on the stack: each elimination makes a new one. */
+typedef struct {
+    int unknowns, count;
+    exact *rows[MOST_ROWS];
+} tableau;
+
 static bool same_coefficients(const exact *a, const exact *b, int unknowns)
 {
     for (int k = 0; k < unknowns; k++)
@@ -14,23 +20,23 @@ static bool same_coefficients(const exact *a, const exact *b, int unknowns)
 }
 
 /* Of two rows that differ only in their constants, the tighter says it all. */
-static void keep_row(inequalities *system, exact *row)
+static void keep_row(tableau *system, exact *row)
 {
     int n = system->unknowns;
-    budget_spend((int64_t)system->rows.count * n);
-    for (int i = 0; i < system->rows.count; i++) {
-        if (same_coefficients(system->rows.items[i], row, n)) {
-            if (exact_compare(row[n], system->rows.items[i][n]) < 0)
-                system->rows.items[i] = row;
+    budget_spend((int64_t)system->count * n);
+    for (int i = 0; i < system->count; i++) {
+        if (same_coefficients(system->rows[i], row, n)) {
+            if (exact_compare(row[n], system->rows[i][n]) < 0)
+                system->rows[i] = row;
             return;
         }
     }
-    if (system->rows.count < MOST_ROWS)
-        PUSH(system->rows, row);
+    if (system->count < MOST_ROWS)
+        system->rows[system->count++] = row;
 }
 
 /* Adds `row` in its tightest form. Returns false if it can never hold. */
-static bool add_row(inequalities *system, exact *row)
+static bool add_row(tableau *system, exact *row)
 {
     int n = system->unknowns;
     exact divisor = exact_of(0);
@@ -46,35 +52,37 @@ static bool add_row(inequalities *system, exact *row)
 }
 
 /* The unknown whose elimination makes the fewest rows, or -1 if none is left. */
-static int cheapest_unknown(const inequalities *system)
+static int cheapest_unknown(const tableau *system)
 {
     int best = -1;
     int best_cost = 0;
     for (int k = 0; k < system->unknowns; k++) {
         int below = 0;
         int above = 0;
-        for (int i = 0; i < system->rows.count; i++) {
-            below += exact_sign(system->rows.items[i][k]) > 0;
-            above += exact_sign(system->rows.items[i][k]) < 0;
+        for (int i = 0; i < system->count; i++) {
+            below += exact_sign(system->rows[i][k]) > 0;
+            above += exact_sign(system->rows[i][k]) < 0;
         }
         if (below + above > 0 && (best < 0 || below * above < best_cost)) {
             best = k;
             best_cost = below * above;
+            if (!best_cost)
+                break;
         }
     }
     return best;
 }
 
 /* Pairs each lower bound on unknown `k` with each upper bound. */
-static bool eliminate(const inequalities *system, int k, inequalities *rest)
+static bool eliminate(const tableau *system, int k, tableau *rest)
 {
-    for (int i = 0; i < system->rows.count; i++)
-        if (exact_sign(system->rows.items[i][k]) == 0) /* these differ from each other already */
-            PUSH(rest->rows, system->rows.items[i]);
-    for (int i = 0; i < system->rows.count; i++) {
-        const exact *lower = system->rows.items[i];
-        for (int j = 0; exact_sign(lower[k]) > 0 && j < system->rows.count; j++) {
-            const exact *upper = system->rows.items[j];
+    for (int i = 0; i < system->count; i++)
+        if (exact_sign(system->rows[i][k]) == 0) /* these differ from each other already */
+            rest->rows[rest->count++] = system->rows[i];
+    for (int i = 0; i < system->count; i++) {
+        const exact *lower = system->rows[i];
+        for (int j = 0; exact_sign(lower[k]) > 0 && j < system->count; j++) {
+            const exact *upper = system->rows[j];
             if (exact_sign(upper[k]) >= 0)
                 continue;
             exact *sum = NEW_ARRAY(exact, system->unknowns + 1);
@@ -90,13 +98,18 @@ static bool eliminate(const inequalities *system, int k, inequalities *rest)
 
 bool fourier_motzkin_refutes(const inequalities *system)
 {
-    inequalities current = {.unknowns = system->unknowns};
+    tableau both[2];
+    tableau *current = both;
+    current->unknowns = system->unknowns;
+    current->count = 0;
     for (int i = 0; i < system->rows.count; i++)
-        if (!add_row(&current, system->rows.items[i]))
+        if (!add_row(current, system->rows.items[i]))
             return true;
-    for (int k; (k = cheapest_unknown(&current)) >= 0;) {
-        inequalities rest = {.unknowns = system->unknowns};
-        if (!eliminate(&current, k, &rest))
+    for (int k; (k = cheapest_unknown(current)) >= 0;) {
+        tableau *rest = &both[current == both];
+        rest->unknowns = system->unknowns;
+        rest->count = 0;
+        if (!eliminate(current, k, rest))
             return true;
         current = rest;
     }

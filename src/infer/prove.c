@@ -144,6 +144,56 @@ static bool refutes_every_case(const problem *p, inequalities *system, int choic
     return refuted;
 }
 
+static void spell_number(text_buffer *text, exact number)
+{
+    if (number.big) {
+        char *digits = memory_allocate_bytes(mpz_sizeinbase(number.big, 16) + 2);
+        text_add_format(text, "(%s)", mpz_get_str(digits, 16, number.big));
+        return;
+    }
+    char letters[18];
+    char *at = letters;
+    for (uint64_t bits = (uint64_t)number.small ^ (number.small < 0 ? UINT64_MAX : 0); bits;
+         bits /= 16)
+        *at++ = (char)('a' + bits % 16);
+    *at++ = number.small < 0 ? '-' : '+';
+    *at = 0;
+    text_add(text, letters);
+}
+
+static void spell_forms(text_buffer *text, const problem *p, const linear_vector *forms)
+{
+    const term *atoms = terms_list(&p->atoms);
+    for (int i = 0; i < forms->count; i++) {
+        const linear *form = &forms->items[i];
+        for (int k = 0; k < form->count; k++) {
+            spell_number(text, exact_of(term_find(atoms, form->atoms[k])));
+            spell_number(text, form->weights[k]);
+        }
+        spell_number(text, form->constant);
+        text_add(text, ",");
+    }
+    text_add(text, ";");
+}
+
+/* The problem with its atoms numbered. Loops of one shape pose the same ones, each about its own
+   indices and under its own facts. */
+static term *outline_of(const problem *p)
+{
+    text_buffer text = {0};
+    spell_forms(&text, p, &p->certain);
+    spell_forms(&text, p, &p->choices);
+    return term_string(text_of(&text));
+}
+
+static bool is_refuted(const problem *p)
+{
+    inequalities system = {.unknowns = p->atoms.count};
+    for (int i = 0; i < p->certain.count; i++)
+        add_row(&system, p, &p->certain.items[i]);
+    return refutes_every_case(p, &system, 0);
+}
+
 static bool can_be_refuted(facts *known, const linear *forms, int count)
 {
     if (known->engine->disabled[MECHANISM_FOURIER_MOTZKIN])
@@ -152,10 +202,11 @@ static bool can_be_refuted(facts *known, const linear *forms, int count)
     for (int i = 0; i < count; i++)
         add_certain(&p, forms[i]);
     gather(&p);
-    inequalities system = {.unknowns = p.atoms.count};
-    for (int i = 0; i < p.certain.count; i++)
-        add_row(&system, &p, &p.certain.items[i]);
-    return refutes_every_case(&p, &system, 0);
+    term *outline = outline_of(&p);
+    const term *verdict = table_get(&known->engine->refutations, outline);
+    if (!verdict)
+        verdict = table_put(&known->engine->refutations, outline, match_truth(is_refuted(&p)));
+    return match_is_true(verdict);
 }
 
 /* a + gap <= b */

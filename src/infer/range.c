@@ -321,16 +321,17 @@ int64_t range_most_trips(facts *known, term *first, term *end)
 static range of_totals(facts *known, term *t, const term *function, term *start)
 {
     word combiner = waist_combiner(function);
+    bool picks = combiner == W_MIN || combiner == W_MAX ||
+                 term_find(function->items[1], function->items[2]) >= 0;
+    if (!picks && type_number(t) != W_I64)
+        return range_of_type(type_number(t));
     facts *inside = facts_enter(known, t->items[LOOP_OVER]);
     range value = range_of(inside, term_last(t));
     range zero = start ? range_of(known, start) : value;
-    bool picks = term_find(function->items[1], function->items[2]) >= 0;
-    if (combiner == W_MIN || combiner == W_MAX || picks)
+    if (picks)
         return range_hull(zero, value);
-    if (combiner != W_ADD && type_number(t) == W_I64)
+    if (combiner != W_ADD)
         return range_hull(zero, range_of(inside, function->items[2]));
-    if (type_number(t) != W_I64)
-        return range_of_type(type_number(t));
     range trips = integers(0, 1);
     const term *over = t->items[LOOP_OVER];
     if (t->head == W_SCAN)

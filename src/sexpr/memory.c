@@ -65,7 +65,7 @@ static void *scanned(size_t size)
 #endif
 
 /* Enough to generate an ordinary spec without a collection. Only what is used takes memory. */
-enum { FIRST_HEAP_BYTES = 192 << 20 };
+enum { FIRST_HEAP_BYTES = 256 << 20 };
 
 enum { LARGE_HEAP_BYTES = 500 << 20 };
 

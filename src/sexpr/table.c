@@ -17,7 +17,7 @@ static struct table_entry *find_entry(const term_table *table, const term *key)
 static void grow(term_table *table)
 {
     term_table old = *table;
-    table->capacity = old.capacity ? 4 * old.capacity : 16;
+    table->capacity = old.capacity ? (old.capacity < 512 ? 4 : 2) * old.capacity : 8;
     table->entries = NEW_ARRAY(struct table_entry, table->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key)
@@ -31,7 +31,7 @@ void *table_get(const term_table *table, const term *key)
 
 void *table_put(term_table *table, const term *key, void *value)
 {
-    if (2 * table->used >= table->capacity)
+    if (table->used >= table->capacity / 4 * 3)
         grow(table);
     struct table_entry *entry = find_entry(table, key);
     table->used += !entry->key;

@@ -60,13 +60,20 @@ static term **find_slot(const term *wanted)
 static void grow_heap(void)
 {
     term **old = heap.slots;
+    const uint32_t *old_hashes = heap.hashes;
     uint32_t old_capacity = heap.capacity;
     heap.capacity = old_capacity ? 4 * old_capacity : 1 << 17;
     heap.slots = NEW_ARRAY(term *, heap.capacity);
     heap.hashes = memory_allocate_bytes(heap.capacity * sizeof *heap.hashes);
-    for (uint32_t i = 0; i < old_capacity; i++)
-        if (old[i])
-            *find_slot(old[i]) = old[i];
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        if (!old[i])
+            continue;
+        uint32_t at = old_hashes[i] & (heap.capacity - 1);
+        while (heap.slots[at])
+            at = (at + 1) & (heap.capacity - 1);
+        heap.slots[at] = old[i];
+        heap.hashes[at] = old_hashes[i];
+    }
 }
 
 static term *copy_of(const term *model)

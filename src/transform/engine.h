@@ -70,11 +70,12 @@ struct engine {
     VECTOR(rule *) rules; /* of every kind, as loaded */
     VECTOR(phase *) phases;
     const phase *current_phase;
-    const term *subject; /* the innermost term with an origin that a rule is working on */
-    facts *facts;        /* what holds there, for the helpers */
-    term *kernel;        /* the name of the one that is being checked, or NULL */
-    const term *caller;  /* the call whose meaning is being worked out */
-    const rule *at_work; /* the innermost of the users' rules that is being applied, or NULL */
+    const term *subject;    /* the innermost term with an origin that a rule is working on */
+    facts *facts;           /* what holds there, for the helpers */
+    term_table refutations; /* the outline of a system of inequalities -> whether it is refuted */
+    term *kernel;           /* the name of the one that is being checked, or NULL */
+    const term *caller;     /* the call whose meaning is being worked out */
+    const rule *at_work;    /* the innermost of the users' rules that is being applied, or NULL */
     VECTOR(const rule *) suspects; /* the users' rules that have rewritten the program */
     int call_depth, expansion_depth;
     int firings_left; /* in this step of a phase; outside one, 0 */
