@@ -59,6 +59,16 @@ static int64_t most_trips(facts *known, term *const *binder)
                   : range_most_trips(known, binder[BINDER_FIRST], end);
 }
 
+/* A count that is small at most, such as a binary search's, is not worth a long formula. */
+static term *estimated_trips(facts *known, term *const *binder)
+{
+    enum { FEW_TRIPS = 64, LONG_FORMULA = 16 };
+    term *trips = FORM(W_SUB, binder[BINDER_END], binder[BINDER_FIRST]);
+    if (waist_size(trips) > LONG_FORMULA && most_trips(known, binder) <= FEW_TRIPS)
+        trips = term_integer(most_trips(known, binder) / 2);
+    return FORM(W_CONVERT, term_word(W_F64), FORM(W_MAX, trips, term_integer(1)));
+}
+
 /* How many steps a reduction in `t` takes, with those inside it. NULL if there is none. */
 static term *reduction_steps(facts *known, term *t, term_table *seen)
 {
@@ -76,12 +86,9 @@ static term *reduction_steps(facts *known, term *t, term_table *seen)
             return term_float((double)backchain_number(known->engine, "typical-row"), W_F64);
         steps = FORM(W_MUL, steps, term_float((double)most, W_F64));
     }
-    FOR_OPERANDS (binder, over) {
-        term *trips = FORM(W_SUB, binder->items[BINDER_END], binder->items[BINDER_FIRST]);
-        if (!waist_reads_array(trips))
-            steps = FORM(W_MUL, steps,
-                         FORM(W_CONVERT, term_word(W_F64), FORM(W_MAX, trips, term_integer(1))));
-    }
+    FOR_OPERANDS (binder, over)
+        if (!waist_reads_array(term_rest(binder, BINDER_FIRST)))
+            steps = FORM(W_MUL, steps, estimated_trips(known, binder->items));
     return in_middle(over, steps);
 }
 

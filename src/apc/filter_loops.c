@@ -279,6 +279,8 @@ static term *call_of(facts *known, term *target, const term *loop, term *blocks,
     facts *inside = facts_enter(known, blocks);
     term *call = routine_call(known, name, comment, NULL,
                               routine_loops(blocks, filter_statement(inside, target, loop)));
+    if (!backchain_holds(known->engine, LIST(term_symbol("repays-code"))))
+        return call;
     const term *sets = instructions_in_order(known->engine);
     for (int at = sets->count - 1; at >= 0; at--) {
         term *set = sets->items[at];

@@ -153,14 +153,32 @@ static term *share_loops(sharer *s, term *value)
     return loops.count ? waist_replace(value, terms_list(&loops), terms_list(&results)) : value;
 }
 
+static term *share_in_block(facts *known, int64_t size, term *block);
+
+/* The block with the hubs of its iterates shared; NULL if they have none. */
+static term *share_in_steps(facts *known, int64_t size, term *block)
+{
+    term *result = NULL;
+    for (int at = 1; at < block->count; at++) {
+        term *repeat = block->items[at];
+        term *step =
+            repeat->head == W_REPEAT ? share_in_block(known, size, repeat->items[2]) : NULL;
+        if (step && step->plain != repeat->items[2]->plain)
+            result = term_with(result ? result : block, at, term_with(repeat, 2, step));
+    }
+    return result;
+}
+
+/* Beside an iterate that goes over rows at every step, a loop that does so once matters little. */
 static term *share_in_block(facts *known, int64_t size, term *block)
 {
+    term *with_steps = share_in_steps(known, size, block);
+    if (with_steps && !backchain_holds(known->engine, LIST(term_symbol("hubs-beside-steps"))))
+        return with_steps;
     sharer s = {.known = known, .size = size};
-    FOR_OPERANDS (statement, block) {
+    FOR_OPERANDS (statement, with_steps ? with_steps : block) {
         term *loop = statement->head == W_DEFINE ? statement->items[DEFINE_VALUE] : statement;
-        if (statement->head == W_REPEAT) {
-            statement = term_with(statement, 2, share_in_block(known, size, statement->items[2]));
-        } else if (loop->head == W_COLLECT && loop->items[LOOP_OVER]->count > 1) {
+        if (loop->head == W_COLLECT && loop->items[LOOP_OVER]->count > 1) {
             s.target = statement->items[DEFINE_TARGET];
             s.over = loop->items[LOOP_OVER];
             s.row = s.over->items[1]->items[BINDER_INDEX];
@@ -177,7 +195,7 @@ static term *share_in_block(facts *known, int64_t size, term *block)
 term *hubs_cut_loops(facts *known, term *block)
 {
     const term *size = backchain_which(known->engine, LIST(term_symbol("shared-piece")));
-    if (size)
+    if (size && backchain_holds(known->engine, LIST(term_symbol("repays-code"))))
         block =
             share_in_block(known, size->integer < RAGGED_PIECE ? RAGGED_RUN : RAGGED_PIECE, block);
     return cut_sums(&(cutter){.known = known}, block);

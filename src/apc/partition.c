@@ -61,7 +61,7 @@ typedef struct {
 typedef struct {
     facts *known;
     bool crosses_margins; /* otherwise only the centre is cut again */
-    bool is_uncut;        /* the order of its elements allows no partitions */
+    bool is_uncut;        /* its order allows no partitions, or they would not pay */
     bool allows_diagonals, is_padded;
     VECTOR(region) regions;
 } cutter;
@@ -164,7 +164,9 @@ static term *partition_loop(facts *known, term *target, const term *loop)
         long_axes += !partition_is_short(known->engine, binder);
     c.crosses_margins = long_axes <= backchain_number(known->engine, "most-crossed-axes");
     order_kind kind = order_of(c.known, target, over, body).kind;
-    c.is_uncut = kind == ORDER_WHOLE;
+    c.is_uncut =
+        kind == ORDER_WHOLE ||
+        (kind == ORDER_ANY && !backchain_holds(known->engine, LIST(term_symbol("repays-code"))));
     c.allows_diagonals = kind == ORDER_ANY;
     cut(&c, whole, 0);
     term_vector items = {0};

@@ -123,11 +123,11 @@ static term *next_heap_array(allocator *a, const term *statement)
                scratch_is_known_on_entry(array) ? array : match_truth(false));
         if (!scratch_is_known_on_entry(array))
             return array;
-        term *bytes = bytes_of(a, array);
+        term *room = term_integer(a->sizes.count);
         a->block_has_copies |= has_copies(array);
-        terms_add(&a->sizes, bytes);
+        terms_add(&a->sizes, bytes_of(a, array));
         terms_add(&a->carvings,
-                  FORM(W_DO, SKELETON("scratch-array", HOLE("array", array), HOLE("bytes", bytes)),
+                  FORM(W_DO, SKELETON("scratch-array", HOLE("array", array), HOLE("room", room)),
                        define_strides(a, array)));
     }
     return NULL;
@@ -181,12 +181,15 @@ scratch_plan scratch_allocate(facts *known, term *body, const term *ending)
     if (!a.sizes.count)
         return (scratch_plan){LIST(term_word(W_DO)), FORM(W_DO, scalars, count_threads, body),
                               term_integer(0)};
-    term *bytes = CALL(known->engine, "block-bytes", terms_list(&a.sizes));
-    REMARK(known->engine, SCRATCH, a.body, CALL(known->engine, "scratch-bytes", bytes));
+    engine *e = known->engine;
+    term *sizes = terms_list(&a.sizes);
+    REMARK(e, SCRATCH, a.body, CALL(e, "scratch-bytes", CALL(e, "block-bytes", sizes)));
+    const term *rooms = CALL(e, "scratch-for-rooms", sizes);
+    term *list = rooms->items[0], *bytes = rooms->items[1];
     terms_add(&a.carvings, body);
     body = SKELETON("scratch-block", HOLE("bytes", bytes),
                     HOLE("body", terms_form(W_DO, &a.carvings)));
-    return (scratch_plan){a.block_has_copies ? FORM(W_DO, scalars, count_threads) : scalars,
-                          FORM(W_DO, scalars, count_threads, body),
-                          CALL(known->engine, "scratch-bytes", bytes)};
+    return (scratch_plan){
+        FORM(W_DO, a.block_has_copies ? FORM(W_DO, scalars, count_threads) : scalars, list),
+        FORM(W_DO, scalars, count_threads, list, body), CALL(e, "scratch-bytes", bytes)};
 }

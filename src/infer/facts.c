@@ -21,7 +21,7 @@ facts *facts_of_kernel(engine *e, const term *kernel)
     facts *known = facts_new(e);
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
         known->is_preparing |=
-            parameter->head == W_SERVES && term_is_symbol(term_last(parameter), "prepares");
+            parameter->head == W_SERVES && !term_is_symbol(term_last(parameter), "checks");
     FOR_OPERANDS (fact, kernel->items[KERNEL_FACTS])
         known = facts_assume(known, fact->items[1]);
     /* A negative extent is refused on entry too. */

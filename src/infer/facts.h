@@ -13,7 +13,7 @@ struct facts {
     facts *outer;
     facts *outside_loops;       /* NULL if these are */
     bool trusts_promises;       /* narrows by :range on arrays; never for an address */
-    bool is_preparing;          /* the kernel fills a handle; see spec/aides.h */
+    bool is_preparing;          /* the kernel runs once for each handle; see spec/aides.h */
     VECTOR(linear) constraints; /* each is >= 0; those of `outer` are included */
     term_vector conditions;     /* everything assumed, as written */
     term_vector implications;   /* (EXTENTS SIZE), whose extents are not yet known to be positive */

@@ -10,8 +10,10 @@ term *aide_new(aide_kind kind, const term *served, int position, const term *par
     bool prepares = kind == AIDE_PREPARER;
     const char *name =
         text_format("%s_%s", served->items[KERNEL_NAME]->text, prepares ? "prepare" : "check");
-    term *serves =
-        FORM(W_SERVES, term_integer(position), term_symbol(prepares ? "prepares" : "checks"));
+    const char *how = prepares                                ? "prepares"
+                      : aide_kind_of(served) == AIDE_PREPARER ? "checks-once"
+                                                              : "checks";
+    term *serves = FORM(W_SERVES, term_integer(position), term_symbol(how));
     return term_derive(FORM(W_KERNEL, term_string(name),
                             term_cons(term_word(W_LIST), term_cons(serves, parameters)),
                             served->items[KERNEL_FACTS], body),

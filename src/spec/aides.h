@@ -3,8 +3,8 @@
    A preparer fills the handle of the kernel that it serves; see handles.h. A checker tests
    conditions before the kernel that it serves, which may be a preparer, does anything; see
    checks.h. Aides follow the spec's own kernels, which so keep their positions, and go through
-   every phase as those do. An aide's first parameter is (%serves POSITION prepares) or
-   (%serves POSITION checks).
+   every phase as those do. An aide's first parameter is (%serves POSITION prepares),
+   (%serves POSITION checks), or (%serves POSITION checks-once) if it serves a preparer.
 
    What a kernel gets from its aides are further inputs, which no caller sees. */
 #ifndef DSLGEN_SPEC_AIDES_H

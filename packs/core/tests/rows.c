@@ -538,6 +538,14 @@ static inline size_t dslgen_times(size_t bytes, int64_t extent)
     return extent > 0 ? dslgen_mul_add(bytes, count, 0) : 0;
 }
 
+static size_t dslgen_reserve_all(const size_t *sizes, int count)
+{
+    size_t total = 0;
+    for (int k = 0; k < count; k++)
+        total = dslgen_reserve(total, sizes[k]);
+    return total;
+}
+
 static inline void *dslgen_carve(char **scratch, size_t bytes)
 {
     char *start = *scratch + (0 - (uintptr_t)*scratch) % 64;
@@ -1645,67 +1653,52 @@ int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
     a_stride = arrays[0].strides[0];
 
     const int64_t value1 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
-    const size_t value2 = dslgen_times(1, value1);
-    const size_t value3 = dslgen_times(8, value1);
-    const int64_t value4 = wrapping_add(wrapping_multiply(3, min_i64(value1, 64)),
+    const int64_t value2 = wrapping_add(wrapping_multiply(3, min_i64(value1, 64)),
                                         wrapping_add(value1, min_i64(value1, 131072) + 3));
-    const size_t value5 = dslgen_times(8, value4);
-    const size_t value6 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value2), value3), value5);
-    const size_t needed = dslgen_reserve(dslgen_reserve(dslgen_reserve(value6, value2), value3),
-                                         value5);
-    void *allocated = dslgen_allocate(&memory, needed);
+    const size_t rooms[] = {
+        dslgen_times(1, value1),
+        dslgen_times(8, value1),
+        dslgen_times(8, value2),
+        dslgen_times(1, value1),
+        dslgen_times(8, value1),
+        dslgen_times(8, value2),
+    };
+    void *allocated = dslgen_allocate(&memory, dslgen_reserve_all(rooms, 6));
     char *scratch = allocated;
     if (scratch) {
-        const int64_t value7 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                 n);
-        uint8_t *sorted_stage = dslgen_carve(&scratch, dslgen_times(1, value7));
-        const int64_t value8 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                 n);
-        int64_t *sorted_stage_2 = dslgen_carve(&scratch, dslgen_times(8, value8));
-        const int64_t value9 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                 n);
-        const int64_t value10 = wrapping_add(wrapping_multiply(3, min_i64(value9, 64)),
-                                             wrapping_add(value9, min_i64(value9, 131072) + 3));
-        int64_t *sorted_stage_2_room = dslgen_carve(&scratch, dslgen_times(8, value10));
-        const int64_t value11 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        uint8_t *first_stage = dslgen_carve(&scratch, dslgen_times(1, value11));
-        const int64_t value12 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        int64_t *first_stage_2 = dslgen_carve(&scratch, dslgen_times(8, value12));
-        const int64_t value13 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        const int64_t value14 = wrapping_add(wrapping_multiply(3, min_i64(value13, 64)),
-                                             wrapping_add(value13, min_i64(value13, 131072) + 3));
-        int64_t *first_stage_2_room = dslgen_carve(&scratch, dslgen_times(8, value14));
+        uint8_t *sorted_stage = dslgen_carve(&scratch, rooms[0]);
+        int64_t *sorted_stage_2 = dslgen_carve(&scratch, rooms[1]);
+        int64_t *sorted_stage_2_room = dslgen_carve(&scratch, rooms[2]);
+        uint8_t *first_stage = dslgen_carve(&scratch, rooms[3]);
+        int64_t *first_stage_2 = dslgen_carve(&scratch, rooms[4]);
+        int64_t *first_stage_2_room = dslgen_carve(&scratch, rooms[5]);
         if (m > 0) {
             if (m >= 16 && n <= 1073741823 && n >= 1 && has_sse2())
                 rows_least_whole_sse2(a, a_stride, least, m, n);
             else
                 rows_least_whole(a, a_stride, least, m, n);
         }
-        const int64_t value15 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        if (value15 > 0) {
-            const int64_t value16 = wrapping_multiply(min_i64(m,
-                                                      floor_divide(562949953421312, n) + 1), n);
-            const int32_t value17 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
-                                    n >= 4 &&
-                                    (double)n + (double)m * fabs((double)a_stride) < 2147483647.0;
-            if (value16 >= 16 && value17 && has_sse2())
+        const int64_t value3 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                 n);
+        if (value3 > 0) {
+            const int64_t value4 = wrapping_multiply(min_i64(m,
+                                                     floor_divide(562949953421312, n) + 1), n);
+            const int32_t value5 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 && n >= 4 &&
+                                   (double)n + (double)m * fabs((double)a_stride) < 2147483647.0;
+            if (value4 >= 16 && value5 && has_sse2())
                 rows_sorted_stage_whole_sse2(a, a_stride, sorted_stage, m, n);
             else
                 rows_sorted_stage_whole(a, a_stride, sorted_stage, m, n);
         }
-        const int64_t value18 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        if (value18 > 0) {
-            const int64_t value19 = wrapping_multiply(min_i64(m,
-                                                      562949953421312 / max_index(n, 1) + 1), n);
+        const int64_t value6 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                 n);
+        if (value6 > 0) {
+            const int64_t value7 = wrapping_multiply(min_i64(m,
+                                                     562949953421312 / max_index(n, 1) + 1), n);
             dslgen_order(dslgen_alone,
-                         &(dslgen_keys){dslgen_read_u8, sorted_stage, (ptrdiff_t)value19, 1, 1, 1,
+                         &(dslgen_keys){dslgen_read_u8, sorted_stage, (ptrdiff_t)value7, 1, 1, 1,
                                         NULL},
-                         n, sorted_stage_2, (ptrdiff_t)value19, sorted_stage_2_room);
+                         n, sorted_stage_2, (ptrdiff_t)value7, sorted_stage_2_room);
         }
         if (m > 0 && n > 0) {
             if (n >= 8 && (n <= 32767 && m <= 32767 && n >= 4) && has_sse2())
@@ -1713,28 +1706,28 @@ int rows(const uint8_t *a, ptrdiff_t a_stride, int32_t *least, uint8_t *sorted,
             else
                 rows_sorted_whole(a, a_stride, sorted, sorted_stride, sorted_stage_2, m, n);
         }
-        const int64_t value20 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
-                                                  n);
-        if (value20 > 0) {
-            const int64_t value21 = wrapping_multiply(min_i64(m,
-                                                      floor_divide(562949953421312, n) + 1), n);
-            const int32_t value22 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
+        const int64_t value8 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+                                                 n);
+        if (value8 > 0) {
+            const int64_t value9 = wrapping_multiply(min_i64(m,
+                                                     floor_divide(562949953421312, n) + 1), n);
+            const int32_t value10 = m > 0 && n > 0 && n <= 1073741823 && m <= 1073741823 &&
                                     n >= 4 &&
                                     (double)n + (double)m * fabs((double)a_stride) < 2147483647.0;
-            if (value21 >= 16 && value22 && has_sse2())
+            if (value9 >= 16 && value10 && has_sse2())
                 rows_first_stage_whole_sse2(a, a_stride, first_stage, m, n);
             else
                 rows_first_stage_whole(a, a_stride, first_stage, m, n);
         }
-        const int64_t value23 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
+        const int64_t value11 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1),
                                                   n);
-        if (value23 > 0) {
-            const int64_t value24 = wrapping_multiply(min_i64(m,
+        if (value11 > 0) {
+            const int64_t value12 = wrapping_multiply(min_i64(m,
                                                       562949953421312 / max_index(n, 1) + 1), n);
             dslgen_order(dslgen_alone,
-                         &(dslgen_keys){dslgen_read_u8, first_stage, (ptrdiff_t)value24, 1, 1, 1,
+                         &(dslgen_keys){dslgen_read_u8, first_stage, (ptrdiff_t)value12, 1, 1, 1,
                                         NULL},
-                         n, first_stage_2, (ptrdiff_t)value24, first_stage_2_room);
+                         n, first_stage_2, (ptrdiff_t)value12, first_stage_2_room);
         }
         if (m > 0 && n > 0)
             rows_first_whole(a, a_stride, first, first_stride, first_stage_2, m, n);
@@ -1751,17 +1744,18 @@ size_t rows_scratch_size(ptrdiff_t m, ptrdiff_t n, const dslgen_options *options
     (void)options;
     if (dslgen_is_bad_size(m) || dslgen_is_bad_size(n))
         return 0;
-    const int64_t value25 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
-    const size_t value26 = dslgen_times(1, value25);
-    const size_t value27 = dslgen_times(8, value25);
-    const int64_t value28 = wrapping_add(wrapping_multiply(3, min_i64(value25, 64)),
-                                         wrapping_add(value25, min_i64(value25, 131072) + 3));
-    const size_t value29 = dslgen_times(8, value28);
-    const size_t value30 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value26), value27),
-                                          value29);
-    const size_t value31 = dslgen_reserve(dslgen_reserve(dslgen_reserve(value30, value26), value27),
-                                          value29);
-    return dslgen_reserve(0, value31);
+    const int64_t value13 = wrapping_multiply(min_i64(m, 562949953421312 / max_index(n, 1) + 1), n);
+    const int64_t value14 = wrapping_add(wrapping_multiply(3, min_i64(value13, 64)),
+                                         wrapping_add(value13, min_i64(value13, 131072) + 3));
+    const size_t rooms[] = {
+        dslgen_times(1, value13),
+        dslgen_times(8, value13),
+        dslgen_times(8, value14),
+        dslgen_times(1, value13),
+        dslgen_times(8, value13),
+        dslgen_times(8, value14),
+    };
+    return dslgen_reserve(0, dslgen_reserve_all(rooms, 6));
 }
 
 const char *rows_message(int code)

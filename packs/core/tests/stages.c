@@ -312,6 +312,14 @@ static inline size_t dslgen_times(size_t bytes, int64_t extent)
     return extent > 0 ? dslgen_mul_add(bytes, count, 0) : 0;
 }
 
+static size_t dslgen_reserve_all(const size_t *sizes, int count)
+{
+    size_t total = 0;
+    for (int k = 0; k < count; k++)
+        total = dslgen_reserve(total, sizes[k]);
+    return total;
+}
+
 static inline void *dslgen_carve(char **scratch, size_t bytes)
 {
     char *start = *scratch + (0 - (uintptr_t)*scratch) % 64;
@@ -410,11 +418,13 @@ int stages(const uint8_t *a, int32_t *levels, ptrdiff_t levels_stride, int64_t *
         return status;
     a = arrays[0].data;
 
-    const size_t needed = dslgen_reserve(0, dslgen_times(1, (n + 8191) / 8192));
-    void *allocated = dslgen_allocate(&memory, needed);
+    const size_t rooms[] = {
+        dslgen_times(1, (n + 8191) / 8192),
+    };
+    void *allocated = dslgen_allocate(&memory, dslgen_reserve_all(rooms, 1));
     char *scratch = allocated;
     if (scratch) {
-        uint8_t *left_stage = dslgen_carve(&scratch, dslgen_times(1, (n + 8191) / 8192));
+        uint8_t *left_stage = dslgen_carve(&scratch, rooms[0]);
         if (n > 0) {
             stages_levels_leading_edge(a, levels, levels_stride);
             if (n > 1)
@@ -457,7 +467,10 @@ size_t stages_scratch_size(ptrdiff_t n, const dslgen_options *options)
     (void)options;
     if (dslgen_is_bad_size(n))
         return 0;
-    return dslgen_reserve(0, dslgen_reserve(0, dslgen_times(1, (n + 8191) / 8192)));
+    const size_t rooms[] = {
+        dslgen_times(1, (n + 8191) / 8192),
+    };
+    return dslgen_reserve(0, dslgen_reserve_all(rooms, 1));
 }
 
 const char *stages_message(int code)

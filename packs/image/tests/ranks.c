@@ -467,6 +467,14 @@ static inline int64_t dslgen_ring_row(int64_t length, int element_size)
     return length > 0 && length < INT64_MAX / 2 ? ((length + line - 1) / line | 1) * line : length;
 }
 
+static size_t dslgen_reserve_all(const size_t *sizes, int count)
+{
+    size_t total = 0;
+    for (int k = 0; k < count; k++)
+        total = dslgen_reserve(total, sizes[k]);
+    return total;
+}
+
 static inline void *dslgen_carve(char **scratch, size_t bytes)
 {
     char *start = *scratch + (0 - (uintptr_t)*scratch) % 64;
@@ -717,23 +725,18 @@ int ranks(const uint8_t *a, ptrdiff_t a_stride, const uint8_t *footprint,
     footprint = arrays[1].data;
     footprint_stride = arrays[1].strides[0];
 
-    const size_t value2 = dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8);
-    const size_t value3 = dslgen_times(dslgen_times(8, 1),
-                                       dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8));
-    const size_t needed = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value2), value3),
-                                         dslgen_times(dslgen_times(1, h), w));
-    void *allocated = dslgen_allocate(&memory, needed);
+    const size_t rooms[] = {
+        dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8),
+        dslgen_times(dslgen_times(8, 1), dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8)),
+        dslgen_times(dslgen_times(1, h), w),
+    };
+    void *allocated = dslgen_allocate(&memory, dslgen_reserve_all(rooms, 3));
     char *scratch = allocated;
     if (scratch) {
-        uint8_t *padded = dslgen_carve(&scratch,
-                                       dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8),
-                                                    n + 8));
+        uint8_t *padded = dslgen_carve(&scratch, rooms[0]);
         const ptrdiff_t padded_stride = n + 8;
-        int64_t *large_room = dslgen_carve(&scratch,
-                                           dslgen_times(dslgen_times(8, 1),
-                                                        dslgen_ring_row(68 *
-                                                        (min_index(n + 8, 539) | 1) + 8, 8)));
-        int8_t *counted_stage = dslgen_carve(&scratch, dslgen_times(dslgen_times(1, h), w));
+        int64_t *large_room = dslgen_carve(&scratch, rooms[1]);
+        int8_t *counted_stage = dslgen_carve(&scratch, rooms[2]);
         const ptrdiff_t counted_stage_stride = w;
         if (m > 0 && n > 0) {
             ranks_small_left_edge(a, a_stride, small_, small_stride, m, n);
@@ -743,12 +746,12 @@ int ranks(const uint8_t *a, ptrdiff_t a_stride, const uint8_t *footprint,
                 ranks_small_right_edge(a, a_stride, small_, small_stride, m, n);
         }
         if ((m == 0 || n == 0 ? 0 : m + 8) > 0) {
-            const ptrdiff_t value4 = m == 0 || n == 0 ? 0 : m + 8;
-            ranks_padded_border(a, a_stride, padded, padded_stride, m, n, 0, value4, 0, 4);
+            const ptrdiff_t value2 = m == 0 || n == 0 ? 0 : m + 8;
+            ranks_padded_border(a, a_stride, padded, padded_stride, m, n, 0, value2, 0, 4);
             if (n > 0)
                 ranks_padded_centre(a, a_stride, padded, padded_stride, m, n);
-            const ptrdiff_t value5 = m == 0 || n == 0 ? 0 : m + 8;
-            ranks_padded_border(a, a_stride, padded, padded_stride, m, n, 0, value5, n + 4, n + 8);
+            const ptrdiff_t value3 = m == 0 || n == 0 ? 0 : m + 8;
+            ranks_padded_border(a, a_stride, padded, padded_stride, m, n, 0, value3, n + 4, n + 8);
         }
         if (m > 0 && n > 0)
             ranks_large_rows(large, large_stride, padded, padded_stride, large_room, m, n);
@@ -760,79 +763,79 @@ int ranks(const uint8_t *a, ptrdiff_t a_stride, const uint8_t *footprint,
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w, 0, min_index(h / 2, m), 0,
                                      min_index(w / 2, n));
-            const int32_t value6 = max_index(0, min_index(w - w / 2 - 1, n)) + min_index(w / 2, n) <
+            const int32_t value4 = max_index(0, min_index(w - w / 2 - 1, n)) + min_index(w / 2, n) <
                                    n;
-            if (min_index(h / 2, m) > 0 && value6)
+            if (min_index(h / 2, m) > 0 && value4)
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w, 0, min_index(h / 2, m),
                                      min_index(w / 2, n),
                                      n - max_index(0, min_index(w - w / 2 - 1, n)));
-            const ptrdiff_t value7 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+            const ptrdiff_t value5 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                min_index(w / 2, n));
-            if (min_index(h / 2, m) > 0 && value7 < n) {
-                const ptrdiff_t value8 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+            if (min_index(h / 2, m) > 0 && value5 < n) {
+                const ptrdiff_t value6 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                    min_index(w / 2, n));
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w, 0, min_index(h / 2, m),
-                                     value8, n);
+                                     value6, n);
             }
-            const int32_t value9 = max_index(0, min_index(h - h / 2 - 1, m)) + min_index(h / 2, m) <
+            const int32_t value7 = max_index(0, min_index(h - h / 2 - 1, m)) + min_index(h / 2, m) <
                                    m;
-            if (value9 && min_index(w / 2, n) > 0)
+            if (value7 && min_index(w / 2, n) > 0)
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w, min_index(h / 2, m),
                                      m - max_index(0, min_index(h - h / 2 - 1, m)), 0,
                                      min_index(w / 2, n));
-            const int32_t value10 = max_index(0, min_index(h - h / 2 - 1, m)) +
-                                    min_index(h / 2, m) < m;
-            const int32_t value11 = max_index(0, min_index(w - w / 2 - 1, n)) +
-                                    min_index(w / 2, n) < n;
-            if (value10 && value11)
+            const int32_t value8 = max_index(0, min_index(h - h / 2 - 1, m)) + min_index(h / 2, m) <
+                                   m;
+            const int32_t value9 = max_index(0, min_index(w - w / 2 - 1, n)) + min_index(w / 2, n) <
+                                   n;
+            if (value8 && value9)
                 ranks_counted_centre(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w);
-            const int32_t value12 = max_index(0, min_index(h - h / 2 - 1, m)) +
+            const int32_t value10 = max_index(0, min_index(h - h / 2 - 1, m)) +
                                     min_index(h / 2, m) < m;
-            const ptrdiff_t value13 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+            const ptrdiff_t value11 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                 min_index(w / 2, n));
-            if (value12 && value13 < n) {
-                const ptrdiff_t value14 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+            if (value10 && value11 < n) {
+                const ptrdiff_t value12 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                     min_index(w / 2, n));
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
                                      counted_stage_stride, m, n, h, w, min_index(h / 2, m),
-                                     m - max_index(0, min_index(h - h / 2 - 1, m)), value14, n);
+                                     m - max_index(0, min_index(h - h / 2 - 1, m)), value12, n);
+            }
+            const ptrdiff_t value13 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
+                                                min_index(h / 2, m));
+            if (value13 < m && min_index(w / 2, n) > 0) {
+                const ptrdiff_t value14 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
+                                                    min_index(h / 2, m));
+                ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
+                                     counted_stage_stride, m, n, h, w, value14, m, 0,
+                                     min_index(w / 2, n));
             }
             const ptrdiff_t value15 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
                                                 min_index(h / 2, m));
-            if (value15 < m && min_index(w / 2, n) > 0) {
-                const ptrdiff_t value16 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
-                                                    min_index(h / 2, m));
-                ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
-                                     counted_stage_stride, m, n, h, w, value16, m, 0,
-                                     min_index(w / 2, n));
-            }
-            const ptrdiff_t value17 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
-                                                min_index(h / 2, m));
-            const int32_t value18 = max_index(0, min_index(w - w / 2 - 1, n)) +
+            const int32_t value16 = max_index(0, min_index(w - w / 2 - 1, n)) +
                                     min_index(w / 2, n) < n;
-            if (value17 < m && value18) {
-                const ptrdiff_t value19 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
+            if (value15 < m && value16) {
+                const ptrdiff_t value17 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
                                                     min_index(h / 2, m));
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
-                                     counted_stage_stride, m, n, h, w, value19, m,
+                                     counted_stage_stride, m, n, h, w, value17, m,
                                      min_index(w / 2, n),
                                      n - max_index(0, min_index(w - w / 2 - 1, n)));
             }
-            const ptrdiff_t value20 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
+            const ptrdiff_t value18 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
                                                 min_index(h / 2, m));
-            const ptrdiff_t value21 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+            const ptrdiff_t value19 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                 min_index(w / 2, n));
-            if (value20 < m && value21 < n) {
-                const ptrdiff_t value22 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
+            if (value18 < m && value19 < n) {
+                const ptrdiff_t value20 = max_index(m - max_index(0, min_index(h - h / 2 - 1, m)),
                                                     min_index(h / 2, m));
-                const ptrdiff_t value23 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
+                const ptrdiff_t value21 = max_index(n - max_index(0, min_index(w - w / 2 - 1, n)),
                                                     min_index(w / 2, n));
                 ranks_counted_border(a, a_stride, counted, counted_stride, counted_stage,
-                                     counted_stage_stride, m, n, h, w, value22, m, value23, n);
+                                     counted_stage_stride, m, n, h, w, value20, m, value21, n);
             }
         }
     } else {
@@ -847,15 +850,15 @@ size_t ranks_scratch_size(ptrdiff_t m, ptrdiff_t n, ptrdiff_t h, ptrdiff_t w,
                           const dslgen_options *options)
 {
     (void)options;
-    const int32_t value24 = dslgen_is_bad_size(m) || dslgen_is_bad_size(n) || dslgen_is_bad_size(h);
-    if (value24 || dslgen_is_bad_size(w))
+    const int32_t value22 = dslgen_is_bad_size(m) || dslgen_is_bad_size(n) || dslgen_is_bad_size(h);
+    if (value22 || dslgen_is_bad_size(w))
         return 0;
-    const size_t value25 = dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8);
-    const size_t value26 = dslgen_times(dslgen_times(8, 1),
-                                        dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8));
-    const size_t value27 = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, value25), value26),
-                                          dslgen_times(dslgen_times(1, h), w));
-    return dslgen_reserve(0, value27);
+    const size_t rooms[] = {
+        dslgen_times(dslgen_times(1, m == 0 || n == 0 ? 0 : m + 8), n + 8),
+        dslgen_times(dslgen_times(8, 1), dslgen_ring_row(68 * (min_index(n + 8, 539) | 1) + 8, 8)),
+        dslgen_times(dslgen_times(1, h), w),
+    };
+    return dslgen_reserve(0, dslgen_reserve_all(rooms, 3));
 }
 
 const char *ranks_message(int code)

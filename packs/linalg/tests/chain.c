@@ -290,6 +290,14 @@ static inline size_t dslgen_times(size_t bytes, int64_t extent)
     return extent > 0 ? dslgen_mul_add(bytes, count, 0) : 0;
 }
 
+static size_t dslgen_reserve_all(const size_t *sizes, int count)
+{
+    size_t total = 0;
+    for (int k = 0; k < count; k++)
+        total = dslgen_reserve(total, sizes[k]);
+    return total;
+}
+
 static inline void *dslgen_carve(char **scratch, size_t bytes)
 {
     char *start = *scratch + (0 - (uintptr_t)*scratch) % 64;
@@ -341,11 +349,13 @@ int chain(const int16_t *a, const int16_t *v, int64_t *y, const dslgen_options *
     a = arrays[0].data;
     v = arrays[1].data;
 
-    const size_t needed = dslgen_reserve(0, dslgen_times(8, 3));
-    void *allocated = dslgen_allocate(&memory, needed);
+    const size_t rooms[] = {
+        dslgen_times(8, 3),
+    };
+    void *allocated = dslgen_allocate(&memory, dslgen_reserve_all(rooms, 1));
     char *scratch = allocated;
     if (scratch) {
-        int64_t *y_stage = dslgen_carve(&scratch, dslgen_times(8, 3));
+        int64_t *y_stage = dslgen_carve(&scratch, rooms[0]);
         {
             chain_y_stage_whole(a, v, y_stage);
         }
@@ -363,7 +373,10 @@ int chain(const int16_t *a, const int16_t *v, int64_t *y, const dslgen_options *
 size_t chain_scratch_size(const dslgen_options *options)
 {
     (void)options;
-    return dslgen_reserve(0, dslgen_reserve(0, dslgen_times(8, 3)));
+    const size_t rooms[] = {
+        dslgen_times(8, 3),
+    };
+    return dslgen_reserve(0, dslgen_reserve_all(rooms, 1));
 }
 
 const char *chain_message(int code)

@@ -295,6 +295,14 @@ static inline size_t dslgen_times(size_t bytes, int64_t extent)
     return extent > 0 ? dslgen_mul_add(bytes, count, 0) : 0;
 }
 
+static size_t dslgen_reserve_all(const size_t *sizes, int count)
+{
+    size_t total = 0;
+    for (int k = 0; k < count; k++)
+        total = dslgen_reserve(total, sizes[k]);
+    return total;
+}
+
 static inline void *dslgen_carve(char **scratch, size_t bytes)
 {
     char *start = *scratch + (0 - (uintptr_t)*scratch) % 64;
@@ -370,14 +378,17 @@ int descent(const int8_t *x, const int8_t *y, int16_t *w, const dslgen_options *
     x = arrays[0].data;
     y = arrays[1].data;
 
-    const size_t needed = dslgen_reserve(dslgen_reserve(dslgen_reserve(0, dslgen_times(2, 2)),
-                                                        dslgen_times(4, 3)), dslgen_times(2, 2));
-    void *allocated = dslgen_allocate(&memory, needed);
+    const size_t rooms[] = {
+        dslgen_times(2, 2),
+        dslgen_times(4, 3),
+        dslgen_times(2, 2),
+    };
+    void *allocated = dslgen_allocate(&memory, dslgen_reserve_all(rooms, 3));
     char *scratch = allocated;
     if (scratch) {
-        int16_t *u = dslgen_carve(&scratch, dslgen_times(2, 2));
-        int32_t *next_u_stage = dslgen_carve(&scratch, dslgen_times(4, 3));
-        int16_t *next_u = dslgen_carve(&scratch, dslgen_times(2, 2));
+        int16_t *u = dslgen_carve(&scratch, rooms[0]);
+        int32_t *next_u_stage = dslgen_carve(&scratch, rooms[1]);
+        int16_t *next_u = dslgen_carve(&scratch, rooms[2]);
         {
             descent_u_whole(u);
         }
@@ -416,9 +427,12 @@ int descent(const int8_t *x, const int8_t *y, int16_t *w, const dslgen_options *
 size_t descent_scratch_size(const dslgen_options *options)
 {
     (void)options;
-    return dslgen_reserve(0,
-                          dslgen_reserve(dslgen_reserve(dslgen_reserve(0, dslgen_times(2, 2)),
-                                                        dslgen_times(4, 3)), dslgen_times(2, 2)));
+    const size_t rooms[] = {
+        dslgen_times(2, 2),
+        dslgen_times(4, 3),
+        dslgen_times(2, 2),
+    };
+    return dslgen_reserve(0, dslgen_reserve_all(rooms, 3));
 }
 
 const char *descent_message(int code)
