@@ -117,6 +117,12 @@ libdslgen_a_SOURCES = \
 	src/explain/page_tables.c \
 	src/explain/passes.c \
 	src/explain/report.c \
+	src/explain/report_aides.c \
+	src/explain/report_memory.c \
+	src/explain/report_passes.c \
+	src/explain/report_remarks.c \
+	src/explain/report_stages.c \
+	src/explain/reporter.c \
 	src/explain/routines.c \
 	src/explain/sheet.c \
 	src/explain/stages.c \

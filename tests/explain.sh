@@ -57,7 +57,7 @@ says stored_apart 'second: not merged: first reads the same array, but has other
 says scanned 'sums-stage: stored whole: it is a scan, which is filled in order.'
 says table 'b-table f32 (256) constant table'
 says late 'whole, sized by data'
-says late 'Scratch: none, and more for squares once the data has been read'
+says late '* n bytes, and more for squares once the data has been read'
 says sweeps ': 9 sweeps in each trip Pass 2'
 says flood 'x, next-x: stored whole: an iterate carries it from step to step.'
 says flood 'x: one sweep at a time: each step works out a number from an array'

@@ -25,7 +25,7 @@ routines() {
     [ -s routines.c ] || fail "there is no routine like $1"
 }
 routines rows_y
-expect_text routines.c 'w[k] * x[t[k]]'
+expect_text routines.c 'x[dslgen_neighbour_i32(t, k,'
 routines checked_y
 expect_text routines.c 'x[checked_at_these_row[j]]'
 # These indices have been filtered and sorted since they were checked.
@@ -38,6 +38,8 @@ expect_text handle 'int32_t *in_order;'
 ! grep checked_prepare kernels.c || fail 'a kernel with nothing prepared has a handle'
 
 "$DSLGEN" explain "$here/kernels.ins" c --kernel derived > report
+grep -q '^Kept by derived_prepare, .* in-order i32' report || fail "no summary: $(cat report)"
+"$DSLGEN" explain "$here/kernels.ins" c --kernel derived --all > report
 grep -q '^in-order .*from the handle' report || fail "explain hides the handle: $(cat report)"
 sed -n '/^derived_prepare for/,$p' report | grep -q 'a sort' || fail 'the sort is not prepared'
 ! sed '/^derived_prepare for/q' report | grep 'a sort\|a filter' || fail 'each call sorts or filters'
@@ -90,3 +92,8 @@ refused 'prepared before the kernel starts, so it cannot depend on the binders' 
 refused 'checked before the kernel starts, so it cannot depend on the states' \
     '(iterate ((s a)) :times 2 (= (next s) (valid s (< 0 s) "positive"))) (= b s)'
 refused 'expected words in double quotes' '(= b (valid a 1 2))'
+
+# What runs once for each handle has no vectors, checks and filters included.
+"$DSLGEN" "$here/kernels.ins" avx2 > vectors.c
+grep -q '^static void .*_avx2(' vectors.c || fail 'no kernel has vectors'
+! grep '^static void .*_prepare_.*_avx2(' vectors.c || fail 'a preparation has vectors'

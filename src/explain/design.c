@@ -76,6 +76,15 @@ static term *sizes_of(const term *kernel)
     return terms_list(&sizes);
 }
 
+static term *checks_of(const term *kernel)
+{
+    term_vector checks = {0};
+    FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
+        if (parameter->head == W_CHECK)
+            terms_add(&checks, term_last(parameter));
+    return terms_list(&checks);
+}
+
 /* The position, from 0, of the spec's own kernel that this one is or works for. */
 static int owner_of(const term *program, int position)
 {
@@ -108,6 +117,9 @@ static design_kernel *kernel_of(generator *g, design_reader r, int position)
     e->facts = k->known = r.known = facts_of_kernel(e, r.planned);
     k->name = r.planned->items[KERNEL_NAME]->text;
     k->function = function_of(g, arranged->items[0], position);
+    k->aide = aide_kind_of(r.planned);
+    k->owner = owner_of(arranged->items[0], position);
+    k->checks = checks_of(r.planned);
     k->sizes = sizes_of(r.planned);
     k->threads = term_variable("threads", VARIABLE_SIZE, term_word(W_I64));
     read_platform(&r, generator_designs(g).count > 1);

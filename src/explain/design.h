@@ -7,6 +7,7 @@
 #define DSLGEN_EXPLAIN_DESIGN_H
 
 #include "frameworks/generate.h"
+#include "spec/aides.h"
 
 typedef struct design_stage design_stage;
 typedef struct design_loop design_loop;
@@ -162,6 +163,9 @@ struct design_pass {
 typedef struct {
     const char *name;     /* as the spec gives it */
     const char *function; /* in C */
+    aide_kind aide;       /* AIDE_NONE if it is the spec's own */
+    int owner;            /* the position of the spec's own kernel that it is or works for */
+    term *checks;         /* a list of strings: what it finds to hold, or else fails the call */
     term *sizes; /* a list of the variables that bounds may name: sizes and scalar inputs */
     design_stages stages; /* inputs first, and then each after those that it reads, loops aside */
     design_passes passes;
