@@ -1,12 +1,18 @@
 #include "examine/written.h"
 
 #include "infer/waist.h"
+#include "transform/pack.h"
 #include "transform/phase.h"
 
 written_spec written_read(engine *e, const term *statements, const term *expressions)
 {
     term_vector forms = {0};
-    terms_add_all(&forms, statements, 0);
+    FOR_ITEMS (statement, statements) {
+        if (term_is_form(statement, "use"))
+            pack_declare(e, statement);
+        else
+            terms_add(&forms, statement);
+    }
     e->kept_names.count = 0;
     FOR_ITEMS (expression, expressions) {
         /* No name in the example can have a space in it. */
