@@ -323,6 +323,7 @@ libdslgen_a_SOURCES = \
 	src/transform/watch.c
 
 dslgen_SOURCES = \
+	src/cli/backdrops.c \
 	src/cli/bench.c \
 	src/cli/call.c \
 	src/cli/check.c \

@@ -14,9 +14,14 @@ expect_failure 1 'no field on the cells of m' run plane m=strip.msh height=vtk,o
 expect_failure 1 'cell 0 of m has the corner 1, which is no vertex' \
     run plane 'm.positions=[[0 0]]' 'm.corners=[[0 1 2 -1]]' height=a.vtk
 expect_failure 1 'another field there makes 2 cells along axis 0' \
-    run sheet ny=2 nx=9 flow=a.vtk line=a.vtk
+    run sheet ny=2 nx=9 flow=a.vtk line=vtk,axes=1:a.vtk
 expect_failure 1 'spacing= takes one positive number, or 2 with + between them' \
     run sheet ny=2 nx=3 flow=vtk,spacing=1+2+3:a.vtk
+expect_failure 1 'no mesh is known for it' run sheet ny=2 nx=3 line=a.vtk
+expect_failure 1 'has the meshes coarse, Fine; say which' run two n=1 on-fine=a.vtk
+expect_failure 1 'no mesh called finer' run two n=1 on-fine=vtk,mesh=finer:a.vtk
+expect_failure 1 'no field on coarse' run two n=2 on-fine=vtk,mesh=coarse:a.vtk
+expect_failure 1 'coarse is a mesh; save a field on it' run two n=1 coarse=a.vtk
 [ ! -e a.vtk ] || fail 'a run that failed left a file'
 run sheet ny=0 nx=3 flow=a.vtk
 expect_text a.vtk 'CELLS 0 0'

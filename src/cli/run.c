@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/backdrops.h"
 #include "cli/call.h"
 #include "eval/evaluate.h"
 #include "formats/fit.h"
@@ -22,6 +23,7 @@ static void keep_intermediate(call *c, const assignment *given)
     const signature *before = c->kernel;
     if (!format_names_file(given->value))
         call_refuse_name(before, given->name);
+    backdrops_refuse_saving(c, given->name);
     PUSH(c->request.kept, given->name);
     const char *error = diag_catch(load_kernel, c);
     if (error && !strstr(error, "has no value called") &&
@@ -146,6 +148,7 @@ static void add_file(saver *s, call *c, int index, const char *value)
 {
     const parameter *p = &c->kernel->parameters.items[index];
     transfer t = call_transfer(c, p);
+    t.backdrop = backdrop_of_file(c, t.file.path);
     table columns = call_table_at(c, index, value);
     const structure *whole = structure_output_at(c->kernel, c->arguments, index);
     if (numbered_is_pattern(t.file.path))
@@ -224,6 +227,7 @@ static void command_run(const char *program, char **words)
     for (int i = 0; i < c.assignments.count; i++)
         if (call_find(c.kernel, c.assignments.items[i].name) < 0)
             keep_intermediate(&c, &c.assignments.items[i]);
+    backdrops_keep(&c);
 
     prepare_arguments(&c);
     if (use_reference) {

@@ -79,6 +79,13 @@ typedef struct {
     int bits;
 } sound_source;
 
+/* The mesh that a spec makes and that a file's fields lie on; see cli/backdrops.h. */
+typedef struct {
+    const char *name;                      /* NULL if there is none */
+    const array *positions, *corners;      /* of an unstructured one */
+    const array *cells, *spacing, *origin; /* of a uniform one, each from x on */
+} backdrop;
+
 /* One reading or writing of a file. */
 struct transfer {
     array_file file;
@@ -86,7 +93,8 @@ struct transfer {
     bool is_writing;
     sound_source *sound;
     structure_list structures; /* among the command's inputs */
-    text_buffer changes;       /* on one line: whatever was changed or assumed on the way */
+    backdrop backdrop;
+    text_buffer changes; /* on one line: whatever was changed or assumed on the way */
 
     /* The decoder of a picture may set these. */
     bool has_plain_channels; /* they are not grey, colour and alpha */

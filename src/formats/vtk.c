@@ -150,7 +150,10 @@ static vtk_scene scene_of(const file_fields *fields, bool may_be_lattice)
         if (!fields->items[i].values->rank)
             codec_fail(&fields->items[i].transfer, "%s is one number, not a field on a mesh",
                        fields->items[i].transfer.declared->name);
-    if (vtk_with_setting(fields, "axes") || !vtk_place_on_mesh(&scene, fields))
+    if (vtk_with_setting(fields, "axes") && vtk_with_setting(fields, "mesh"))
+        codec_fail(&fields->items->transfer, "give mesh= or axes=, not both");
+    bool is_uniform = vtk_with_setting(fields, "axes") || fields->items->transfer.backdrop.cells;
+    if (is_uniform || !vtk_place_on_mesh(&scene, fields))
         vtk_place_on_lattice(&scene, fields, may_be_lattice);
     return scene;
 }
@@ -295,7 +298,7 @@ static file_content encode_xml(const file_fields *fields)
     return (file_content){output.bytes, output.length};
 }
 
-static const char settings[] = "on= axes= spacing= origin=";
+static const char settings[] = "mesh= on= axes= spacing= origin=";
 
 const file_format format_vtk = {.name = "VTK",
                                 .extensions = "vtk",

@@ -14,6 +14,7 @@ enum { MOST_AXES = 3, MOST_COMPONENTS = 4 };
 typedef struct {
     vtk_scene *scene;
     const file_fields *fields;
+    const backdrop *mesh; /* without its `cells`, the shapes imply them */
     int axes;
     int blocks[1 << MOST_AXES]; /* by the axes that they span, with bit 0 for x; each plus 1 */
 } placer;
@@ -36,15 +37,29 @@ static int guess_axes(const parameter *p)
 static int count_axes(const file_fields *fields)
 {
     const transfer *told = vtk_with_setting(fields, "axes");
-    int axes = told ? (int)codec_number(told, "axes", 1, MOST_AXES, 0) : MOST_AXES;
+    const array *cells = fields->items->transfer.backdrop.cells;
+    bool is_known = told || cells;
+    int axes = told    ? (int)codec_number(told, "axes", 1, MOST_AXES, 0)
+               : cells ? (int)cells->count
+                       : MOST_AXES;
     for (const file_field *f = fields->items; f < fields->items + fields->count; f++) {
-        if (told && f->values->rank < axes)
+        if (is_known && f->values->rank < axes)
             codec_fail(&f->transfer, "%s has the shape %s, which is fewer than %d axes",
                        f->transfer.declared->name, literal_of_shape(f->values), axes);
-        if (!told && guess_axes(f->transfer.declared) < axes)
+        if (!is_known && guess_axes(f->transfer.declared) < axes)
             axes = guess_axes(f->transfer.declared);
     }
+    if (!is_known && axes == 1)
+        codec_fail(&fields->items->transfer,
+                   "no mesh is known for it; name one in the spec, as in (= m (grid-mesh ...)), "
+                   "or for a row of cells write %s",
+                   codec_spelled_with(&fields->items->transfer, "axes=1"));
     return axes;
+}
+
+static double number_at(const array *a, int at)
+{
+    return element_convert(array_get(a, at), a->type, W_F64).real;
 }
 
 static int64_t extent_along(const placer *p, const file_field *f, int direction)
@@ -71,7 +86,9 @@ static void find_sides(placer *p)
     for (int direction = 0; direction < MOST_AXES; direction++) {
         int64_t *side = &scene->sides[direction];
         *side = direction < p->axes ? INT64_MAX : 1;
-        for (int i = 0; i < p->fields->count && direction < p->axes; i++) {
+        if (p->mesh->cells && direction < p->axes)
+            *side = array_get(p->mesh->cells, direction).integer + 1;
+        for (int i = 0; i < p->fields->count && direction < p->axes && !p->mesh->cells; i++) {
             const file_field *f = &p->fields->items[i];
             int64_t own = extent_along(p, f, direction) + !is_known_long(p, f, direction);
             *side = own < *side ? own : *side;
@@ -83,13 +100,14 @@ static void find_sides(placer *p)
     scene->vertex_count = (int64_t)count;
 }
 
-/* One number for every direction, or x+y+z. */
-static void read_numbers(const placer *p, const char *name, double numbers[MOST_AXES], double usual)
+/* The setting has one number for every direction, or x+y+z. It overrides the mesh's `own`. */
+static void read_numbers(const placer *p, const char *name, double numbers[MOST_AXES],
+                         const array *own, double usual)
 {
     const transfer *t = vtk_with_setting(p->fields, name);
     const char *text = t ? codec_setting(t, name) : NULL, *at = text;
     for (int direction = 0; direction < MOST_AXES; direction++)
-        numbers[direction] = usual;
+        numbers[direction] = own && direction < p->axes ? number_at(own, direction) : usual;
     for (int direction = 0; direction < p->axes && text; direction++) {
         char *end;
         double number = numbers[direction] = strtod(at, &end);
@@ -109,10 +127,13 @@ static int spans_of(const placer *p, const file_field *f)
         int64_t lack = p->scene->sides[direction] - extent_along(p, f, direction);
         if (lack != 0 && lack != 1)
             codec_fail(&f->transfer,
-                       "%s has the shape %s, but another field there makes %" PRId64
-                       " cells along axis %d; give it a file of its own",
+                       "%s has the shape %s, but %s %" PRId64
+                       " cells along axis %d; give it a file of its own%s",
                        f->transfer.declared->name, literal_of_shape(f->values),
-                       p->scene->sides[direction] - 1, p->axes - 1 - direction);
+                       p->mesh->cells ? text_format("%s has", p->mesh->name)
+                                      : "another field there makes",
+                       p->scene->sides[direction] - 1, p->axes - 1 - direction,
+                       p->mesh->cells ? ", with mesh= or axes=" : "");
         spans |= (int)lack << direction;
     }
     return spans;
@@ -178,11 +199,11 @@ static array *list_elements(const vtk_scene *scene, const vtk_block *block, int 
 
 void vtk_place_on_lattice(vtk_scene *scene, const file_fields *fields, bool may_be_lattice)
 {
-    placer p = {scene, fields, .axes = count_axes(fields)};
+    placer p = {scene, fields, &fields->items->transfer.backdrop, .axes = count_axes(fields)};
     int all_axes = (1 << p.axes) - 1;
     find_sides(&p);
-    read_numbers(&p, "spacing", scene->spacing, 1);
-    read_numbers(&p, "origin", scene->origin, 0);
+    read_numbers(&p, "spacing", scene->spacing, p.mesh->spacing, 1);
+    read_numbers(&p, "origin", scene->origin, p.mesh->origin, 0);
     for (const file_field *f = fields->items; f < fields->items + fields->count; f++) {
         int spans = spans_of(&p, f), block = block_of(&p, spans ? spans : all_axes);
         PUSH(scene->fields, ((vtk_field){f, spans ? block : ON_VERTICES, p.axes}));

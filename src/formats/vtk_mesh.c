@@ -53,7 +53,7 @@ static mesh_set_kind set_of(placer *p, const file_field *field)
     const transfer *t = &field->transfer;
     const char *chosen = codec_setting(t, "on");
     for (mesh_set_kind set = CELLS; set <= VERTICES && !chosen; set++)
-        if (structure_has_rows(t->declared, p->sizes[set]))
+        if (p->sizes[set] && structure_has_rows(t->declared, p->sizes[set]))
             return set;
     for (mesh_set_kind set = CELLS; set < SET_COUNT; set++) {
         mesh_set_kind same = set == EDGES && p->layout->dimensions == 2 ? FACES : set;
@@ -69,8 +69,8 @@ static mesh_set_kind set_of(placer *p, const file_field *field)
                                      : "",
                         rows_of(p, set)->extents[0], set_names[set]);
     codec_fail(t,
-               "%s has the shape %s, so it is no field on %s%s%s, which has %s; for a uniform "
-               "mesh, give its axes as in %s",
+               "%s has the shape %s, so it is no field on %s%s%s, which has %s; name another "
+               "mesh with mesh=NAME, or give the axes of a uniform one as in %s",
                t->declared->name, literal_of_shape(field->values),
                chosen ? text_format("the %s", chosen) : "", chosen ? " of " : "", p->name,
                text_of(&counts), codec_spelled_with(t, "axes=1"));
@@ -111,6 +111,17 @@ static bool find_input(placer *p, const file_fields *fields)
     return p->name != NULL;
 }
 
+static bool find_backdrop(placer *p, const backdrop *made)
+{
+    if (!made->positions)
+        return false;
+    p->name = made->name;
+    p->layout = mesh_layout_for(made->positions->extents[1], made->corners->extents[1]);
+    p->rows[CELLS] = vtk_as_type(made->corners, W_I32);
+    p->rows[VERTICES] = made->positions;
+    return true;
+}
+
 static const file_field *field_called(const file_fields *fields, const char *name)
 {
     for (const file_field *f = fields->items; f < fields->items + fields->count; f++)
@@ -119,7 +130,7 @@ static const file_field *field_called(const file_fields *fields, const char *nam
     return NULL;
 }
 
-/* A mesh that the spec makes is two of its outputs, which then are no fields. */
+/* Two outputs may be the mesh, and are then no fields. */
 static bool find_output(placer *p, const file_fields *fields)
 {
     const file_field *cells = field_called(fields, array_names[CELLS]);
@@ -156,7 +167,8 @@ static void check_corners(const placer *p, const transfer *t)
 bool vtk_place_on_mesh(vtk_scene *scene, const file_fields *fields)
 {
     placer p = {.scene = scene};
-    if (!find_output(&p, fields) && !find_input(&p, fields))
+    if (!find_output(&p, fields) && !find_backdrop(&p, &fields->items->transfer.backdrop) &&
+        !find_input(&p, fields))
         return false;
     const transfer *spaced = vtk_with_setting(fields, "spacing");
     if (spaced || vtk_with_setting(fields, "origin"))

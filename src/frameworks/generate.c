@@ -113,11 +113,13 @@ static const char *without_extension(const char *name)
     return dot && dot > name ? text_copy(name, (size_t)(dot - name)) : name;
 }
 
+/* Or one for a part of it. */
 static bool has_parameter(const term *program, const char *name)
 {
     FOR_OPERANDS (kernel, program)
         FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
-            if (text_equal(parameter->items[1]->text, name))
+            if (text_equal(parameter->items[1]->text, name) ||
+                text_starts_with(parameter->items[1]->text, text_format("%s ", name)))
                 return true;
     return false;
 }

@@ -150,6 +150,26 @@ static term *keep(kernel_checker *k, const term *name, term *value)
                 meaning_check(e, &k->checked, LIST(term_symbol("="), output, value)));
 }
 
+/* Of a backdrop, the parts are kept, as "NAME PART". */
+static void note_named(kernel_checker *k, term *name, term *value)
+{
+    engine *e = k->engine;
+    term *parts = value->head == W_COMPOUND ? CALL(e, "backdrop-parts", value) : NULL;
+    bool is_backdrop = parts && parts->count;
+    if (is_backdrop)
+        terms_add(&e->backdrops, LIST(e->kernel, name));
+    if (!terms_have(&e->kept_names, name))
+        return;
+    if (!is_backdrop) {
+        terms_add(&k->body, keep(k, name, value));
+        return;
+    }
+    FOR_ITEMS (part, parts) {
+        term *own = term_symbol(text_format("%s %s", name->text, part->items[0]->text));
+        terms_add(&k->body, keep(k, own, meaning_check(e, &k->checked, part->items[1])));
+    }
+}
+
 static void check_declarations(void *context)
 {
     kernel_checker *k = context;
@@ -193,8 +213,8 @@ static void check_statement(void *context)
         terms_add_all(&k->body, compounds_shown(k->engine, checked), 0);
     else if (k->statement->head != W_NAMED)
         terms_add(&k->body, checked);
-    else if (terms_have(&k->engine->kept_names, k->statement->items[1]))
-        terms_add(&k->body, keep(k, k->statement->items[1], checked));
+    else
+        note_named(k, k->statement->items[1], checked);
 }
 
 /* A statement that uses a faulty one meets the same error, which is listed once. */

@@ -82,6 +82,7 @@ struct engine {
     diag_list errors; /* in the platform and the spec, until the spec has been checked */
     bool warns_of_overflow;
     term_vector kept_names;  /* of intermediate values that become outputs too */
+    term_vector backdrops;   /* (KERNEL NAME) of each value that fields may lie on */
     const char *kernel_name; /* for a spec with no (kernel ...) */
     const char *chosen_name; /* for its only kernel, in any case; or NULL */
 

@@ -93,8 +93,18 @@ class Legacy(unittest.TestCase):
         sizes = "ny=2", "nx=3"
         mesh = saved("sheet", "flow", self.path, *sizes, settings=",spacing=2+4,origin=-1")
         assert_array_equal(on_cells(mesh, "flow") * [2, 4, 0] - [1, 1, 0], middles(mesh))
-        mesh = saved("sheet", "line", self.path, *sizes, settings=",on=vertices")
+        mesh = saved("sheet", "line", self.path, *sizes, settings=",axes=1,on=vertices")
         assert_array_equal(mesh.point_data["line"].squeeze(), mesh.points[:, 0])
+
+    def test_meshes_that_the_spec_makes(self) -> None:
+        for kernel, mesh_name, cells in ("plate", "", 6), ("two", "coarse", 4), ("two", "Fine", 16):
+            name = f"on-{mesh_name.lower()}" if mesh_name else "middle"
+            settings = f",mesh={mesh_name}" if mesh_name else ""
+            mesh = saved(kernel, name, self.path, "n=2", settings=settings)
+            self.assertEqual(len(cells_of(mesh)), cells)
+            assert_array_equal(on_cells(mesh, name), middles(mesh))
+        mesh = saved("plate", "place", self.path, "n=2")
+        assert_array_equal(mesh.point_data["place"], mesh.points)
 
 
 class Xml(Legacy):
