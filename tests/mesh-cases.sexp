@@ -120,3 +120,18 @@
 (case one-name-twice
   (spec (use mesh) (input m (mesh triangles :sets ("a") :regions ("a")) (nv nc)) (output x i32) (= x 0))
   (refused "two groups"))
+
+(case way-round-is-kept
+  (spec (use mesh) (input m (mesh triangles) (nv nc)) (input steps i32)
+        (output heads i32 (4)) (output insides i32 (?))
+        (= rod (uniform-mesh (3)))
+        (= diagonal (member (faces m) 1))
+        (iterate ((f diagonal) (still (flip diagonal)) (e (member (edges rod) 1))
+                  (wall (member (boundary rod "left") 0))) :times steps
+          (= (next f) (flip f)) (= (next still) still) (= (next e) (flip e)) (= (next wall) wall))
+        (= heads [(number-of (head f)) (number-of (head still)) (number-of (head e))
+                  (missing (outside wall))])
+        (update ((all (forall ((g (faces m))) g))) ((i 1)) (:= (at all diagonal) (flip diagonal)))
+        (= insides (forall ((g (faces m))) (inside (at all g)))))
+  (given (m.positions [[0 0] [4 0] [4 3] [0 3]]) (m.corners [[0 1 2] [0 3 2]]) (steps 3))
+  (expect (heads [2 2 1 1]) (insides [0 1 1 0 1])))

@@ -118,6 +118,10 @@ holds 'x["slosh16.error"] < 0.02 && near(x["slosh8.error"] / x["slosh16.error"],
 holds 'x["slosh16.lost"] < 1e-15' slosh16
 holds 'x["eddy.lost"] < 1e-15 && x["eddy.moved"] > 0.1 && x["eddy.lowest"] > 0' eddy
 
+# Their loops over faces mean the same on a uniform mesh, where some walls have no inside.
+"$DSLGEN" run both.ins --reference n=3 > both
+holds 'x["both.cloud"] < 1e-14 && x["both.water"] < 1e-14' both
+
 # The same bits on any number of threads, with a mesh that is large enough to be shared.
 
 for threads in 1 5; do
