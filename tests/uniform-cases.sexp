@@ -125,3 +125,12 @@
   (expect (inner [[4 9] [5 10]]) (open [[-6 -11] [5 -24]]) (rim [[104 8] [200 116]])
           (shares [[1 3 2] [1 7 6] [0 4 4]])
           (pushes.x [[-4 -4 8] [0 -16 16]]) (pushes.y [[-4 -8] [4 -8] [0 16]])))
+
+(case turned-stays-turned
+  (spec (use mesh) (input n i32) (output areas f32 (2 2)) (output ends i32 (2))
+        (= g (uniform-mesh (n n)))
+        (= areas [(sum ((f (faces (boundary g "left" "bottom")))) (normal f))
+                  (sum ((f (boundary g "left")) (same (faces f))) (normal same))])
+        (= ends (forall ((v (vertices (flip (member (edges (uniform-mesh (n))) 0))))) v)))
+  (given (n 2))
+  (expect (areas [[-2 -2] [-2 0]]) (ends [1 0])))

@@ -97,6 +97,16 @@ counts steps=0 rows=none-%d.csv 2> warning
 expect_text warning 'no file is written'
 expect_failure 1 'last has no rows' counts steps=1 last=%d.npy
 
+# A field on faces that is given no file is left out, like any array.
+cat > sides.ins <<'END'
+(use mesh) (input h f32) (output v (faces-2d f32) (2 2)) (output total f32)
+(= g (uniform-mesh (2 2) :spacing h))
+(= v (measure (faces g)))
+(= total (sum ((f (faces g))) (at v f)))
+END
+[ "$("$DSLGEN" run --reference sides.ins h=2)" = total=24.0 ] || fail 'the sides do not add up'
+expect_failure 1 'spacing must be positive' "$DSLGEN" run --reference sides.ins h=-2
+
 # Mistakes
 
 # refused TEXT STATEMENTS

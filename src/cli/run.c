@@ -35,6 +35,19 @@ static void keep_intermediate(call *c, const assignment *given)
 
 /* Outputs */
 
+/* A record with a field of several axes is no table. Like such an array, it is only ever saved. */
+static bool is_printed_record(const signature *kernel, const parameter *p)
+{
+    if (!p->record || p->structure)
+        return false;
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const parameter *field = &kernel->parameters.items[i];
+        if (field->record && text_equal(field->record, p->record) && notation_rank(field) > 1)
+            return false;
+    }
+    return true;
+}
+
 /* A run must leave something: a file or a printed line. */
 static void check_output_paths(void *context)
 {
@@ -46,13 +59,13 @@ static void check_output_paths(void *context)
         if (p->role != PARAMETER_OUTPUT)
             continue;
         const char *value = call_value_for(c, p);
-        has_result |= value || (p->record && !p->structure) ||
+        has_result |= value || is_printed_record(c->kernel, p) ||
                       notation_rank(p) <= (p->notation != NOTATION_PLAIN);
         if (value) {
             options_check_output(&c->request, format_file(value).path);
             files_check_writable(format_file(value).path);
         } else if (!first_unsaved) {
-            first_unsaved = p->structure ? p->record : p->name;
+            first_unsaved = p->record ? p->record : p->name;
         }
     }
     if (first_unsaved && !has_result)
@@ -177,7 +190,8 @@ static const char *printed_outputs(const call *c)
     VECTOR(table) tables = {0};
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
-        if (p->role != PARAMETER_OUTPUT || call_value_for(c, p))
+        if (p->role != PARAMETER_OUTPUT || call_value_for(c, p) ||
+            (p->record && !is_printed_record(c->kernel, p)))
             continue;
         table columns = call_table_at(c, i, NULL);
         if (columns.count && !has_saved_field(c, columns))
