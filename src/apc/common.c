@@ -87,6 +87,28 @@ static term *share_inner(void *context, term *t)
 
 /* Stages */
 
+static bool may_go(term *targets)
+{
+    FOR_ITEMS (target, waist_fields(targets))
+        if (target->notes->pinned || target->notes->is_input)
+            return false;
+    return true;
+}
+
+/* A new variable where there can be one, since what is remembered of the forms that read the old
+   one, such as their meanings, has its old extents. */
+static term *retyped(term *variable, term *type)
+{
+    if (type == variable->type || !may_go(variable)) {
+        variable->type = type;
+        return variable;
+    }
+    term *made = term_variable(variable->text, variable->notes->role, type);
+    *made->notes = *variable->notes;
+    made->origin = variable->origin;
+    return made;
+}
+
 /* A variable's extents, and the condition under which it is needed, may name stages too. */
 static term *renamed(void *context, term *t)
 {
@@ -94,19 +116,11 @@ static term *renamed(void *context, term *t)
     term *result = t->count || t->kind == TERM_VARIABLE ? table_get(&s->renamed, t) : t;
     if (result)
         return result;
-    if (t->kind == TERM_VARIABLE && t->type)
-        t->type = renamed(s, t->type);
-    if (t->kind == TERM_VARIABLE && t->notes->needed_if)
+    if (t->kind != TERM_VARIABLE)
+        return table_put(&s->renamed, t, term_map(t, renamed, s));
+    if (t->notes->needed_if)
         t->notes->needed_if = renamed(s, t->notes->needed_if);
-    return table_put(&s->renamed, t, term_map(t, renamed, s));
-}
-
-static bool may_go(term *targets)
-{
-    FOR_ITEMS (target, waist_fields(targets))
-        if (target->notes->pinned || target->notes->is_input)
-            return false;
-    return true;
+    return table_put(&s->renamed, t, t->type ? retyped(t, renamed(s, t->type)) : t);
 }
 
 static term *share_in_block(sharer *s, const scope *outer, const term *block);
@@ -149,8 +163,9 @@ static term *share_in_block(sharer *s, const scope *outer, const term *block)
         }
         term *targets = renamed(s, statement->items[DEFINE_TARGET]);
         term *value = shared_value(s, &here, statement->items[DEFINE_VALUE]);
+        term *define = term_with(statement, DEFINE_TARGET, targets);
         if (!may_go(targets) || !is_replaced(s, &here, targets, value))
-            terms_add(&statements, term_with(statement, DEFINE_VALUE, value));
+            terms_add(&statements, term_with(define, DEFINE_VALUE, value));
     }
     return terms_form(W_DO, &statements);
 }
