@@ -133,3 +133,33 @@
 (case binder-over-a-graph
   (spec (use graph) (input g (graph e) (n)) (output y i32) (= y (sum ((v g)) 1)))
   (refused "a binder runs over (nodes G) or (edges G)"))
+
+(case graph-from-some-edges
+  (spec (use graph) (input g (graph e :weights f32) (n)) (output depth i64 (n))
+        (= light (filter (< (weight (edges g)) 7) (edge-list g)))
+        (= depth (breadth-first (graph-from (channel light 0) (channel light 1) n) (member (nodes g) 3))))
+  (given (g.starts [0 2 3 3 4]) (g.targets [1 2 2 0]) (g.weights [5 7 1 2]))
+  (expect (depth [1 2 3 0])))
+
+(case nodes-counted-from-the-data
+  (spec (use graph) (input from i32 (e)) (input to i32 (e)) (output parts i64)
+        (= h (graph-from from to (+ 1 (max (maximum from) (maximum to)))))
+        (= parts (count ((v (nodes h))) (== v (at (components h) v)))))
+  (given (from [0 5 2]) (to [1 2 3]))
+  (expect (parts 3)))
+
+; The walk ends at the node 2, and does not start again.
+(case missing-edge-as-a-state
+  (spec (use graph) (input g (graph e) (n)) (output last i32)
+        (iterate ((a (member (edges g) 0))) :times 3
+          (= (next a) (argmin ((b (out-edges (head a)))) (number-of b))))
+        (= last (number-of (head a))))
+  (given (g.starts [0 2 3 3 4]) (g.targets [1 2 2 0]))
+  (expect (last -1)))
+
+; The extent is worked out several times, and the copies are merged.
+(case nodes-counted-by-a-test
+  (spec (use graph) (input x f32 (n)) (output y i64)
+        (= y (sum (components (graph-from [0] [2] (+ 1 (count (> x 1))))))))
+  (given (x [1 2 3 4]))
+  (expect (y 4)))
