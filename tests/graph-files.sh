@@ -113,6 +113,7 @@ mtx skew.mtx 'array real skew-symmetric\n3 3\n1.5\n0\n-2\n'
 reads skew.mtx '1,2,-1.5 2,1,1.5 2,3,2 3,2,-2 nodes=3'
 
 banner='%%MatrixMarket matrix coordinate'
+refuses bad.mtx '2 2 1\n1 2\n' 'bad.mtx:1:1: error: it is not a Matrix Market file'
 refuses bad.mtx "$banner complex general\n" 'bad.mtx:1:34: error: dslgen reads only real,'
 refuses bad.mtx "$banner real general\n2 3 0\n" 'bad.mtx:2:3: error: the matrix of a graph must be square'
 refuses bad.mtx "$banner real general\n2 2 1\n0 1 5\n" 'bad.mtx:3:1: error: "0" is not a row'

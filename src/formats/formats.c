@@ -2,6 +2,7 @@
 
 #include "formats/fit.h"
 #include "formats/gzip.h"
+#include "formats/lines.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -168,6 +169,9 @@ static void follow_signature(transfer *t, file_content content)
         codec_note(t, "it is read as the %s file that it is", found->name);
     if (found)
         t->file.format = found;
+    else if (named->recognises && named->holds) /* these are text */
+        diag_fail(&(source_position){lines_open(t->file.path, content).file, 0},
+                  "it is not a %s file, since this line is not the first of one", named->name);
     else if (named->recognises)
         codec_fail(t, "it is not a %s file%s", named->name,
                    content.length < 12 ? ", or is cut short" : "");
