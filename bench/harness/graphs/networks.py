@@ -138,7 +138,8 @@ def pagerank_by_hand(kernel: Kernel, threads: int, share: float) -> Prepared:
         library.call("rank_nodes", {**given, "threads": threads, "ahead": ahead})
         return arrays["ranks"]
 
-    variants = {"pull": partial(peer, 0), "pull, prefetching": partial(peer, 64)}
+    variants = {f"prefetching {ahead} ahead": partial(peer, ahead) for ahead in (64, 256)}
+    variants["no prefetching"] = partial(peer, 0)
     race = Race(graph.size, ranking(kernel, graph, threads), variants, require_same_ranks)
     return race, dict.fromkeys(variants, seconds)
 
