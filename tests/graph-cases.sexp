@@ -39,7 +39,7 @@
   (expect (both [[0 1] [0 2] [1 0] [1 1] [1 2] [2 0] [2 1]]) (least [7 3 7 9 4 3 4])
           (plain [7 3 4 8]) (up [[0 1] [0 2] [1 2]])))
 
-; Row 0 is over 8 times as long as row 1, so they are searched and not merged.
+; Row 0 is over 8 times as long as row 1, so a GPU searches it and does not merge them.
 (case searches
   (spec (use graph) (input g (graph e) (n)) (output has bool (3 4)) (output shared i32 (3 3))
         (output those node (?))

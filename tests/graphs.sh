@@ -37,6 +37,30 @@ refused '[0 1 1]' '[1]' 'each edge in the rows of both its ends'
 "$DSLGEN" "$specs/triangles.ins" c > triangles.c
 expect_text triangles.c oriented_targets
 ! grep -q sorted_targets triangles.c || fail 'the oriented graph is sorted again'
+expect_text triangles.c dslgen_count_shared
+
+# Node k has an edge to each multiple of k + 1 up to 150, so rows have from 1 to 150 nodes, and end
+# anywhere in a block. Two rows share the multiples of a least common multiple.
+
+cat > multiples.ins << 'END'
+(use graph)
+(input g (graph e) (n))
+(output shared i32 (n n))
+(output divisors i32 (n))
+(= shared (forall ((u (nodes g)) (v (nodes g))) (count (common-neighbours u v))))
+(= divisors (forall ((v (nodes g))) (sum ((u (in-neighbours v))) (+ (number-of u) 1))))
+END
+awk 'BEGIN { for (k = 1; k <= 150; k++) for (m = k; m <= 150; m += k) print k, m }' > multiples.txt
+"$DSLGEN" multiples.ins c > multiples.c
+expect_text multiples.c dslgen_deal_edges
+"$DSLGEN" run multiples.ins c g=multiples.txt shared=shared.csv divisors=divisors.csv
+awk -F , '
+    function gcd(a, b) { return b ? gcd(b, a % b) : a }
+    FNR == 1 { next }
+    NR == FNR { for (k = 1; k <= 150; k++) right += $(k + 1) == int(150 * gcd($1, k) / ($1 * k)); next }
+    { total = 0; for (k = 1; k <= $1; k++) total += $1 % k ? 0 : k; right += $2 == total }
+    END { exit right != 150 * 151 }' shared.csv divisors.csv ||
+    fail 'the common multiples or the sums of divisors are wrong'
 
 # answers SPEC TOLERANCE FILE ARGUMENT...: the result is as in FILE, which has lines of "ID VALUE".
 answers() {
