@@ -619,8 +619,8 @@ static void around_around_whole(const int32_t *x, int32_t *around_2, const int64
     for (ptrdiff_t i = 0; i < n; i++) {
         int64_t total = INT64_MIN;
         for (int64_t u = kept_g_starts[i]; u < kept_g_starts[i + 1]; u++) {
-            const int32_t t1 = dslgen_neighbour_i32(kept_g_targets, u, 64, n >= 262144 ? e - 64 : 0,
-                                                    x, 4);
+            const int32_t t1 = dslgen_neighbour_i32(kept_g_targets, u, 256,
+                                                    n >= 262144 ? e - 256 : 0, x, 4);
             total = max_i64(total, x[t1]);
         }
         around_2[i] = saturate_i32(total);
