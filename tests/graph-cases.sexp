@@ -163,3 +163,11 @@
         (= y (sum (components (graph-from [0] [2] (+ 1 (count (> x 1))))))))
   (given (x [1 2 3 4]))
   (expect (y 4)))
+
+; So are the arrays of that extent, here the zeros that both histograms start from.
+(case two-graphs-counted-by-a-test
+  (spec (use graph) (input x f32 (n)) (input from i32 (e)) (input to i32 (e)) (output y i64)
+        (= h (graph-from from to (+ 1 (count (> x 1)))))
+        (= y (sum ((v (nodes h))) (* (number-of v) (+ (in-degree v) (* 10 (out-degree v)))))))
+  (given (x [1 2 3 4]) (from [1 3]) (to [2 2]))
+  (expect (y 44)))

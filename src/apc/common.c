@@ -137,8 +137,9 @@ static term *shared_value(sharer *s, const scope *here, term *value)
 }
 
 /* Whether an earlier stage has taken the place of this one. */
-static bool is_replaced(sharer *s, scope *here, term *targets, term *value)
+static bool is_replaced(sharer *s, scope *here, term *written, term *value)
 {
+    term *targets = renamed(s, written);
     term *key = alike_key(&s->keys, LIST(value, notes_of(targets)));
     term *earlier = NULL;
     for (const scope *around = here; around && !earlier; around = around->outer)
@@ -148,7 +149,7 @@ static bool is_replaced(sharer *s, scope *here, term *targets, term *value)
         return false;
     }
     for (int k = 0; k < waist_fields(targets)->count; k++)
-        table_put(&s->renamed, waist_fields(targets)->items[k], waist_fields(earlier)->items[k]);
+        table_put(&s->renamed, waist_fields(written)->items[k], waist_fields(earlier)->items[k]);
     return true;
 }
 
@@ -161,9 +162,9 @@ static term *share_in_block(sharer *s, const scope *outer, const term *block)
             terms_add(&statements, renamed(s, statement));
             continue;
         }
-        term *targets = renamed(s, statement->items[DEFINE_TARGET]);
+        term *targets = statement->items[DEFINE_TARGET];
         term *value = shared_value(s, &here, statement->items[DEFINE_VALUE]);
-        term *define = term_with(statement, DEFINE_TARGET, targets);
+        term *define = term_with(statement, DEFINE_TARGET, renamed(s, targets));
         if (!may_go(targets) || !is_replaced(s, &here, targets, value))
             terms_add(&statements, term_with(define, DEFINE_VALUE, value));
     }
