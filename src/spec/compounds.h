@@ -22,8 +22,8 @@ bool compounds_among(const term *list);
    operand in `syntax` unless a rule applies or the operator takes anything there. */
 term *compounds_expand(engine *e, const operator_declaration *op, term *call, const term *syntax);
 
-/* What a call stands for that has a compound as the end of a binder or as an item of a list, by a rule
-   of the set `ranges`; or NULL. Nothing after that compound has been checked. */
+/* What a call stands for that has a compound as the end of a binder or as an item of a list, by a
+   rule of the set `ranges`; or NULL. Nothing after that compound has been checked. */
 term *compounds_as_range(engine *e, term *call);
 
 /* "a record of x and y"; of what is no compound, as shapes_describe. */

@@ -46,7 +46,7 @@ static bool is_constant(const term *pattern)
 static term *unshared(const engine *e, term *pattern)
 {
     while (pattern->head == W_SHARED_PATTERN)
-        pattern = table_get(&e->library.shared_patterns, pattern->items[1]->folded);
+        pattern = e->library.find_pattern(e->library.context, pattern->items[1]);
     return pattern;
 }
 
