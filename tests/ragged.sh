@@ -7,7 +7,7 @@
 tests=$SRCDIR/tests/ragged
 
 "$DSLGEN" "$tests/shares.ins" threads --name kernel -o kernel.c
-$CC -std=c99 -O1 -pthread -I. kernel.c "$tests/shares.c" -lm -o shares.exe
+$CC -std=c99 -O1 -pthread -I"$SRCDIR/packs/image/tests" -include kernel.h kernel.c "$tests/shares.c" -lm -o shares.exe
 ./shares.exe || fail 'the entries are not shared evenly'
 
 "$DSLGEN" explain "$tests/shares.ins" avx2-threads > report

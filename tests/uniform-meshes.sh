@@ -130,7 +130,7 @@ refused 'at least 1' '(iterate ((x 1)) :times 3 :every 0 (= (next x) x) (emit y 
 need_tool gdb gdb || exit 77
 "$DSLGEN" drawn.ins debug -o drawn.c
 # shellcheck disable=SC2086 # CC may hold arguments.
-$CC -g -O0 drawn.c main.c -o drawn -lm
+$CC -g -O0 -I"$SRCDIR/packs/image/tests" -include drawn.h drawn.c main.c -o drawn -lm
 gdb -nx -batch -x "$("$DSLGEN" --gdb-script)" -ex 'break dslgen_finished' -ex run \
     -ex 'dslgen draw u u.png --width 6' \
     -ex 'dslgen draw u hsv.png --colours hsv --width 6 --range 0 30' \

@@ -61,7 +61,7 @@ int prepare_cells(const double *m_positions, const int32_t *m_corners, ptrdiff_t
                   int renumbers, int32_t *order, int32_t *neighbours, double *normals,
                   double *areas, double *start)
 {
-    int32_t *low = malloc(9 * (size_t)nc * sizeof *low);
+    int32_t *low = calloc(9 * (size_t)nc, sizeof *low);
     if (!low)
         return 1;
     int32_t *high = low + 3 * nc;

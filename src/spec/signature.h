@@ -21,10 +21,10 @@ typedef struct {
     const char *name;   /* as the spec writes it; "t.x" for a field */
     const char *record; /* "t" for the field t.x; NULL for what is no field */
     const char *field;  /* "x" for the field t.x */
-    parameter_notation notation;
-    int precision, scale;
     term *structure;     /* of a field: the notation of the whole, if one file holds it; or NULL */
     const char *indexes; /* the kind of structure whose elements its values number; or NULL */
+    parameter_notation notation;
+    int precision, scale;
     parameter_role role;
     word type;
     int rank;

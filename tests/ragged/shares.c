@@ -1,9 +1,13 @@
 /* Finds how many entries each job takes, with no clock. Every entry reads one number, which is 1
    while the watched job runs and 0 otherwise, so the results add up to that job's share. */
-#include "kernel.h"
+#include "sobel.h" /* for the codes and the options */
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* The test puts the generated header before this, so that they must agree. */
+int kernel(const int64_t *starts, const int32_t *targets, const double *x, double *y, ptrdiff_t n,
+           ptrdiff_t e, ptrdiff_t m, const dslgen_options *options);
 
 enum { THREADS = 4, MOST_ROWS = 100000, MOST_ENTRIES = 1 << 21 };
 

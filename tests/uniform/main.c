@@ -1,5 +1,9 @@
 /* Calls drawn.ins on a unit square, whose first triangle is below the diagonal. */
-#include "drawn.h"
+#include "sobel.h" /* for the options */
+
+/* The test puts the generated header before this, so that they must agree. */
+int drawn(const double *m_positions, const int32_t *m_corners, uint8_t *flat, uint8_t *turned,
+          double *total, ptrdiff_t nv, ptrdiff_t nc, const dslgen_options *options);
 
 int main(void)
 {
