@@ -1,4 +1,4 @@
-"""Fields on meshes as pixels, for `dslgen draw` in dslgen.py. Nothing here needs gdb."""
+"""Fields on meshes as pixels, for `dslgen draw`. Nothing here needs gdb."""
 
 from __future__ import annotations
 

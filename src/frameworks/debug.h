@@ -1,6 +1,6 @@
 /* The pass `mark-statements`: each %shown becomes C that keeps a table of the spec's named values
    in the kernel's frame, and each statement of the spec gets a place for a debugger to stop.
-   packs/targets/debugger.pack has the C, and gdb/dslgen.py reads the table. */
+   packs/targets/debugger.pack has the C, and gdb/ reads the table. */
 #ifndef DSLGEN_FRAMEWORKS_DEBUG_H
 #define DSLGEN_FRAMEWORKS_DEBUG_H
 
