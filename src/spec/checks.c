@@ -172,9 +172,10 @@ term *checks_move_out(engine *e, term *kernel, int position, const term *others,
     }
     for (const term *waiting = terms_list(&early); waiting->count;)
         waiting = add_checker(&m, kernel, position, waiting, program);
+    terms_add_all(&statements, aides_replace(&m.replacer, kernel->items[KERNEL_BODY]), 1);
+    /* A stage is named after its first reader, which should be a result and not a verdict. */
     FOR_ITEMS (check, terms_list(&late))
         add_check(&m, kernel, check, &m.parameters, &statements);
-    terms_add_all(&statements, aides_replace(&m.replacer, kernel->items[KERNEL_BODY]), 1);
     kernel = term_with(kernel, KERNEL_PARAMETERS, terms_form(W_LIST, &m.parameters));
     return term_with(kernel, KERNEL_BODY, terms_form(W_DO, &statements));
 }

@@ -1182,8 +1182,8 @@ static void ring_after_whole(const double *held, double *after, const int32_t *c
         const int64_t t1 = max_i64(change_starts[i + 1], change_starts[i]) - change_starts[i];
         const int64_t t2 = min_i64(t1, 128);
         for (int64_t entry = change_starts[i]; entry < change_starts[i] + t2; entry++) {
-            const int32_t t3 = dslgen_neighbour_i32(kept, entry, 64, n >= 262144 ? n - 64 : 0, held,
-                                                    8);
+            const int32_t t3 = dslgen_neighbour_i32(kept, entry, 256, n >= 262144 ? n - 256 : 0,
+                                                    held, 8);
             total = total + held[t3] * 0.5;
         }
         double total_2 = total;
@@ -1195,8 +1195,8 @@ static void ring_after_whole(const double *held, double *after, const int32_t *c
                 double total_4 = 0.0;
                 const int64_t t6 = change_starts[i] + (t4 + 128 * run + 128);
                 for (int64_t entry = t6; entry < t6 + min_i64(t5 - 128 * run, 128); entry++) {
-                    const int32_t t7 = dslgen_neighbour_i32(kept, entry, 64,
-                                       n >= 262144 ? n - 64 : 0, held, 8);
+                    const int32_t t7 = dslgen_neighbour_i32(kept, entry, 256,
+                                       n >= 262144 ? n - 256 : 0, held, 8);
                     total_4 = total_4 + held[t7] * 0.5;
                 }
                 total_3 = total_3 + total_4;
