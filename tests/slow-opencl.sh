@@ -8,7 +8,7 @@ need_opencl || skip 'there is no OpenCL device'
 export CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror'
 cd "$SRCDIR"
 
-every=17 last=102
+every=11 last=102
 [ -z "${DSLGEN_FULL:-}" ] || every=1 last=130
 
 for file in cases fine-points waist-cases; do

@@ -7,6 +7,16 @@ cd "$SRCDIR"
 # shellcheck disable=SC2046 # One word for each spec.
 tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 36 $(swept_specs)
 
-for spec in specs/query/*.ins; do
-    CFLAGS='-O1 -Wall -Wextra -Wshadow -Wconversion -Werror' "$DSLGEN" check "$spec" avx2-threads
+export CFLAGS='-O1 -Wall -Wextra -Wshadow -Wconversion -Werror'
+for spec in specs/query/*.ins $(sample_of 3 specs/graph/*.ins); do
+    "$DSLGEN" check "$spec" avx2-threads
+done
+
+[ -n "${DSLGEN_FULL:-}" ] || exit 0
+unset CC
+for platform in neon-threads win32 openmp cortex-m opencl; do
+    need_tools_of "$platform" || continue
+    for spec in specs/graph/*.ins; do
+        "$DSLGEN" check "$spec" "$platform" --quick
+    done
 done

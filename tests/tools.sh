@@ -42,11 +42,10 @@ platform_file() {
 }
 
 # The shipped specs that are swept. Those that train a model or solve a system would take the evaluator
-# too long, as would water that flows for a random time, and a query needs tables whose keys match;
-# tests/models.sh, tests/sets.sh, tests/unstructured-meshes.sh and
-# `dslgen check` try those.
+# too long, as would water that flows for a random time. A query needs tables whose keys match, and a
+# graph needs rows that hold its edges. `dslgen check` and each domain's own tests try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|mesh/poisson|mesh/shallow)'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|graph/|mesh/poisson|mesh/shallow)'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.

@@ -4,6 +4,7 @@
 #include "meanings.h"
 #include "transform/form.h"
 #include "transform/pack.h"
+#include "transform/privacy.h"
 
 /* Signatures */
 
@@ -137,7 +138,7 @@ static void add_patterns(const engine *e, clues *c, const term *syntax)
     if (syntax->head != W_BRACES || syntax->count < 2 ||
         !table_visit(&c->functions, syntax->items[1]->plain))
         return;
-    const rule_set *cases = engine_find(e, "function", syntax->items[1]);
+    const rule_set *cases = privacy_find_any(e, "function", syntax->items[1]);
     for (int i = 0; cases && i < cases->rules.count; i++) {
         const rule *r = cases->rules.items[i];
         FOR_OPERANDS (parameter, r->written_left->items[1])
