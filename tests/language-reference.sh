@@ -1,5 +1,5 @@
 #!/bin/sh
-# The examples of docs/language.md and docs/query.md give what they say, compiled and in the evaluator.
+# The examples in the manual give what they say, compiled and in the evaluator.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 

@@ -16,7 +16,7 @@ done
 # The manual's examples
 
 manual=$SRCDIR/docs/linalg.md
-for name in ridge degrees; do
+for name in ridge degrees rod; do
     sed -n "/^; $name.ins/,/^\`\`\`/p" "$manual" | sed '$d' > $name.ins
 done
 # shellcheck disable=SC2016 # The backquotes are Markdown.
@@ -66,7 +66,7 @@ wrong '(dot 2 v)' 'dot needs vectors or matrices'
 wrong '(solve a v)' 'solve needs a square matrix, but this has the shape (m k)'
 wrong '(dot (sparse a) v)' 'dot needs the last extent of (m k) to equal the first of (n)'
 wrong '(dot (sparse a) (sparse b))' 'dot takes at most one sparse matrix'
-wrong '(forall ((i m)) (determinant (fill (2 2) i)))' 'determinant cannot depend on the binders'
+wrong '(forall ((i m)) (determinant (fill (4 4) i)))' 'determinant cannot depend on the binders'
 wrong '(sum (sparse a) :axis 1)' 'this is a sparse matrix; (dense X) gives all its elements'
 for other in '(Float Strict)' Freestanding; do
     echo "((BLAS OpenBLAS) $other)" > both.exps
