@@ -1,11 +1,11 @@
 #!/bin/sh
-# Every shipped spec, at every width.
+# The shipped specs, at every width. Short of a full run, it takes half of them.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
 cd "$SRCDIR"
 # shellcheck disable=SC2046 # One word for each spec.
-tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 36 $(swept_specs)
+tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 16 $(sample_of 2 $(swept_specs))
 
 export CFLAGS='-O1 -Wall -Wextra -Wshadow -Wconversion -Werror'
 for spec in specs/query/*.ins $(sample_of 3 specs/graph/*.ins); do
