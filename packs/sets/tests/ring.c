@@ -818,14 +818,16 @@ static void dslgen_release(dslgen_memory *memory, void *block)
 }
 
 /* Gives neighbours[k]. If k is before `end`, it first asks for a later neighbour's row of the
-   field. A prefetch may name any address. */
+   field, and for the neighbours beyond that. A prefetch may name any address. */
 static inline int32_t dslgen_neighbour_i32(const int32_t *neighbours, int64_t k, int ahead,
                                            int64_t end, const void *field, int64_t row_bytes)
 {
 #ifdef __GNUC__
-    if (k < end) {
+    if (__builtin_expect(k < end, 1)) {
         const uintptr_t offset = (uintptr_t)neighbours[k + ahead] * (uintptr_t)row_bytes;
         __builtin_prefetch((const void *)((uintptr_t)field + offset));
+        const uintptr_t beyond = 4 * sizeof *neighbours * (uintptr_t)ahead;
+        __builtin_prefetch((const void *)((uintptr_t)(neighbours + k) + beyond));
     }
 #else
     (void)ahead, (void)end, (void)field, (void)row_bytes;
