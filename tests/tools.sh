@@ -42,10 +42,11 @@ platform_file() {
 }
 
 # The shipped specs that are swept. Those that train a model or solve a system would take the evaluator
-# too long, as would water that flows for a random time. A query needs tables whose keys match, and a
-# graph needs rows that hold its edges. `dslgen check` and each domain's own tests try those.
+# too long, and a simulation given a random number of steps may run for minutes. A query needs tables
+# whose keys match, and a graph needs rows that hold its edges. `dslgen check` and each domain's own
+# tests try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|graph/|mesh/poisson|mesh/shallow)'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|graph/|mesh/(convection|poisson|shallow))'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.
