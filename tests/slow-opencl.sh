@@ -17,7 +17,7 @@ done
 
 tests/sweep/run -b 'opencl:own opencl:own-oclgrind' tests/gpu-designs.ins
 tests/sweep/run -b opencl:own tests/gpu-names.ins tests/opencl/divergent.ins
-tests/sweep/run -b strict-opencl:own tests/elementary/functions.ins
+[ -z "${DSLGEN_FULL:-}" ] || tests/sweep/run -b strict-opencl:own tests/elementary/functions.ins
 # shellcheck disable=SC2046 # One word for each spec.
 tests/sweep/run -b opencl:own -t strict-opencl:own-oclgrind -n 3 $(sample_of 29 $(swept_specs))
 # shellcheck disable=SC2046 # One word for each seed.

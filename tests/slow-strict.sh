@@ -11,7 +11,7 @@ builds="$builds strict-avx512-threads:fused strict-avx512-threads:clang-fused"
 has_avx512 || builds="$builds strict-avx512-threads:Skylake"
 builds="$builds strict-sse2:fused strict-x86-64:Nehalem strict-neon:own-fused strict-windows:own-fused
     strict-cortex-m:own-fused strict-openmp:own-fused strict-wasm:own-fused"
-"$SRCDIR/tests/sweep/run" -b "$builds" -n 2 "$SRCDIR/tests/elementary/functions.ins" \
+"$SRCDIR/tests/sweep/run" -b "$builds" -n 4 "$SRCDIR/tests/elementary/functions.ins" \
     "$SRCDIR/tests/specs/template-at-run-time.ins"
 for name in rings ordered triangles long-scans long-reductions; do
     set -- "$@" "$SRCDIR/tests/specs/$name.ins"

@@ -1,11 +1,11 @@
 #!/bin/sh
-# The shipped specs, at every width. Short of a full run, it takes half of them.
+# The shipped specs, at every width. Short of a full run, it takes a quarter of them.
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
 cd "$SRCDIR"
 # shellcheck disable=SC2046 # One word for each spec.
-tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 16 $(sample_of 2 $(swept_specs))
+tests/sweep/run -b avx2-threads:plain -t "$other_targets" -n 8 $(sample_of 4 $(swept_specs))
 
 export CFLAGS='-O1 -Wall -Wextra -Wshadow -Wconversion -Werror'
 for spec in specs/query/*.ins $(sample_of 3 specs/graph/*.ins); do

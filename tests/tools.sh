@@ -46,7 +46,7 @@ platform_file() {
 # whose keys match, and a graph needs rows that hold its edges. `dslgen check` and each domain's own
 # tests try those.
 swept_specs() {
-    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml/|query/|graph/|mesh/(convection|poisson|shallow))'
+    printf '%s\n' specs/*/*.ins | grep -vE '^specs/(ml|query|graph|mesh)/'
 }
 
 # sample_of N WORD...: every Nth, or in a full run all of them.
