@@ -18,9 +18,9 @@ typedef enum {
 
 /* A record is a parameter for each of its fields, side by side and in the order declared. */
 typedef struct {
-    const char *name;   /* as the spec writes it; "t.x" for a field */
-    const char *record; /* "t" for the field t.x; NULL for what is no field */
-    const char *field;  /* "x" for the field t.x */
+    const char *name;    /* as the spec writes it; "t.x" for a field */
+    const char *record;  /* "t" for the field t.x; NULL for what is no field */
+    const char *field;   /* "x" for the field t.x */
     term *structure;     /* of a field: the notation of the whole, if one file holds it; or NULL */
     const char *indexes; /* the kind of structure whose elements its values number; or NULL */
     parameter_notation notation;
