@@ -84,6 +84,7 @@ libdslgen_a_SOURCES = \
 	src/apc/window.c \
 	src/bindings/comments.c \
 	src/bindings/python.c \
+	src/cluster/blocks.c \
 	src/eval/array.c \
 	src/eval/doubt.c \
 	src/eval/evaluate.c \
