@@ -85,6 +85,14 @@ libdslgen_a_SOURCES = \
 	src/bindings/comments.c \
 	src/bindings/python.c \
 	src/cluster/blocks.c \
+	src/cluster/distributor.c \
+	src/cluster/homes.c \
+	src/cluster/intervals.c \
+	src/cluster/passes.c \
+	src/cluster/reads.c \
+	src/cluster/spread.c \
+	src/cluster/statements.c \
+	src/cluster/ways.c \
 	src/eval/array.c \
 	src/eval/doubt.c \
 	src/eval/evaluate.c \

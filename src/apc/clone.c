@@ -26,9 +26,16 @@
 
 cloner clone_start(facts *known, const term *nest)
 {
-    term *guard = partition_guard(known, nest->items[NEST_TARGET], nest->items[NEST_OVER]);
+    return clone_start_within(known, nest, NULL);
+}
+
+cloner clone_start_within(facts *known, const term *nest, const span *part)
+{
+    term *guard = partition_guard(known, nest->items[NEST_TARGET],
+                                  slices_within(known, nest->items[NEST_OVER], part));
     return (cloner){.known = facts_assume(known, guard),
                     .nest = nest,
+                    .part = part,
                     .guard = guard,
                     .most_rows = INT64_MAX,
                     .name = waist_fields(nest->items[NEST_TARGET])->items[0]->text};
@@ -290,12 +297,8 @@ static term *clone_where(cloner *c, facts *known, term *test, const term *partit
     return routine_when(guard, clone_call(c, known, partition, over));
 }
 
-term *clone_whole(cloner *c, const term *partition)
-{
-    return clone_where(c, c->known, term_integer(1), partition, partition->items[PARTITION_OVER]);
-}
-
-/* The same for what lies within `spans`. Each is (FIRST END), for the axes from `axis` on. */
+/* The same for what lies within `spans`, for the axes from `axis` on. Each is (FIRST END), or ()
+   for the whole axis. */
 static term *clone_within(cloner *c, facts *known, term *test, const term *partition, term *over,
                           int axis, const term *spans)
 {
@@ -303,12 +306,14 @@ static term *clone_within(cloner *c, facts *known, term *test, const term *parti
         return clone_where(c, known, test, partition, over);
     term *const *binder = over->items[axis + 1]->items;
     term *index = binder[BINDER_INDEX];
-    term *span = spans->items[0];
-    term *ends = pe_simplify(known, LIST(FORM(W_MAX, span->items[0], binder[BINDER_FIRST]),
-                                         FORM(W_MIN, span->items[1], binder[BINDER_END])));
-    if (ends == span)
+    term *limits = spans->items[0];
+    if (!limits->count)
+        return clone_within(c, known, test, partition, over, axis + 1, term_rest(spans, 1));
+    term *ends = pe_simplify(known, LIST(FORM(W_MAX, limits->items[0], binder[BINDER_FIRST]),
+                                         FORM(W_MIN, limits->items[1], binder[BINDER_END])));
+    if (ends == limits)
         return clone_within(c, known, test, partition,
-                            term_with(over, axis + 1, term_cons(index, span)), axis + 1,
+                            term_with(over, axis + 1, term_cons(index, limits)), axis + 1,
                             term_rest(spans, 1));
     /* A margin one element wide is done whole or not at all. */
     if (partition_is_thin(known, over->items[axis + 1]))
@@ -324,10 +329,26 @@ static term *clone_within(cloner *c, facts *known, term *test, const term *parti
     return waist_substitute(call, LIST(first, end), ends);
 }
 
+/* Those of the part that is to be done, for every axis. */
+static term *spans_of(const cloner *c)
+{
+    term_vector spans = {0};
+    for (int axis = 0; axis + 1 < c->nest->items[NEST_OVER]->count; axis++)
+        terms_add(&spans, c->part && c->part->axis == axis ? LIST(c->part->first, c->part->end)
+                                                           : term_list(NULL, 0));
+    return terms_list(&spans);
+}
+
+term *clone_whole(cloner *c, const term *partition)
+{
+    return clone_within(c, c->known, term_integer(1), partition, partition->items[PARTITION_OVER],
+                        0, spans_of(c));
+}
+
 term *clone_slice(cloner *c, facts *known, const term *partition, int axis, term *first, term *end)
 {
-    return clone_within(c, known, term_integer(1), partition, partition->items[PARTITION_OVER],
-                        axis, LIST(LIST(first, end)));
+    return clone_within(c, known, term_integer(1), partition, partition->items[PARTITION_OVER], 0,
+                        term_with(spans_of(c), axis, LIST(first, end)));
 }
 
 term *clone_row(cloner *c, term *row, term *columns)
@@ -385,11 +406,11 @@ term *clone_rows(cloner *c, term *first, term *end, term *columns)
 {
     const term *over = c->nest->items[NEST_OVER];
     const term *column = over->items[2]->items[BINDER_INDEX];
-    term *span = columns ? LIST(clone_bound("from", column), clone_bound("to", column)) : NULL;
+    term *sides = columns ? LIST(clone_bound("from", column), clone_bound("to", column)) : NULL;
     term *row = clone_new_row(c);
     slicing s = slices_of_binder(c->known, over->items[1]);
     term *call =
-        end ? waist_substitute(some_rows(c, &s, span), LIST(s.first, s.end), LIST(first, end))
-            : waist_substitute(clone_row(c, row, span), LIST(row), LIST(first));
-    return span ? waist_substitute(call, span, columns) : call;
+        end ? waist_substitute(some_rows(c, &s, sides), LIST(s.first, s.end), LIST(first, end))
+            : waist_substitute(clone_row(c, row, sides), LIST(row), LIST(first));
+    return sides ? waist_substitute(call, sides, columns) : call;
 }

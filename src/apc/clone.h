@@ -3,6 +3,7 @@
 #define DSLGEN_APC_CLONE_H
 
 #include "apc/remarks.h"
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 typedef struct {
@@ -12,10 +13,14 @@ typedef struct {
     term *guard;        /* the condition that it has */
     term *general_call; /* made when first needed */
     term *general_bounds;
+    const span *part;  /* that is to be done, or NULL for all */
     int64_t most_rows; /* that may be computed together */
 } cloner;
 
 cloner clone_start(facts *known, const term *nest);
+
+/* The same for only a part of the loop, unless that is NULL. */
+cloner clone_start_within(facts *known, const term *nest, const span *part);
 
 /* The partition's constraint of this kind, or NULL. */
 const term *clone_constraint(const term *partition, word kind);

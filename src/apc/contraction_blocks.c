@@ -28,6 +28,7 @@ typedef struct {
     facts *known; /* of the whole stage */
     contraction c;
     const char *name;
+    const term *box; /* the binders of what is to be done */
     side rows, columns, terms;
     term *next_top, *next_term; /* where the run after this one will probably start */
     term *thread;
@@ -313,6 +314,18 @@ static term *pieces_of(const designer *d, term *length, int64_t size)
         d->known, FORM(W_DIV, FORM(W_ADD, length, term_integer(size - 1)), term_integer(size)));
 }
 
+static term *length_of(const term *binder)
+{
+    term *first = binder->items[BINDER_FIRST], *end = binder->items[BINDER_END];
+    return term_is_integer(first, 0) ? end : FORM(W_SUB, end, first);
+}
+
+static term *counted_from(const term *binder, term *offset)
+{
+    term *first = binder->items[BINDER_FIRST];
+    return term_is_integer(first, 0) ? offset : FORM(W_ADD, first, offset);
+}
+
 static term *most_of(const side *s)
 {
     return s->length->notes->bounds->items[1];
@@ -323,23 +336,24 @@ static term *most_of(const side *s)
 static void locate(designer *d, facts *known, const term *over, term *column,
                    term_vector *statements)
 {
-    term *n = term_last(over)->items[BINDER_END], *one = term_integer(1);
+    term *n = length_of(term_last(over)), *one = term_integer(1);
     term *across = pieces_of(d, n, most_of(&d->columns)->integer);
     term *place = FORM(W_DIV, column, across);
     for (int axis = over->count - 3; axis > 0; axis--) {
-        term *const *binder = over->items[axis]->items;
-        define(statements, known, binder[BINDER_INDEX],
-               axis > 1 ? FORM(W_MOD, place, binder[BINDER_END]) : place);
-        place = FORM(W_DIV, place, binder[BINDER_END]);
+        const term *binder = over->items[axis];
+        define(statements, known, binder->items[BINDER_INDEX],
+               counted_from(binder, axis > 1 ? FORM(W_MOD, place, length_of(binder)) : place));
+        place = FORM(W_DIV, place, length_of(binder));
     }
     term *even = new_index("block_width", most_of(&d->columns)->integer);
     term *strip = term_integer(register_tiles_width(known->engine));
     term *strips = FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, n, one), FORM(W_MUL, across, strip)), one);
     define(statements, known, even, FORM(W_MIN, FORM(W_MUL, strip, strips), most_of(&d->columns)));
     define(statements, known, d->columns.start,
-           FORM(W_MUL, even, over->count > 3 ? FORM(W_MOD, column, across) : column));
+           counted_from(term_last(over),
+                        FORM(W_MUL, even, over->count > 3 ? FORM(W_MOD, column, across) : column)));
     define(statements, known, d->columns.length,
-           FORM(W_MIN, FORM(W_SUB, n, d->columns.start), even));
+           FORM(W_MIN, FORM(W_SUB, term_last(over)->items[BINDER_END], d->columns.start), even));
 }
 
 static term *lies_within(const side *s, const term *binder)
@@ -364,8 +378,8 @@ static term *blocks_down(designer *d, term *target, const term *loop, term *top,
 /* The bands are numbered down each column of blocks in turn, and those across each plane. */
 static term *some_bands(designer *d, const slicing *s, term *target, const term *loop)
 {
-    const term *over = loop->items[LOOP_OVER];
-    term *m = over->items[over->count - 2]->items[BINDER_END], *one = term_integer(1);
+    const term *over = d->box, *rows = over->items[over->count - 2];
+    term *m = length_of(rows), *one = term_integer(1);
     term *band = term_integer(backchain_number(d->known->engine, "rows-in-band"));
     term *bands = pieces_of(d, m, band->integer);
     term *column = new_index("column_of_blocks", LARGEST_EXTENT);
@@ -379,9 +393,10 @@ static term *some_bands(designer *d, const slicing *s, term *target, const term 
     term *bottom = new_index("bottom", LARGEST_EXTENT);
     define(&statements, known, before, FORM(W_MUL, column, bands));
     define(&statements, known, bottom,
-           FORM(W_MIN, FORM(W_MUL, band, FORM(W_SUB, s->end, before)), m));
+           counted_from(rows, FORM(W_MIN, FORM(W_MUL, band, FORM(W_SUB, s->end, before)), m)));
     term *top = FORM(W_MUL, band, FORM(W_MAX, FORM(W_SUB, s->first, before), term_integer(0)));
-    terms_add(&statements, blocks_down(d, target, loop, pe_simplify(known, top), bottom));
+    terms_add(&statements,
+              blocks_down(d, target, loop, pe_simplify(known, counted_from(rows, top)), bottom));
     terms_add(&d->preparation, FORM(W_FOR, columns, one, terms_form(W_DO, &statements)));
     const char *comment = text_format(
         "%s: the bands from %s up to %s, each of %d rows and up to %d columns. They are "
@@ -412,13 +427,14 @@ static term *band_cost(const designer *d, const term *over)
                                       term_float(share, W_F64)));
 }
 
-term *contraction_design(facts *known, term *target, const term *loop)
+term *contraction_design(facts *known, term *target, const term *loop, const span *part)
 {
     engine *e = known->engine;
-    const term *over = loop->items[LOOP_OVER];
-    term *guard = partition_guard(known, target, over);
+    const term *over = loop->items[LOOP_OVER],
+               *box = slices_within(known, loop->items[LOOP_OVER], part);
+    term *guard = partition_guard(known, target, box);
     term *first_target = waist_fields(target)->items[0];
-    designer d = {.known = facts_assume(known, guard), .name = first_target->text};
+    designer d = {.known = facts_assume(known, guard), .name = first_target->text, .box = box};
     if (!contraction_find(known, loop, &d.c))
         diag_bug("%s is no longer a contraction", d.name);
     if (term_is_integer(guard, 0))
@@ -429,10 +445,11 @@ term *contraction_design(facts *known, term *target, const term *loop)
                         backchain_number(e, "columns-in-block"));
     d.rows.room = FORM(W_ADD, d.rows.room, term_integer(TALLEST_TILE));
     term *count = FORM(
-        W_MUL, pieces_of(&d, rows->items[BINDER_END], backchain_number(e, "rows-in-band")),
-        pieces_of(&d, term_last(over)->items[BINDER_END], backchain_number(e, "columns-in-block")));
+        W_MUL,
+        pieces_of(&d, length_of(box->items[box->count - 2]), backchain_number(e, "rows-in-band")),
+        pieces_of(&d, length_of(term_last(box)), backchain_number(e, "columns-in-block")));
     for (int axis = 1; axis + 2 < over->count; axis++)
-        count = FORM(W_MUL, count, over->items[axis]->items[BINDER_END]);
+        count = FORM(W_MUL, count, length_of(box->items[axis]));
     count = pe_simplify(d.known, count);
     slicing s =
         slices_of_binder(d.known, LIST(new_index("band", LARGEST_EXTENT), term_integer(0), count));

@@ -8,9 +8,10 @@
 #ifndef DSLGEN_APC_CONTRACTION_BLOCKS_H
 #define DSLGEN_APC_CONTRACTION_BLOCKS_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 /* The %design for a loop that contraction_mark has marked. */
-term *contraction_design(facts *known, term *target, const term *loop);
+term *contraction_design(facts *known, term *target, const term *loop, const span *part);
 
 #endif

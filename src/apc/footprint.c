@@ -33,8 +33,7 @@ static reach reach_of_limit(facts *known, word operation, term *limit, const ter
                                        operation == W_MIN ? last : binder->items[BINDER_FIRST]));
 }
 
-/* `extent` is that of the array that is read. */
-static reach reach_of(facts *known, term *place, const term *binder, term *extent)
+reach footprint_reach(facts *known, term *place, const term *binder, term *extent)
 {
     reach r = reach_of_sum(known, place, binder->items[BINDER_INDEX]);
     if (r.is_known && r.low == r.high)
@@ -43,17 +42,17 @@ static reach reach_of(facts *known, term *place, const term *binder, term *exten
     for (int limit = 1; limit <= 2 && (place->head == W_MIN || place->head == W_MAX); limit++) {
         reach other = reach_of_limit(known, place->head, place->items[limit], binder);
         if (other.is_known)
-            other = hull(other, reach_of(known, place->items[3 - limit], binder, extent));
+            other = hull(other, footprint_reach(known, place->items[3 - limit], binder, extent));
         if (other.is_known && (!r.is_known || other.high - other.low < r.high - r.low))
             r = other;
     }
     if (place->head != W_IF)
         return r;
     /* So does a border that folds the place back, though perhaps from the other side. */
-    r = reach_of(known, place->items[2], binder, extent);
+    r = footprint_reach(known, place->items[2], binder, extent);
     const term *otherwise = place->items[3];
     if (otherwise->head != W_TAGGED || !term_is_symbol(otherwise->items[1], "folded"))
-        return hull(r, reach_of(known, place->items[3], binder, extent));
+        return hull(r, footprint_reach(known, place->items[3], binder, extent));
     /* That holds for an index inside the array. One past its end is further away by that much. */
     reach beyond = reach_of_limit(known, W_MIN, FORM(W_SUB, extent, term_integer(1)), binder);
     r = hull(r, (reach){beyond.is_known, -r.high, -r.low});
@@ -74,8 +73,8 @@ static void find_reads(search *s, facts *known, term *t)
     if (t->head == W_GET && term_find(s->arrays, t->items[1]) >= 0) {
         reach *axes = NEW_ARRAY(reach, s->over->count - 1);
         for (int axis = 0; axis < s->over->count - 1 && axis + 2 < t->count; axis++)
-            axes[axis] = reach_of(known, t->items[axis + 2], s->over->items[axis + 1],
-                                  type_shape(t->items[1])->items[axis]);
+            axes[axis] = footprint_reach(known, t->items[axis + 2], s->over->items[axis + 1],
+                                         type_shape(t->items[1])->items[axis]);
         PUSH(s->reads, axes);
         terms_add(&s->gets, t);
     }

@@ -18,6 +18,9 @@ footprint footprint_of(facts *known, const term *over, term *body, const term *a
 /* The index on `axis` of the first such read that has no known reach there; or NULL. */
 term *footprint_stray(facts *known, const term *over, term *body, const term *arrays, int axis);
 
+/* That of one index, of an array with this extent, from the binder's. */
+reach footprint_reach(facts *known, term *place, const term *binder, term *extent);
+
 /* Over every read, on one axis. It always includes 0. */
 reach footprint_along(const footprint *reads, int axis);
 

@@ -96,11 +96,11 @@ static int64_t lead_of(const term *group)
     return lead;
 }
 
-term *groups_design(facts *known, const term *group)
+term *groups_design(facts *known, const term *group, const span *part)
 {
     const term *last = term_last(group)->items[MEMBER_STATEMENT];
-    cloner c = clone_start(known, last);
-    term *rows = last->items[NEST_OVER]->items[1];
+    cloner c = clone_start_within(known, last, part);
+    term *rows = slices_within(c.known, last->items[NEST_OVER], part)->items[1];
     pass_down p = {
         .known = c.known,
         .slice = {c.known, rows->items[BINDER_FIRST], rows->items[BINDER_END], NULL, NULL},
@@ -108,7 +108,7 @@ term *groups_design(facts *known, const term *group)
         .rows = group->items[GROUP_STEP]->integer};
     term *copy = term_integer(0);
     if (slices_are_wanted(last)) {
-        p.slice = slices_of_binder(c.known, rows);
+        p.slice = slices_of_axis(c.known, last->items[NEST_OVER], 0, part);
         copy = term_variable("thread", VARIABLE_INDEX, term_word(W_I64));
         copy->notes->bounds = LIST(term_integer(0), term_integer(INT32_MAX));
     }

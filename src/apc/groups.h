@@ -3,8 +3,10 @@
 #ifndef DSLGEN_APC_GROUPS_H
 #define DSLGEN_APC_GROUPS_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
-term *groups_design(facts *known, const term *group);
+/* `part` is some rows of the last stage, or NULL for all. */
+term *groups_design(facts *known, const term *group, const span *part);
 
 #endif

@@ -37,7 +37,7 @@ static int sliced_axis(facts *known, const term *over)
 
 static term *work_of(cloner *c, const term *partition)
 {
-    const term *over = partition->items[PARTITION_OVER];
+    term *over = partition->items[PARTITION_OVER];
     term *kind = partition->items[PARTITION_KIND];
     int axis = clone_constraint(partition, W_SLICES) ? sliced_axis(c->known, over) : -1;
     if (axis < 0) {
@@ -45,9 +45,12 @@ static term *work_of(cloner *c, const term *partition)
         return FORM(W_WORK, kind, clone_whole(c, partition));
     }
     clone_remark_slices(c, REMARK_SLICED, axis);
-    slicing s = slices_of_binder(c->known, over->items[axis + 1]);
+    slicing s = slices_of_axis(c->known, over, axis, c->part);
     term *call = clone_slice(c, s.known, partition, axis, s.first, s.end);
-    term *balanced = axis == 0 ? balance_work(c->known, c->nest, kind, &s, call) : NULL;
+    /* Balancing reads offsets at the slices' ends, which a rank has only for its own part. */
+    bool may_balance =
+        axis == 0 && (!c->part || (s.start == c->part->first && s.stop == c->part->end));
+    term *balanced = may_balance ? balance_work(c->known, c->nest, kind, &s, call) : NULL;
     return balanced ? balanced
                     : FORM(W_WORK, kind, call,
                            slices_constraint(&s, cost_of_step(c->known, c->nest, axis)));
@@ -57,7 +60,7 @@ static term *work_of(cloner *c, const term *partition)
 
 static term *work_by_rows(cloner *c, bool is_sliced)
 {
-    term *rows = c->nest->items[NEST_OVER]->items[1];
+    term *rows = slices_within(c->known, c->nest->items[NEST_OVER], c->part)->items[1];
     term *row = clone_new_row(c);
     slicing s = is_sliced
                     ? slices_of_binder(c->known, rows)
@@ -99,7 +102,7 @@ static term *work_by_tiles(cloner *c, int64_t skew)
 
 static term *ordered_work(cloner *c, order o)
 {
-    const term *over = c->nest->items[NEST_OVER];
+    term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
     REMARK(c->known->engine, IN_ORDER, c->nest->items[NEST_TARGET]);
     if (slices_are_wanted(c->nest) &&
@@ -111,7 +114,7 @@ static term *ordered_work(cloner *c, order o)
     if (o.kind == ORDER_BY_ROW)
         return work_by_rows(c, false);
     bool is_sliced = o.free_axis >= 0 && slices_are_wanted(c->nest);
-    slicing s = is_sliced ? slices_of_binder(c->known, over->items[o.free_axis + 1]) : (slicing){0};
+    slicing s = is_sliced ? slices_of_axis(c->known, over, o.free_axis, c->part) : (slicing){0};
     if (is_sliced)
         clone_remark_slices(c, REMARK_SLICED, o.free_axis);
     term_vector calls = {0};
@@ -125,9 +128,9 @@ static term *ordered_work(cloner *c, order o)
                      : FORM(W_WORK, kind, all);
 }
 
-static term *specialise_nest(facts *known, const term *nest)
+static term *specialise_nest(facts *known, const term *nest, const span *part)
 {
-    cloner c = clone_start(known, nest);
+    cloner c = clone_start_within(known, nest, part);
     term *target = nest->items[NEST_TARGET];
     if (term_is_integer(c.guard, 0))
         return FORM(W_DESIGN, target, c.guard);
@@ -145,8 +148,6 @@ static term *specialise_nest(facts *known, const term *nest)
 
 /* Any statement */
 
-static term *specialise_statement(void *context, term *statement);
-
 static term *specialise_steps(facts *known, const term *body)
 {
     term_vector designs = {0};
@@ -159,31 +160,30 @@ static term *specialise_steps(facts *known, const term *body)
             continue;
         }
         term *design = revisits_design(known, body, statement);
-        terms_add(&designs, design ? design : specialise_statement(known, statement));
+        terms_add(&designs, design ? design : specialise_statement(known, statement, NULL));
     }
     return terms_form(W_DO, &designs);
 }
 
-static term *specialise_guarded(facts *known, term *test, term *statement)
+term *specialise_guarded(facts *known, term *test, term *design)
 {
-    term *design = specialise_statement(known, statement);
     if (design->head != W_DESIGN)
         diag_bug("a statement that is guarded has no design");
     return term_with(design, DESIGN_GUARD,
                      pe_simplify(known, FORM(W_AND, test, design->items[DESIGN_GUARD])));
 }
 
-static term *specialise_statement(void *context, term *statement)
+term *specialise_statement(facts *known, term *statement, const span *part)
 {
-    facts *known = context;
     if (statement->head == W_WHEN)
-        return specialise_guarded(known, statement->items[1], statement->items[2]);
+        return specialise_guarded(known, statement->items[1],
+                                  specialise_statement(known, statement->items[2], part));
     if (statement->head == W_NEST)
-        return specialise_nest(known, statement);
+        return specialise_nest(known, statement, part);
     if (statement->head == W_CARRY)
         return carry_design(known, statement);
     if (statement->head == W_GROUP)
-        return groups_design(known, statement);
+        return groups_design(known, statement, part);
     if (statement->head == W_TRACK)
         return revisits_start(known, statement);
     if (statement->head == W_REPEAT)
@@ -194,7 +194,7 @@ static term *specialise_statement(void *context, term *statement)
     term *target = statement->items[DEFINE_TARGET];
     term *value = statement->items[DEFINE_VALUE];
     if (contraction_is_marked(value))
-        return contraction_design(known, target, value);
+        return contraction_design(known, target, value, part);
     if (value->head == W_SKELETAL)
         return skeletal_design(known, target, value);
     if (!waist_is_loop(value) || value->head == W_REDUCE) {

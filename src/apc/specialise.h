@@ -10,10 +10,18 @@
 #ifndef DSLGEN_APC_SPECIALISE_H
 #define DSLGEN_APC_SPECIALISE_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 enum { DESIGN_TARGET = 1, DESIGN_GUARD, DESIGN_WORK };
 
 term *specialise_block(facts *known, term *block);
+
+/* The design of one statement. A %nest, a %group or a contraction may be done only in `part`, which
+   is otherwise NULL. */
+term *specialise_statement(facts *known, term *statement, const span *part);
+
+/* A %design that is done only if `test` holds. */
+term *specialise_guarded(facts *known, term *test, term *design);
 
 #endif

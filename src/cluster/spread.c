@@ -1,0 +1,117 @@
+#include "cluster/spread.h"
+
+#include "apc/contraction.h"
+#include "apc/footprint.h"
+#include "apc/partition.h"
+#include "apc/rings.h"
+#include "cluster/blocks.h"
+#include "cluster/reads.h"
+#include "cluster/statements.h"
+#include "infer/types.h"
+#include "infer/waist.h"
+
+/* A loop of a statement, which is done from `behind` rows before a piece to `ahead` after it. */
+typedef struct {
+    term *target, *over, *value;
+    int64_t behind, ahead;
+} loop;
+
+typedef VECTOR(loop) loop_vector;
+
+static loop loop_of_nest(const term *nest)
+{
+    return (loop){nest->items[NEST_TARGET], nest->items[NEST_OVER], nest->items[NEST_VALUE], 0, 0};
+}
+
+/* None if it is of another kind. */
+static loop_vector loops_of(const term *statement)
+{
+    loop_vector loops = {0};
+    if (statement->head == W_NEST) {
+        PUSH(loops, loop_of_nest(statement));
+    } else if (statement->head == W_GROUP) {
+        FOR_ITEMS_FROM (member, statement, GROUP_MEMBERS) {
+            loop l = loop_of_nest(member->items[MEMBER_STATEMENT]);
+            l.behind = member->items[MEMBER_BEHIND]->integer;
+            l.ahead = member->items[MEMBER_AHEAD]->integer;
+            PUSH(loops, l);
+        }
+    } else if (statement->head == W_DEFINE &&
+               contraction_is_marked(statement->items[DEFINE_VALUE])) {
+        term *const *item = statement->items[DEFINE_VALUE]->items;
+        PUSH(loops, ((loop){statement->items[DEFINE_TARGET], item[LOOP_OVER], item[SKELETAL_VALUE],
+                            0, 0}));
+    }
+    return loops;
+}
+
+static bool carries_along(facts *known, const loop *l, int axis)
+{
+    footprint own = footprint_of(known, l->over, l->value, waist_fields(l->target));
+    reach r = footprint_along(&own, axis);
+    return !r.is_known || r.low || r.high ||
+           (own.count && partition_is_short(known->engine, l->over->items[axis + 1]));
+}
+
+static bool fills_blocks(facts *known, term *statement)
+{
+    loop_vector loops = loops_of(statement);
+    if (!loops.count)
+        return false;
+    const term *fields = waist_fields(statements_target(statement));
+    int axis = blocks_axis(fields->items[0]);
+    FOR_ITEMS (field, fields)
+        if (blocks_axis(field) != axis ||
+            type_shape(field)->items[axis] != type_shape(fields->items[0])->items[axis])
+            return false;
+    for (int at = 0; at < loops.count; at++)
+        if (carries_along(known, &loops.items[at], axis))
+            return false;
+    bool goes_by_rows = statement->head == W_GROUP ||
+                        (statement->head == W_NEST && partition_has_triangles(statement));
+    return axis == 0 || !goes_by_rows;
+}
+
+static term *row_bound(const char *name)
+{
+    term *bound = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
+    bound->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    return bound;
+}
+
+static bool add_spread(distributor *d, term *statement)
+{
+    term *target = statements_target(statement);
+    if (!target || !blocks_split_in(target)->count || !fills_blocks(d->known, statement))
+        return false;
+    term *fields = waist_fields(target), *first = row_bound("first-row"),
+         *end = row_bound("end-row");
+    int axis = blocks_held_axis(fields->items[0]);
+    reads *r = reads_new(d, first, end, blocks_extent(fields->items[0]), fields);
+    loop_vector loops = loops_of(statement);
+    for (int at = 0; at < loops.count; at++) {
+        const loop *l = &loops.items[at];
+        reads_note(r, l->over, axis, l->value, l->behind, l->ahead);
+    }
+    reads_note_others(r, statement);
+    statement = reads_redirect(r, statement);
+    distributor_add(d, FORM(W_SPREAD, target, term_integer(axis), first, end,
+                            reads_exchange(r, target, axis), statement));
+    return true;
+}
+
+const way spread_way = {fills_blocks, add_spread};
+
+static bool add_replicated(distributor *d, term *statement)
+{
+    term *target = statements_target(statement);
+    bool is_number = statement->head == W_DEFINE && !type_rank(waist_fields(target)->items[0]);
+    if (!(is_number || statement->head == W_NEST) || blocks_split_in(target)->count)
+        return false;
+    reads *r = reads_new(d, NULL, NULL, NULL, term_list(NULL, 0));
+    reads_note_others(r, statement);
+    distributor_add(d, reads_redirect(r, statement));
+    return true;
+}
+
+const way spread_replicated_way = {NULL, add_replicated};

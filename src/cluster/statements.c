@@ -1,0 +1,39 @@
+#include "cluster/statements.h"
+
+#include "apc/rings.h"
+#include "infer/waist.h"
+
+term *statements_target(const term *statement)
+{
+    switch (statement->head) {
+    case W_WHEN: return statements_target(term_last(statement));
+    case W_GROUP: return statements_target(term_last(statement)->items[MEMBER_STATEMENT]);
+    case W_DEFINE:
+    case W_NEST:
+    case W_CARRY:
+    case W_SPREAD:
+    case W_COLLECTIVE: return statement->items[1];
+    default: return NULL;
+    }
+}
+
+static void add_changed(term_vector *variables, const term *statement)
+{
+    term *target = statements_target(statement);
+    if (target) {
+        terms_add_all(variables, waist_fields(target), 0);
+    } else if (statement->head == W_ADVANCE) {
+        FOR_OPERANDS (pair, statement)
+            terms_add_all(variables, pair, 0);
+    } else if (statement->head == W_REPEAT) {
+        FOR_OPERANDS (step, term_last(statement))
+            add_changed(variables, step);
+    }
+}
+
+term *statements_changed(const term *statement)
+{
+    term_vector variables = {0};
+    add_changed(&variables, statement);
+    return terms_list(&variables);
+}

@@ -1,0 +1,31 @@
+#include "cluster/ways.h"
+
+#include "cluster/blocks.h"
+#include "cluster/spread.h"
+#include "cluster/statements.h"
+
+/* The first that suits is taken. */
+static const way *const ways[] = {
+    &spread_way,
+    &spread_replicated_way,
+    NULL,
+};
+
+bool ways_fill_blocks(facts *known, term *statement)
+{
+    for (const way *const *w = ways; *w; w++)
+        if ((*w)->fills_blocks && (*w)->fills_blocks(known, statement))
+            return true;
+    return false;
+}
+
+void ways_add(distributor *d, term *statement)
+{
+    for (const way *const *w = ways; *w; w++)
+        if ((*w)->add(d, statement))
+            return;
+    term *target = statements_target(statement);
+    if (target && blocks_split_in(target)->count)
+        diag_bug("no way fills the blocks of %s", blocks_split_in(target)->items[0]->text);
+    distributor_add(d, distributor_on_copies(d, statement));
+}
