@@ -86,6 +86,7 @@ libdslgen_a_SOURCES = \
 	src/bindings/python.c \
 	src/cluster/blocks.c \
 	src/cluster/distributor.c \
+	src/cluster/helpers.c \
 	src/cluster/homes.c \
 	src/cluster/intervals.c \
 	src/cluster/passes.c \

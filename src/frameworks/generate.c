@@ -3,6 +3,7 @@
 #include "apc/instructions.h"
 #include "apc/passes.h"
 #include "apc/skeletal.h"
+#include "cluster/helpers.h"
 #include "cluster/passes.h"
 #include "frameworks/c_text.h"
 #include "frameworks/debug.h"
@@ -70,7 +71,7 @@ engine *generator_engine(const char *home, text_vector directories)
         skeleton_declarers,  name_declarers,     formula_declarers};
     const helper *const helpers[] = {infer_helpers,    pe_helpers,  meaning_helpers,
                                      compound_helpers, apc_helpers, skeletal_helpers,
-                                     c_text_helpers};
+                                     c_text_helpers,   cluster_helpers};
     const pass *const passes[] = {pe_passes,   spec_passes,    apc_passes,
                                   grid_passes, cluster_passes, framework_passes};
     for (size_t i = 0; i < sizeof declarers / sizeof *declarers; i++)
