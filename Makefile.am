@@ -265,8 +265,10 @@ libdslgen_a_SOURCES = \
 	src/run/likely.c \
 	src/run/literal.c \
 	src/run/mend.c \
+	src/run/message.c \
 	src/run/notation.c \
 	src/run/process.c \
+	src/run/ranks.c \
 	src/run/specimens.c \
 	src/run/timing.c \
 	src/run/toolchain.c \

@@ -29,6 +29,11 @@ emulated_nvcc=$SRCDIR/tests/cuda/nvcc oclgrind=$SRCDIR/tests/opencl/oclgrind
 : "${POCL_CACHE_DIR:=$(cd "$(dirname "$DSLGEN")" && pwd)/pocl}"
 export POCL_CACHE_DIR
 
+# Ranks stay on this machine, talk through shared memory, and yield when they outnumber the cores.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
+    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm=isolated OMPI_MCA_mpi_yield_when_idle=1
+
 # Where scripts/setup puts nvcc if the machine has none.
 PATH=$PATH:$SRCDIR/build/cuda/bin
 
@@ -77,6 +82,10 @@ need_bochs() {
 need_opencl() {
     need_tool clinfo 'clinfo pocl-opencl-icd ocl-icd-opencl-dev' || return 1
     clinfo -l | grep -q Device || need_tool an-OpenCL-device pocl-opencl-icd
+}
+
+need_mpi() {
+    need_tool mpicc libopenmpi-dev && need_tool mpirun openmpi-bin
 }
 
 # need_tools_of PLATFORM: the compiler and the launcher that its packs name.

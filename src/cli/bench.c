@@ -66,10 +66,13 @@ static void add_row(text_buffer *table, const char *name, const timing_samples *
 static void command_bench(const char *program, char **words)
 {
     call c = {0};
-    const char *seconds = NULL;
-    const command_option options[] = {
-        {"--kernel", .value = &c.kernel_name}, {"--seconds", .value = &seconds}, {0}};
+    const char *seconds = NULL, *ranks = NULL;
+    const command_option options[] = {{"--kernel", .value = &c.kernel_name},
+                                      {"--seconds", .value = &seconds},
+                                      {"--ranks", .value = &ranks},
+                                      {0}};
     call_read_command_line(&c, program, words, options);
+    c.request.ranks = options_ranks(ranks, NULL);
     job j = {.call = &c, .seconds = measure_seconds(seconds, 1)};
     const char *inputs = measure_prepare(&c);
     term *any_library = LIST(term_symbol("threads"), term_variable("?", VARIABLE_UNKNOWN, NULL));
@@ -104,6 +107,7 @@ const command bench_command = {
     "prepared handle if the kernel has one, and making that is timed apart.\n"
     "  NAME=VALUE       an input or a size, as for run; the others are made up\n"
     "  --kernel NAME    pick one of several kernels\n"
+    "  --ranks N        as for run; each rank has its blocks before the timing\n"
     "  --seconds S      time each for this long; the default is 1\n",
     command_bench,
 };

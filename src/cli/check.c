@@ -6,7 +6,8 @@
 #include "run/files.h"
 
 typedef struct {
-    const driver_code *code;
+    driver_code *code;
+    int fewest_ranks; /* or 0 */
     uint64_t seed;
     compare_effort effort;
     array **arguments; /* that the command line gives, or NULL to draw them */
@@ -62,20 +63,33 @@ static void check_kernels(const driver *d, void *context)
                   count == 1 ? "" : "s");
 }
 
+/* With no number given, every one up to the first that leaves a rank between two others. */
+static void start(job *j)
+{
+    enum { USUAL_MOST_RANKS = 3 };
+    if (j->code->ranks && !j->fewest_ranks)
+        j->code->ranks = USUAL_MOST_RANKS;
+    if (j->code->ranks)
+        j->code->fewest_ranks = j->fewest_ranks ? j->fewest_ranks : 1;
+    driver_with(j->code, check_kernels, j);
+}
+
 static void command_check(const char *program, char **words)
 {
     call c = {0};
-    const char *seed = NULL;
+    const char *seed = NULL, *ranks = NULL;
     bool is_quick = false;
     const command_option options[] = {{"--seed", .value = &seed},
                                       {"--quick", .flag = &is_quick},
+                                      {"--ranks", .value = &ranks},
                                       {"--kernel", .value = &c.kernel_name},
                                       {0}};
     call_read_command_line(&c, program, words, options);
     job j = {.seed = options_seed(seed), .effort = is_quick ? COMPARE_QUICKLY : COMPARE_FULLY};
+    c.request.ranks = options_ranks(ranks, &j.fewest_ranks);
     if (!c.kernel_name && !c.assignments.count) {
         j.code = driver_code_of_all(generator_new(&c.request));
-        driver_with(j.code, check_kernels, &j);
+        start(&j);
         return;
     }
     if (seed && c.assignments.count)
@@ -89,7 +103,7 @@ static void command_check(const char *program, char **words)
     }
     driver_code code = driver_code_of(c.generator, c.kernel_index);
     j.code = &code;
-    driver_with(j.code, check_kernels, &j);
+    start(&j);
 }
 
 const command check_command = {
@@ -99,6 +113,8 @@ const command check_command = {
     "sizes, strides and values, and prints the smallest input that differs.\n"
     "  --seed N         draw other inputs; the default is 0\n"
     "  --quick          leave out the inputs that take the evaluator longest\n"
+    "  --ranks N        on N ranks of MPI, or on each number in a range; the default\n"
+    "                   for a platform with a cluster is 1-3\n"
     "  NAME=VALUE       compare on these inputs instead, given as for run\n"
     "  --kernel NAME    check only one of several kernels\n",
     command_check,

@@ -37,7 +37,7 @@ static const char for_all[] =
     "  CC, CFLAGS       the C compiler and its flags; by default cc -O2\n"
     "  DSLGEN_CACHE     where compiled code is kept, or off; by default\n"
     "                   ~/.cache/dslgen\n"
-    "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64\n"
+    "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64 or srun\n"
     "  DSLGEN_PATH      more directories to look for packs in, with : between\n"
     "  DSLGEN_HOME      the directory that holds packs/ and platforms/\n"
     "\n"

@@ -37,5 +37,7 @@ const char *measure_prepare(call *c)
             text_add_format(&values, "%s %s=%s", values.length ? "" : " with", name,
                             is_array ? given : call_literal(c, i));
     }
-    return text_format("%s%s%s", c->kernel->name, text_of(&values), text_of(&noise));
+    int ranks = generator_ranks(c->generator);
+    const char *place = ranks ? text_format(" on %d rank%s", ranks, ranks == 1 ? "" : "s") : "";
+    return text_format("%s%s%s%s", c->kernel->name, place, text_of(&values), text_of(&noise));
 }

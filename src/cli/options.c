@@ -4,6 +4,7 @@
 #include "run/files.h"
 #include "transform/watch.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,6 +139,30 @@ uint64_t options_seed(const char *text)
     if (text && (text[strspn(text, "0123456789")] || strlen(text) > LONGEST_SEED))
         options_fail("--seed takes a whole number of up to %d digits, not %s", LONGEST_SEED, text);
     return text ? strtoull(text, NULL, 10) : 0;
+}
+
+/* 0 unless the text up to `end` is a positive int. */
+static int count_in(const char *text, const char *end)
+{
+    if (text + strspn(text, "0123456789") != end)
+        return 0;
+    long long count = strtoll(text, NULL, 10);
+    return count <= INT_MAX ? (int)count : 0;
+}
+
+int options_ranks(const char *text, int *fewest)
+{
+    if (!text)
+        return 0;
+    const char *dash = fewest ? strchr(text, '-') : NULL;
+    int most = count_in(dash ? dash + 1 : text, text + strlen(text));
+    int least = dash ? count_in(text, dash) : most;
+    if (!least || least > most)
+        options_fail("--ranks takes a whole number from 1 to %d%s, not %s", INT_MAX,
+                     fewest ? ", or a range such as 1-4" : "", text);
+    if (fewest)
+        *fewest = least;
+    return most;
 }
 
 const char *options_report(void)

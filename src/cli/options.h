@@ -24,6 +24,9 @@ text_vector options_read(char **words, const command_option *own, generate_reque
 /* The value of --seed; 0 for NULL. */
 uint64_t options_seed(const char *text);
 
+/* The value of --ranks; 0 for NULL. If `fewest` is not NULL it may be a range, such as 1-4. */
+int options_ranks(const char *text, int *fewest);
+
 /* What --why-not and --time have found. */
 const char *options_report(void);
 

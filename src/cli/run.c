@@ -8,8 +8,10 @@
 #include "run/bind.h"
 #include "run/driver.h"
 #include "run/notation.h"
+#include "sexpr/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static void load_kernel(void *context)
@@ -230,14 +232,37 @@ static void write_outputs(call *c)
     files_write_all(&s.files);
 }
 
+static void call_kernel(const driver *d, void *context)
+{
+    const call *c = context;
+    driver_call(d, 0, c->arguments);
+}
+
+static void call_and_tell_bytes(const driver *d, void *context)
+{
+    call_kernel(d, context);
+    progress_erase();
+    fprintf(stderr, "bytes sent: %" PRId64 "\n", driver_bytes_sent(d));
+}
+
 static void command_run(const char *program, char **words)
 {
     call c = {0};
-    bool use_reference = false;
-    const command_option options[] = {
-        {"--kernel", .value = &c.kernel_name}, {"--reference", .flag = &use_reference}, {0}};
+    bool use_reference = false, tells_bytes = false;
+    const char *ranks = NULL;
+    const command_option options[] = {{"--kernel", .value = &c.kernel_name},
+                                      {"--reference", .flag = &use_reference},
+                                      {"--ranks", .value = &ranks},
+                                      {"--bytes-sent", .flag = &tells_bytes},
+                                      {0}};
     call_read_command_line(&c, program, words, options);
+    c.request.ranks = options_ranks(ranks, NULL);
+    if (use_reference && (ranks || tells_bytes))
+        options_fail("--reference is one process, so it cannot go with %s",
+                     ranks ? "--ranks" : "--bytes-sent");
     call_load_kernel(&c);
+    if (tells_bytes && !generator_ranks(c.generator))
+        options_fail("--bytes-sent needs a cluster; add --ranks N");
     for (int i = 0; i < c.assignments.count; i++)
         if (call_find(c.kernel, c.assignments.items[i].name) < 0)
             keep_intermediate(&c, &c.assignments.items[i]);
@@ -248,7 +273,7 @@ static void command_run(const char *program, char **words)
         evaluate_kernel(c.kernel, c.arguments);
     } else {
         driver_code code = driver_code_of(c.generator, c.kernel_index);
-        driver_call_once(&code, c.arguments);
+        driver_with(&code, tells_bytes ? call_and_tell_bytes : call_kernel, &c);
     }
     write_outputs(&c);
 }
@@ -270,6 +295,9 @@ const command run_command = {
     "  NAME=VALUE       an input such as 1.5, 1995-03-15, BUILDING or\n"
     "                   \"[[1 2] [3 4]]\", or a size\n"
     "  --kernel NAME    pick one of several kernels\n"
+    "  --ranks N        run on N ranks of MPI, adding (Cluster MPI) to the platform\n"
+    "                   if need be; the default for a platform that has it is 2\n"
+    "  --bytes-sent     print how many bytes of arrays the ranks sent each other\n"
     "  --reference      use the reference evaluator, which needs no compiler\n",
     command_run,
 };

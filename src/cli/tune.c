@@ -34,12 +34,14 @@ static const char *outcome(tune_result result)
 static void command_tune(const char *program, char **words)
 {
     call c = {0};
-    const char *seconds = NULL, *output = NULL;
+    const char *seconds = NULL, *output = NULL, *ranks = NULL;
     const command_option options[] = {{"-o", .value = &output},
                                       {"--kernel", .value = &c.kernel_name},
                                       {"--seconds", .value = &seconds},
+                                      {"--ranks", .value = &ranks},
                                       {0}};
     call_read_command_line(&c, program, words, options);
+    c.request.ranks = options_ranks(ranks, NULL);
     double each = measure_seconds(seconds, 0.1);
     if (output && text_equal(output, "-"))
         output = NULL;

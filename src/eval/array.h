@@ -4,14 +4,23 @@
 
 #include "eval/doubt.h"
 
+/* A stretch of a file that holds the elements of an array, with no gaps. */
+typedef struct {
+    const char *path;
+    int64_t offset;
+    bool is_swapped; /* the order of each element's bytes is not this machine's */
+    bool is_fortran; /* the first axis is the fastest */
+} array_region;
+
 typedef struct {
     word type;
     int rank;
     int64_t extents[HIGHEST_RANK];
-    int64_t count;          /* of elements */
-    void *data;             /* in the C type of `type` */
-    doubt *doubts;          /* for each element, where it matters; NULL if it does for none */
-    bool has_rows_in_doubt; /* its first extent hangs on a test that rounding could turn */
+    int64_t count;              /* of elements */
+    void *data;                 /* in the C type of `type` */
+    doubt *doubts;              /* for each element, where it matters; NULL if it does for none */
+    bool has_rows_in_doubt;     /* its first extent hangs on a test that rounding could turn */
+    const array_region *region; /* in place of `data`, for the ranks of a cluster; or NULL */
 } array;
 
 /* A new array of zeros. Fails if it is too large for memory. */

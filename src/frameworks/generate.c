@@ -69,8 +69,8 @@ engine *generator_engine(const char *home, text_vector directories)
     const declarer *const declarers[] = {
         backchain_declarers, operator_declarers, platform_declarers, instruction_declarers,
         skeleton_declarers,  name_declarers,     formula_declarers};
-    const helper *const helpers[] = {infer_helpers,    pe_helpers,  meaning_helpers,
-                                     compound_helpers, apc_helpers, skeletal_helpers,
+    const helper *const helpers[] = {infer_helpers,    pe_helpers,     meaning_helpers,
+                                     compound_helpers, apc_helpers,    skeletal_helpers,
                                      c_text_helpers,   cluster_helpers};
     const pass *const passes[] = {pe_passes,   spec_passes,    apc_passes,
                                   grid_passes, cluster_passes, framework_passes};
@@ -182,6 +182,8 @@ static void load_and_check(void *context)
     g->statements = spec_read(e, request->spec);
     limits_check_statements(g->statements);
     g->platform_file = platform_file(request);
+    if (request->ranks)
+        backchain_assert(e, LIST(term_symbol("ranks-given")));
     g->platform = platform_attempt(e, g->platform_file);
     pack_check_calls(e);
     audit_rules(e, false);
@@ -225,6 +227,14 @@ static generator *new_generator(const generate_request *request, provenance *not
 generator *generator_new(const generate_request *request)
 {
     return new_generator(request, NULL);
+}
+
+int generator_ranks(const generator *g)
+{
+    enum { USUAL_RANKS = 2 };
+    if (g->request.ranks)
+        return g->request.ranks;
+    return backchain_holds(g->engine, LIST(term_symbol("has-cluster"))) ? USUAL_RANKS : 0;
 }
 
 term *generator_platform(const generator *g)

@@ -21,6 +21,7 @@ typedef struct {
     const char *platform_text; /* if not NULL, what the platform's file is taken to hold */
     watch *watch;              /* see transform/watch.h; or NULL */
     engine *core;              /* an unused result of generator_engine, to save loading; or NULL */
+    int ranks;                 /* to run on, for which the platform gains a cluster; or 0 */
     bool warn_overflow;
     bool keep_history;
 } generate_request;
@@ -35,6 +36,9 @@ generator *generator_new(const generate_request *request);
 
 /* The platform's features, with those that they imply. */
 term *generator_platform(const generator *g);
+
+/* Those of the request, or else 2 if the platform has a cluster, and otherwise 0. */
+int generator_ranks(const generator *g);
 
 /* The engine that holds the packs of the spec and the platform. */
 engine *generator_loaded(const generator *g);

@@ -13,6 +13,7 @@
 
 enum { DRAWS_TO_MEET_FACTS = 200, WIDEST_RADIUS = 35, MOST_SECONDS = 60 };
 enum { DRAWS_TO_PASS_CHECKS = 4, REFUSALS_TRIED = TRIAL_LAYOUT_COUNT };
+enum { CALLS_FOR_A_NEW_START = 500 }; /* of the ranks, after a crash */
 enum { MOST_SHRINKING_CALLS = 3000, MOST_SHRINKING_STEPS = 1000000000 };
 
 typedef struct {
@@ -186,6 +187,25 @@ static term *broken_check(const search *s, array *const *arguments)
                                  s->plan.most_steps);
 }
 
+/* On a cluster, the calls with whole arrays and with blocks take turns, out of step with layouts.
+ */
+static void set_ranks(search *s, int ranks)
+{
+    s->best.ranks = ranks;
+    s->best.is_on_rank_0 = (ranks + s->plans_tried + s->plans_tried / TRIAL_LAYOUT_COUNT) % 2;
+}
+
+/* Makes the call, or expects its refusal if it breaks a check, on each number of ranks. */
+static void call_on_each_count(search *s, const term *broken)
+{
+    const driver_code *code = driver_code_in(s->best.driver);
+    for (int ranks = code->fewest_ranks; ranks <= code->ranks && !s->result.difference; ranks++) {
+        set_ranks(s, ranks);
+        s->result.difference = broken ? trial_refusal(&s->best, broken) : trial_call(&s->best);
+        s->result.calls += !broken && !s->result.difference;
+    }
+}
+
 /* The code must refuse what breaks a check. Returns whether the inputs could then be made valid. */
 static bool make_valid(search *s, int draw)
 {
@@ -193,7 +213,7 @@ static bool make_valid(search *s, int draw)
     if (!broken)
         return true;
     if (!draw && table_bump(&s->refusals, broken) <= REFUSALS_TRIED)
-        s->result.difference = trial_refusal(&s->best, broken);
+        call_on_each_count(s, broken);
     s->is_about_refusal = s->result.difference != NULL;
     return !s->is_about_refusal && mend_inputs(s->best.kernel, s->best.arguments, NULL) &&
            !broken_check(s, s->best.arguments);
@@ -216,8 +236,7 @@ static bool try_values(search *s, int kinds)
             s->result.too_long++;
             return false;
         }
-        s->result.difference = trial_call(&s->best);
-        s->result.calls += !s->result.difference;
+        call_on_each_count(s, NULL);
         return !s->result.difference;
     }
     return false;
@@ -279,6 +298,22 @@ static void try_sizes(search *s)
     try_size(s, 601, 3);
 }
 
+/* Whichever axis is split, some ranks are idle, then blocks have a row or two, which is less than
+   most halos, and then each has an interior. */
+static void try_sizes_for_ranks(search *s)
+{
+    enum { MOST_RANKS_TO_FILL = 4096 };
+    int ranks = driver_code_in(s->best.driver)->ranks;
+    if (ranks < 2 || ranks > MOST_RANKS_TO_FILL)
+        return;
+    const int extents[] = {ranks - 1, ranks + 1, 2 * ranks + 1, 7 * ranks + 2};
+    for (size_t k = 0; k < sizeof extents / sizeof *extents; k++) {
+        try_size(s, extents[k], 3);
+        try_size(s, 11, extents[k]);
+        try_plan(s, (extent_plan){9, 4, 2 * extents[k], 2 * extents[k], 20000000});
+    }
+}
+
 /* Shrinking */
 
 /* Each smaller input that hangs would cost the whole wait again. */
@@ -296,6 +331,8 @@ static bool keep_if_it_differs(search *s, const trial *candidate)
     s->shrinking_calls++;
     s->shrinking_steps += steps ? steps : s->plan.most_steps;
     const char *difference = steps ? trial_call(candidate) : NULL;
+    if (difference && candidate->ranks && text_starts_with(difference, "the compiled code"))
+        s->shrinking_calls += CALLS_FOR_A_NEW_START;
     if (difference) {
         s->best = *candidate;
         s->result.difference = difference;
@@ -408,6 +445,7 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
         .effort = effort};
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
+    try_sizes_for_ranks(&s);
     try_large_sizes(&s);
     if (s.result.difference) {
         progress_task("looking for a smaller input on which %s differs", kernel->name);
@@ -425,11 +463,17 @@ comparison compare_given(const driver *d, const signature *kernel, array **argum
     evaluate_to_judge(kernel, arguments, INT64_MAX);
     comparison result = {.tally = judge_count(kernel, arguments)};
     trial t = {.driver = d, .kernel = kernel, .arguments = arguments};
-    for (; t.layout < TRIAL_LAYOUT_COUNT && !result.difference; t.layout++) {
-        const char *difference = trial_call(&t);
-        if (difference)
-            result.difference = text_format("%s\n%s", difference, trial_describe_layout(&t));
-        result.calls += !difference;
+    const driver_code *code = driver_code_in(d);
+    int calls_a_count = code->ranks ? 2 * TRIAL_LAYOUT_COUNT : TRIAL_LAYOUT_COUNT;
+    for (t.ranks = code->fewest_ranks; t.ranks <= code->ranks; t.ranks++) {
+        for (int k = 0; k < calls_a_count && !result.difference; k++) {
+            t.layout = k % TRIAL_LAYOUT_COUNT;
+            t.is_on_rank_0 = k >= TRIAL_LAYOUT_COUNT;
+            const char *difference = trial_call(&t);
+            if (difference)
+                result.difference = text_format("%s\n%s", difference, trial_describe_layout(&t));
+            result.calls += !difference;
+        }
     }
     return result;
 }

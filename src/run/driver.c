@@ -4,14 +4,12 @@
 #include "infer/backchain.h"
 #include "infer/waist.h"
 #include "run/cache.h"
-#include "run/driver_text.h"
 #include "run/files.h"
 #include "run/fingerprint.h"
-#include "run/toolchain.h"
+#include "run/ranks.h"
 #include "sexpr/progress.h"
 #include "spec/checks.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,11 +18,18 @@
 
 enum { MOST_SAMPLES = 200, FIRST_CAPACITY_BYTES = 1 << 20, MOST_GROWTHS = 4 };
 
+/* What a driver has in common with those beside it. Only one at a time has ranks running. */
+typedef struct {
+    int others; /* counts the programs beside the first */
+    ranks_job job;
+    int64_t bytes_sent;
+} common;
+
 struct driver {
     const driver_code *code;
     toolchain tools;
     const char *directory, *program; /* a compiler for Windows adds .exe to a name without it */
-    int *others;                     /* counts the programs beside the first */
+    common *shared;
     void (*body)(const driver *d, void *context);
     void *context;
 };
@@ -36,32 +41,11 @@ static const char *path_of(const driver *d, const char *name)
     return text_format("%s/%s", d->directory, name);
 }
 
-static _Noreturn void fail_to_write(const char *path)
-{
-    const char *cause = strerror(errno);
-    diag_fail(NULL, "cannot write %s: %s%s", path, cause, toolchain_advice(cause));
-}
-
-static FILE *open_to_write(const char *path)
-{
-    FILE *stream = fopen(path, "wb");
-    if (!stream)
-        fail_to_write(path);
-    return stream;
-}
-
-static void close_written(FILE *stream, const char *path)
-{
-    bool failed = ferror(stream);
-    if (fclose(stream) != 0 || failed)
-        fail_to_write(path);
-}
-
 static void write_file(const char *path, file_content content)
 {
-    FILE *stream = open_to_write(path);
+    FILE *stream = message_create_file(path);
     fwrite(content.bytes, 1, content.length, stream);
-    close_written(stream, path);
+    message_close_file(stream, path);
 }
 
 static void add_source(const driver *d, text_vector *command, const char *name, const char *text)
@@ -70,10 +54,10 @@ static void add_source(const driver *d, text_vector *command, const char *name, 
     PUSH(*command, path_of(d, name));
 }
 
-/* A launcher may not tell a program its name, so that program must hold its directory's. */
+/* An emulator may not tell a program its name, so that program must hold its directory's. */
 static bool is_movable(const driver *d)
 {
-    return !d->tools.launcher.words.count;
+    return d->code->ranks || !d->tools.launcher.words.count;
 }
 
 static text_vector write_sources(const driver *d)
@@ -138,141 +122,64 @@ static const term *check_named(const signature *kernel, const char *log)
     return found;
 }
 
-/* Returns the check that the inputs break, or NULL. */
+/* Fails if the kernel has refused, unless for a check that the inputs break, which this returns. */
+static const term *check_broken(const signature *kernel, int64_t status, const char *cause)
+{
+    if (status == DRIVER_INPUTS_INVALID && check_named(kernel, cause))
+        return check_named(kernel, cause);
+    if (status)
+        diag_fail(NULL, "%s failed: %s%s", kernel->name, cause, toolchain_advice(cause));
+    return NULL;
+}
+
+/* Calls. The next three return the check that the inputs break, or NULL. */
+
 static const term *start_driver(const driver *d, const signature *kernel)
 {
     const char *log = path_of(d, "log");
     progress_step("running the compiled code");
     process_result result = toolchain_launch(&d->tools, path_of(d, d->program), log);
     progress_step(NULL);
-    if (result.status == DRIVER_KERNEL_REFUSED || result.status == DRIVER_INPUTS_INVALID) {
-        const char *cause = files_read(log).bytes;
-        if (result.status == DRIVER_INPUTS_INVALID && check_named(kernel, cause))
-            return check_named(kernel, cause);
-        diag_fail(NULL, "%s failed: %s%s", kernel->name, cause, toolchain_advice(cause));
-    }
+    if (result.status == DRIVER_KERNEL_REFUSED || result.status == DRIVER_INPUTS_INVALID)
+        return check_broken(kernel, result.status, files_read(log).bytes);
     if (result.signal == SIGALRM)
         diag_fail(NULL, DRIVER_HANG);
     toolchain_report("the compiled code", result, log);
     return NULL;
 }
 
-/* Arguments */
-
-/* One call. Unless `is_whole`, only inputs are sent and only outputs come back. If it is
-   timed, the samples follow the other blocks, and only they come back. */
-typedef struct {
-    const signature *kernel;
-    driver_settings settings;
-    const driver_block *blocks;
-    bool is_whole;
-    int64_t nanoseconds;
-} exchange;
-
-static int block_count(const exchange *x)
+static const term *call_alone(const driver *d, const message *m)
 {
-    return x->kernel->parameters.count + (x->nanoseconds > 0);
+    message_send(m, path_of(d, "inputs"));
+    const term *broken = start_driver(d, m->kernel);
+    message_receive(m, path_of(d, "outputs"));
+    return broken;
 }
 
-static driver_record record_of(const exchange *x, int index)
+static const term *call_on_ranks(const driver *d, const message *m)
 {
-    const driver_block *block = &x->blocks[index];
-    bool is_samples = index == x->kernel->parameters.count;
-    bool is_output = is_samples || x->kernel->parameters.items[index].role == PARAMETER_OUTPUT;
-    bool is_needed = !is_output && !x->kernel->parameters.items[index].unread;
-    driver_record r = {.is_sent = x->is_whole || is_needed,
-                       .is_returned = x->nanoseconds ? is_samples : x->is_whole || is_output,
-                       .guard = block->guard,
-                       .host = block->host,
-                       .bytes = (int64_t)block->size,
-                       .first = (int64_t)block->first,
-                       .has_count = !is_samples && x->kernel->parameters.items[index].ends_capacity,
-                       .capacity = block->capacity};
-    memcpy(r.strides, block->strides, sizeof r.strides);
-    return r;
+    ranks_answer answer = ranks_call(&d->shared->job, &d->tools, path_of(d, d->program), m);
+    d->shared->bytes_sent = answer.bytes_sent;
+    return check_broken(m->kernel, answer.status, answer.text);
 }
 
-static void send_inputs(const driver *d, const exchange *x)
+static void call(const driver *d, message m)
 {
-    const char *path = path_of(d, "inputs");
-    FILE *stream = open_to_write(path);
-    driver_heading h = {.count = block_count(x),
-                        .kernel = x->settings.kernel,
-                        .threads = x->settings.threads,
-                        .slice_size = x->settings.slice_size,
-                        .most_seconds = x->settings.most_seconds,
-                        .nanoseconds = x->nanoseconds,
-                        .on_device = x->settings.is_on_device && driver_has_device(d->code),
-                        .handle = x->kernel->prepared ? x->settings.handle : HANDLE_NONE,
-                        .scratch =
-                            x->settings.has_scratch ||
-                            !backchain_holds(d->code->engine, LIST(term_symbol("has-heap")))};
-    fwrite(&h, sizeof h, 1, stream);
-    for (int i = 0; i < h.count; i++) {
-        driver_record r = record_of(x, i);
-        fwrite(&r, sizeof r, 1, stream);
-        if (r.is_sent)
-            fwrite(x->blocks[i].bytes, 1, x->blocks[i].size, stream);
-    }
-    close_written(stream, path);
-}
-
-static bool lacks_capacity(const exchange *x)
-{
-    for (int i = 0; i < x->kernel->parameters.count; i++)
-        if (x->blocks[i].count && *x->blocks[i].count > x->blocks[i].capacity)
-            return true;
-    return false;
-}
-
-/* Gives the count to each output that shares it, and notes the kernel's code. */
-static bool receive_count(const exchange *x, int index, FILE *stream, bool *says_no_capacity)
-{
-    const parameter *p = x->kernel->parameters.items;
-    int64_t report[2];
-    if (fread(report, sizeof report, 1, stream) != 1)
-        return false;
-    for (int i = 0; i <= index; i++)
-        if (x->blocks[i].count && p[i].capacity == p[index].capacity)
-            *x->blocks[i].count = report[0];
-    *says_no_capacity = report[1];
-    return true;
-}
-
-static void receive_outputs(const driver *d, const exchange *x)
-{
-    const char *path = path_of(d, "outputs");
-    FILE *stream = fopen(path, "rb");
-    bool complete = stream != NULL, says_no_capacity = false;
-    for (int i = 0; i < block_count(x) && complete; i++) {
-        size_t bytes = record_of(x, i).is_returned ? x->blocks[i].size : 0;
-        complete = fread(x->blocks[i].bytes, 1, bytes, stream) == bytes &&
-                   (!record_of(x, i).has_count || receive_count(x, i, stream, &says_no_capacity));
-    }
-    if (stream)
-        fclose(stream);
-    unlink(path); /* so that no later call can take these for its own */
-    if (!complete)
-        diag_fail(NULL, "the compiled code ended without writing its outputs");
-    if (says_no_capacity != lacks_capacity(x))
-        diag_fail(NULL, "the compiled code's counts do not agree with its returning %s",
-                  says_no_capacity ? "DSLGEN_NO_CAPACITY" : "DSLGEN_OK");
-}
-
-static void call(const driver *d, const exchange *x)
-{
-    send_inputs(d, x);
-    const term *broken = start_driver(d, x->kernel);
-    receive_outputs(d, x);
+    m.settings.is_on_device &= driver_has_device(d->code);
+    m.settings.has_scratch |= !backchain_holds(d->code->engine, LIST(term_symbol("has-heap")));
+    const term *broken = d->code->ranks ? call_on_ranks(d, &m) : call_alone(d, &m);
     if (broken)
-        checks_fail(x->kernel->name, broken);
+        checks_fail(m.kernel->name, broken);
 }
+
+/* Arguments */
 
 static driver_block dense_block(const array *a)
 {
-    driver_block block = {.bytes = a->data, .size = array_bytes(a)};
+    driver_block block = {.bytes = a->data, .size = array_bytes(a), .region = a->region};
     uint64_t stride = 1; /* unsigned, because the extents of an empty array may be vast */
-    for (int axis = a->rank - 1; axis >= 0; axis--) {
+    for (int k = 0; k < a->rank; k++) {
+        int axis = a->region && a->region->is_fortran ? k : a->rank - 1 - k;
         block.strides[axis] = (int64_t)stride;
         stride *= (uint64_t)a->extents[axis];
     }
@@ -325,24 +232,39 @@ static void resize(const parameter *p, array *a, int64_t rows)
 }
 
 /* A GPU's float sums may vary from call to call, and a count with them. */
-void driver_call(const driver *d, int number, array *const *arguments)
+void driver_call_as(const driver *d, driver_settings settings, array *const *arguments)
 {
-    const signature *kernel = kernel_at(d, number);
+    const signature *kernel = kernel_at(d, settings.kernel);
     const parameter *p = kernel->parameters.items;
     int64_t capacity = first_capacity(kernel, arguments);
     for (int i = 0; i < kernel->parameters.count; i++)
         if (p[i].capacity)
             resize(&p[i], arguments[i], capacity);
     for (int growths = 0; growths <= MOST_GROWTHS; growths++) {
-        exchange x = {kernel, {.kernel = number}, .blocks = dense_blocks(kernel, arguments)};
-        call(d, &x);
+        message m = {kernel, settings, .blocks = dense_blocks(kernel, arguments)};
+        call(d, m);
         for (int i = 0; i < kernel->parameters.count; i++)
             if (p[i].capacity)
-                resize(&p[i], arguments[i], *x.blocks[i].count);
-        if (!lacks_capacity(&x))
+                resize(&p[i], arguments[i], *m.blocks[i].count);
+        if (!message_lacks_capacity(&m))
             return;
     }
     diag_fail(NULL, "%s asks for more rows at each call", kernel->name);
+}
+
+void driver_call(const driver *d, int number, array *const *arguments)
+{
+    driver_call_as(d, (driver_settings){.kernel = number}, arguments);
+}
+
+int64_t driver_bytes_sent(const driver *d)
+{
+    return d->shared->bytes_sent;
+}
+
+const driver_code *driver_code_in(const driver *d)
+{
+    return d->code;
 }
 
 static bool has_unsized_output(const signature *kernel, array *const *arguments)
@@ -368,24 +290,32 @@ void driver_time(const driver *d, array *const *arguments, driver_settings setti
         blocks[i].guard = GUARD_BEFORE;
     settings.has_scratch = true;
     settings.handle = settings.handle == HANDLE_ONLY ? HANDLE_ONLY : HANDLE_KEPT;
-    call(d, &(exchange){kernel, settings, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
+    call(d, (message){kernel, settings, blocks, .nanoseconds = 1 + (int64_t)(seconds * 1e9)});
     for (int k = 0; k < MOST_SAMPLES && array_get(times, k).real >= 0; k++)
         PUSH(*samples, array_get(times, k).real);
 }
 
 void driver_call_on_blocks(const driver *d, driver_settings settings, const driver_block *blocks)
 {
-    call(d, &(exchange){kernel_at(d, settings.kernel), settings, blocks, .is_whole = true});
+    call(d, (message){kernel_at(d, settings.kernel), settings, blocks, .is_whole = true});
+}
+
+/* Whether the machine lacks the platform's device, or else its best instruction set. */
+static bool lacks_hardware(const driver *d)
+{
+    const message no_call = {0};
+    if (d->code->ranks)
+        return ranks_call(&d->shared->job, &d->tools, path_of(d, d->program), &no_call).status;
+    message_send(&no_call, path_of(d, "inputs"));
+    start_driver(d, d->code->kernel);
+    const file_content answer = files_read(path_of(d, "outputs"));
+    unlink(path_of(d, "outputs"));
+    return answer.length && *(const char *)answer.bytes;
 }
 
 void driver_try_out(const driver *d)
 {
-    const driver_heading no_call = {.kernel = -1};
-    write_file(path_of(d, "inputs"), (file_content){(const char *)&no_call, sizeof no_call});
-    start_driver(d, d->code->kernel);
-    const file_content answer = files_read(path_of(d, "outputs"));
-    unlink(path_of(d, "outputs"));
-    bool is_lacking = answer.length && *(const char *)answer.bytes;
+    bool is_lacking = lacks_hardware(d);
     if (is_lacking && driver_has_device(d->code))
         diag_fail(NULL, "this machine has no device for the platform's GPU, or no driver for it");
     if (is_lacking)
@@ -403,6 +333,7 @@ driver_code driver_code_of(generator *g, int kernel)
     code.function = generator_function_name(g, kernel);
     code.link_flags = generator_link_flags(g);
     code.engine = generator_runner(g);
+    code.ranks = code.fewest_ranks = generator_ranks(g);
     return code;
 }
 
@@ -411,7 +342,7 @@ bool driver_has_device(const driver_code *code)
     return backchain_holds(code->engine, LIST(term_symbol("has-device")));
 }
 
-const driver_code *driver_code_of_all(generator *g)
+driver_code *driver_code_of_all(generator *g)
 {
     int count = generator_kernel_count(g);
     driver_code *codes = NEW_ARRAY(driver_code, count);
@@ -428,11 +359,13 @@ static void compile_and_use(void *context)
     d->directory = files_make_directory(NULL);
     compile(d);
     d->body(d, d->context);
+    ranks_finish(&d->shared->job);
 }
 
 static void remove_files(void *context)
 {
     const driver *d = context;
+    ranks_abandon(&d->shared->job);
     if (d->directory)
         files_remove_directory(d->directory);
 }
@@ -442,9 +375,10 @@ void driver_with(const driver_code *code, void (*body)(const driver *d, void *co
 {
     driver d = {.code = code,
                 .program = "driver.exe",
-                .others = NEW(int),
+                .shared = NEW(common),
                 .body = body,
                 .context = context};
+    d.shared->job.count = code->ranks;
     process_protect(compile_and_use, remove_files, &d);
 }
 
@@ -453,7 +387,7 @@ const driver *driver_beside(const driver *d, const driver_code *code)
     driver *other = NEW(driver);
     *other = *d;
     other->code = code;
-    other->program = text_format("driver%d.exe", ++*d->others);
+    other->program = text_format("driver%d.exe", ++d->shared->others);
     compile(other);
     return other;
 }

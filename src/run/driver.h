@@ -17,10 +17,12 @@ typedef struct driver_code {
     text_vector link_flags;
     const struct driver_code *next; /* another kernel of the same source, or NULL */
     engine *engine;                 /* with the platform, which chooses the toolchain */
+    int ranks;                      /* to start, on a cluster; otherwise 0 */
+    int fewest_ranks;               /* a comparison tries each number from this up to those */
 } driver_code;
 
 driver_code driver_code_of(generator *g, int kernel);
-const driver_code *driver_code_of_all(generator *g);
+driver_code *driver_code_of_all(generator *g);
 
 /* Whether it runs on a GPU, and so has NAME_device too. */
 bool driver_has_device(const driver_code *code);
@@ -28,9 +30,12 @@ bool driver_has_device(const driver_code *code);
 typedef struct driver driver;
 
 /* Compiles `code`, or finds it in the cache, and runs `body`, which may call it any number of
-   times, on any sizes. The driver's files are then removed, even after an error. */
+   times, on any sizes; a cluster's ranks are started once for them all. The driver's files are then
+   removed, even after an error. */
 void driver_with(const driver_code *code, void (*body)(const driver *d, void *context),
                  void *context);
+
+const driver_code *driver_code_in(const driver *d);
 
 /* Compiles another driver, which lasts as long as `d`. */
 const driver *driver_beside(const driver *d, const driver_code *code);
@@ -49,6 +54,7 @@ typedef struct {
     size_t size;
     size_t first;                  /* the offset of the element whose indices are all 0 */
     int64_t strides[HIGHEST_RANK]; /* in elements */
+    const array_region *region;    /* if not NULL, the ranks find the bytes there */
     driver_guard guard;
     int host; /* if not 0, the kernel is given the block at position host - 1 instead */
 
@@ -72,7 +78,14 @@ typedef struct {
     int most_seconds;  /* if not 0, a call that takes longer fails with DRIVER_HANG in its error */
     bool is_on_device; /* where there is a GPU: call NAME_device, on copies of the blocks */
     driver_handle handle;
+    int ranks;         /* on a cluster, how many of the ranks take part; 0 for all */
+    bool is_on_rank_0; /* there, call NAME with whole arrays, and not NAME_local with blocks */
 } driver_settings;
+
+void driver_call_as(const driver *d, driver_settings settings, array *const *arguments);
+
+/* The bytes of arrays that the ranks sent to each other in the last call. */
+int64_t driver_bytes_sent(const driver *d);
 
 /* Calls the kernel over and over for about this long, after a warm-up and with its outputs and
    scratch allocated once, and adds at least two samples. With 0 threads the kernel chooses. It has

@@ -1,5 +1,5 @@
 /* The C text of the driver, most of which is in packs/targets/driver.pack, and the messages that it
-   takes. Only driver.c needs this. */
+   takes. On a cluster they travel as ranks.h describes. */
 #ifndef DSLGEN_RUN_DRIVER_TEXT_H
 #define DSLGEN_RUN_DRIVER_TEXT_H
 

@@ -24,6 +24,27 @@ process_result process_run(const text_vector *command, text_vector defaults, con
 process_result process_run_family(const text_vector *command, text_vector defaults,
                                   const char *log);
 
+/* A command that runs beside this program, and talks with it in lines. */
+typedef struct {
+    int start_error;
+    int id;
+    int input[2], output, log; /* descriptors; holding both ends of its input spares us SIGPIPE */
+    text_buffer line;
+    bool is_silent; /* it has let a time limit pass */
+} process_partner;
+
+/* Starts one as process_run_family would, with pipes for its standard input and output. */
+process_partner process_meet(const text_vector *command, text_vector defaults, const char *log);
+
+void process_tell(const process_partner *p, const char *text);
+
+/* Waits for a line that ends with `mark`, and returns the rest of it. Other lines go to the log.
+   NULL if the output ends first, or a signal comes, or `most_seconds` pass, unless that is 0. */
+const char *process_hear(process_partner *p, const char *mark, int most_seconds);
+
+/* Ends its input, or tells it to terminate, and waits for it. This never fails. */
+process_result process_part(process_partner *p, bool is_forced);
+
 /* Runs `body` and then `clean_up`, even after an error. A signal that would end the program, such
    as Ctrl-C, is passed to a running command and takes effect after `clean_up`. Long work in
    `body` must call interruption_obey. */

@@ -55,7 +55,7 @@ static text_vector words_for(engine *e, const char *question)
 toolchain toolchain_of(engine *e)
 {
     toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER"),
-                       words_for(e, "launcher-false-starts")};
+                       words_for(e, "launcher-false-starts"), words_for(e, "launcher-ranks")};
     if (!tools.compiler.words.count) {
         PUSH(tools.compiler.words, "cc");
         tools.compiler.package = "gcc";
@@ -92,7 +92,8 @@ const char *toolchain_advice(const char *text)
     return "";
 }
 
-static void report(const char *who, process_result result, const char *log, const char *otherwise)
+void toolchain_report_with(const char *who, process_result result, const char *log,
+                           const char *otherwise)
 {
     const char *text = files_read(log).bytes;
     if (!result.status && !result.signal) {
@@ -117,7 +118,7 @@ static void report(const char *who, process_result result, const char *log, cons
 
 void toolchain_report(const char *who, process_result result, const char *log)
 {
-    report(who, result, log, "");
+    toolchain_report_with(who, result, log, "");
 }
 
 /* Compiling */
@@ -153,8 +154,8 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
     if (result.start_error)
         fail_to_start(compiler, "C compiler", "CC", result.start_error);
     const char *needs = compiler->package ? text_format(" (from %s)", compiler->package) : "";
-    report(text_format("the C compiler %s%s", command.items[0], needs), result, log,
-           "; check CC and CFLAGS, or try the platform c, which needs only C99");
+    toolchain_report_with(text_format("the C compiler %s%s", command.items[0], needs), result, log,
+                          "; check CC and CFLAGS, or try the platform c, which needs only C99");
 }
 
 /* Launching */
@@ -190,4 +191,21 @@ process_result toolchain_launch(const toolchain *tools, const char *program, con
                       ? "set TMPDIR to a place where programs may run"
                       : "if it is for another machine, name an emulator in DSLGEN_LAUNCHER");
     return result;
+}
+
+process_partner toolchain_launch_ranks(const toolchain *tools, const char *program, int ranks,
+                                       const char *log)
+{
+    const tool *launcher = &tools->launcher;
+    if (!launcher->words.count)
+        diag_fail(NULL, "no pack names a launcher for the ranks; name one in DSLGEN_LAUNCHER");
+    text_vector command = {0};
+    add_words(&command, launcher->words);
+    add_words(&command, tools->before_ranks);
+    PUSH(command, text_format("%d", ranks));
+    PUSH(command, program);
+    process_partner started = process_meet(&command, launcher->defaults, log);
+    if (started.start_error)
+        fail_to_start(launcher, "launcher", "DSLGEN_LAUNCHER", started.start_error);
+    return started;
 }

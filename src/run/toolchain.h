@@ -5,6 +5,7 @@
        (clause (launcher ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
        (clause (launcher-environment ("NAME=VALUE"...)) GOAL...)
        (clause (launcher-false-starts ("TEXT"...)) GOAL...)
+       (clause (launcher-ranks ("OPTION"...)) GOAL...)
 
    Failing both, `cc` builds a program that starts by itself. $CFLAGS is -O2 unless it is set. */
 #ifndef DSLGEN_RUN_TOOLCHAIN_H
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     tool compiler, launcher;
     text_vector false_starts; /* what the launcher may print when it fails by chance */
+    text_vector before_ranks; /* the launcher's option for their number */
 } toolchain;
 
 toolchain toolchain_of(engine *e);
@@ -40,10 +42,18 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
    cannot be started. */
 process_result toolchain_launch(const toolchain *tools, const char *program, const char *log);
 
+/* Starts the program on so many ranks of a cluster. */
+process_partner toolchain_launch_ranks(const toolchain *tools, const char *program, int ranks,
+                                       const char *log);
+
 /* "; WHAT TO DO" if this text tells of a lack of room for temporary files, or of memory; or "". */
 const char *toolchain_advice(const char *text);
 
 /* Passes on what a command printed: as warnings, or in an error about `who` if it failed. */
 void toolchain_report(const char *who, process_result result, const char *log);
+
+/* The same, with "; WHAT TO DO" about a failure that toolchain_advice knows nothing of. */
+void toolchain_report_with(const char *who, process_result result, const char *log,
+                           const char *otherwise);
 
 #endif

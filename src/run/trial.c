@@ -202,7 +202,8 @@ static void call_code(void *context)
     driver_call_on_blocks(t->driver,
                           (driver_settings){t->number, how->threads, how->slice_size,
                                             how->has_scratch, t->most_seconds, how->is_on_device,
-                                            how->has_handle ? HANDLE_KEPT : HANDLE_NONE},
+                                            how->has_handle ? HANDLE_KEPT : HANDLE_NONE, t->ranks,
+                                            t->is_on_rank_0},
                           placed->blocks);
 }
 
@@ -333,6 +334,9 @@ const char *trial_describe_layout(const trial *t)
         text_add(&text, "no options");
     if (how->is_on_device && backchain_holds(t->kernel->engine, LIST(term_symbol("has-device"))))
         text_add(&text, "\n  with the arrays on the device");
+    if (t->ranks)
+        text_add_format(&text, "\n  on %d rank%s, %s", t->ranks, t->ranks == 1 ? "" : "s",
+                        t->is_on_rank_0 ? "with the arrays on rank 0" : "each with its own blocks");
     if (how->has_handle && t->kernel->prepared)
         text_add(&text, "\n  with a prepared handle");
     int output, input;

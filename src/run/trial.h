@@ -14,6 +14,8 @@ typedef struct {
     int layout;        /* below TRIAL_LAYOUT_COUNT */
     int most_seconds;  /* for a call; 0 for no limit */
     array **arguments; /* as in eval/evaluate.h */
+    int ranks;         /* these two are as in driver_settings */
+    bool is_on_rank_0;
 } trial;
 
 /* Given the sizes and scalar inputs, makes the other arguments that are missing, as zeros. Returns

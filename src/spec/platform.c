@@ -172,6 +172,20 @@ static void attempt_feature(void *context)
     add_feature(p, p->feature);
 }
 
+/* The packs say (required FEATURE) of what a command needs, unless the platform settles that topic.
+   It counts as written in the platform, so it may bring defaults. */
+static term *with_required(engine *e, term *features)
+{
+    platform p = {.engine = e};
+    FOR_ITEMS (feature, features)
+        terms_add(&p.features, feature);
+    term *question = QUESTION("required", term_variable("feature", VARIABLE_UNKNOWN, NULL));
+    FOR_ITEMS (answer, backchain_all(e, question))
+        if (!has_topic(&p, term_last(answer)))
+            terms_add(&p.features, term_at(term_last(answer)->plain, features->origin));
+    return terms_list(&p.features);
+}
+
 /* The packs say (default FEATURE) of what applies unless the platform settles that topic. */
 static void add_defaults(platform *p)
 {
@@ -244,7 +258,7 @@ term *platform_attempt(engine *e, const source_file *file)
             pack_use(e, feature->items[at]);
     platform p = {.engine = e};
     bool all_hold = true;
-    FOR_ITEMS (feature, features) {
+    FOR_ITEMS (feature, with_required(e, features)) {
         p.feature = feature;
         all_hold &= engine_attempt(e, attempt_feature, &p);
     }

@@ -3,7 +3,8 @@
        cases FILE PLATFORM [N]
 
    With N, it takes only every Nth case. PLATFORM may be `reference`, for the evaluator. Specs find
-   packs in tests/packs too. The cases that can be kernels of one file are compiled together. */
+   packs in tests/packs too. The cases that can be kernels of one file are compiled together. On a
+   cluster each runs on 1 to 4 ranks, with its arrays on rank 0 and in blocks. */
 #include "eval/evaluate.h"
 #include "run/bind.h"
 #include "run/driver.h"
@@ -26,7 +27,11 @@ typedef struct {
     generator *generator;
     const driver *driver;
     int kernel;
+
+    driver_settings settings;
 } trial;
+
+enum { MOST_RANKS = 4 };
 
 /* The first item of `list` that starts with `head`, or NULL. */
 static const term *find_form(const term *list, const char *head)
@@ -109,10 +114,10 @@ static void compare(const parameter *output, const array *found, const term *val
                       literal_of_element(found, at), literal_of_element(wanted, at));
 }
 
-static void check_values(const trial *t)
+static void call_and_compare(void *context)
 {
-    generator *g = t->driver ? t->generator : generator_for(spec_of(t->form), t->platform);
-    const signature *kernel = generator_signature(g, t->kernel);
+    const trial *t = context;
+    const signature *kernel = generator_signature(t->generator, t->kernel);
     const parameter *parameters = kernel->parameters.items;
     array **arguments = NEW_ARRAY(array *, kernel->parameters.count);
     FOR_OPERANDS (given, need_form(t->form, "given")) {
@@ -120,20 +125,54 @@ static void check_values(const trial *t)
         arguments[position] = literal_read(&parameters[position], spelling_of(term_last(given)));
     }
     bind_arguments(kernel, arguments);
-    if (t->driver) {
-        driver_call(t->driver, t->kernel, arguments);
-    } else if (t->platform) {
-        driver_code code = driver_code_of(g, 0);
-        driver_call_once(&code, arguments);
-    } else {
+    if (t->driver)
+        driver_call_as(t->driver, t->settings, arguments);
+    else
         evaluate_kernel(kernel, arguments);
-    }
     const term *within = find_form(t->form, "within");
     for (int i = 0; i < kernel->parameters.count; i++)
         if (parameters[i].role == PARAMETER_OUTPUT)
             compare(&parameters[i], arguments[i],
                     term_last(need_form(need_form(t->form, "expect"), parameters[i].name)),
                     within ? term_last(within)->real : 0);
+}
+
+static void call_in_each_way(const driver *d, void *context)
+{
+    trial *t = context;
+    t->driver = d;
+    t->settings.kernel = t->kernel;
+    if (!driver_code_in(d)->ranks) {
+        call_and_compare(t);
+        return;
+    }
+    for (int way = 0; way < 2 * MOST_RANKS; way++) {
+        t->settings.ranks = 1 + way / 2;
+        t->settings.is_on_rank_0 = way % 2;
+        const char *error = diag_catch(call_and_compare, t);
+        if (error)
+            diag_rethrow(text_format("%son %d ranks, with the arrays %s\n", error,
+                                     t->settings.ranks, way % 2 ? "on rank 0" : "in blocks"));
+    }
+}
+
+static void with_driver(generator *g, void (*body)(const driver *d, void *context), void *context)
+{
+    driver_code *code = driver_code_of_all(g);
+    code->ranks = code->ranks ? MOST_RANKS : 0;
+    driver_with(code, body, context);
+}
+
+static void check_values(trial *t)
+{
+    if (!t->driver)
+        t->generator = generator_for(spec_of(t->form), t->platform);
+    if (t->driver)
+        call_in_each_way(t->driver, t);
+    else if (t->platform)
+        with_driver(t->generator, call_in_each_way, t);
+    else
+        call_and_compare(t);
 }
 
 /* Refusals */
@@ -179,16 +218,23 @@ static void check(void *context)
 
 /* The file */
 
-/* Each case has a process of its own, so that a crash fails only that one. */
+static bool passes_here(trial *t)
+{
+    const char *error = diag_catch(check, t);
+    fputs(error ? error : "", stderr);
+    return !error;
+}
+
+/* Each case has a process of its own, so that a crash fails only that one. But ranks answer to the
+   process that started them. */
 static bool passes(trial *t)
 {
+    if (t->driver && driver_code_in(t->driver)->ranks)
+        return passes_here(t);
     fflush(NULL);
     pid_t child = fork();
-    if (child == 0) {
-        const char *error = diag_catch(check, t);
-        fputs(error ? error : "", stderr);
-        _exit(error != NULL);
-    }
+    if (child == 0)
+        _exit(!passes_here(t));
     int status = 1;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
@@ -241,7 +287,7 @@ static void run_file(void *context)
     for (trial *t = b.trials.items; t < b.trials.items + b.trials.count; t++)
         t->generator = can_join(t) ? g : NULL;
     if (g)
-        driver_with(driver_code_of_all(g), run_batch, &b);
+        with_driver(g, run_batch, &b);
     else
         run_batch(NULL, &b);
     printf("%s: %d cases, %d failed\n", words[1], b.trials.count, b.failed);
