@@ -90,6 +90,7 @@ libdslgen_a_SOURCES = \
 	src/cluster/homes.c \
 	src/cluster/intervals.c \
 	src/cluster/passes.c \
+	src/cluster/places.c \
 	src/cluster/reads.c \
 	src/cluster/spread.c \
 	src/cluster/statements.c \

@@ -213,7 +213,7 @@ static const char *vector_loops(const cloner *c, facts *known, const term *parti
     const char *how = reads_itself ? NULL : tiles_design(known, set, loops, stores, s);
     if (!how && !reads_itself)
         how = runs_design(known, set, loops, stores, s);
-    const term *box = partition->items[PARTITION_OVER];
+    const term *box = slices_within(c->known, partition->items[PARTITION_OVER], c->part);
     const across_task task = {set,       b->loops, target,
                               b->places, b->value, box->count == 2 ? box->items[1] : NULL};
     if (!how && !reads_itself)

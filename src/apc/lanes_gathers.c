@@ -1,5 +1,6 @@
 /* Scattered loads, in the vocabulary of packs/targets/vector-gathers.pack. */
 #include "apc/addresses.h"
+#include "apc/layout.h"
 #include "apc/vectoriser.h"
 #include "infer/prove.h"
 #include "infer/types.h"
@@ -221,19 +222,20 @@ vector lanes_gather(vectoriser *v, term *load)
     FOR_ITEMS (step, term_cons(LIST(place.column), place.rows))
         if (is_awkward(v, step->items[0], &seen))
             return lanes_refuse(v, REMARK_PLACE_DIVIDES, LIST(place.array));
-    vector found = look_up(v, &place);
+    bool is_cut = layout_has_cut_rows(place.array); /* so no neighbour of an element may be read */
+    vector found = is_cut ? (vector){0} : look_up(v, &place);
     bool is_narrow = element_bits(place.stored) < 32;
     word lane = is_narrow ? W_I32 : place.stored;
     term *stored = LIST(term_word(place.stored));
     if (found.registers)
         return found;
-    if (!can_fetch(v, "vgather", lane, stored, W_I32))
+    if ((is_cut && is_narrow) || !can_fetch(v, "vgather", lane, stored, W_I32))
         return lanes_refuse(v, REMARK_NO_GATHER, LIST(place.array, stored->items[0]));
     if (!prove(v->known, address_gather_condition(v->known, &place)))
         return lanes_refuse(v, REMARK_GATHER_TOO_FAR, LIST(place.array));
     /* Places that come from the indices alone tend to lie close together. */
     if (!place.rows->count && place.length->kind != TERM_INTEGER && !reads_input(place.column) &&
-        element_bits(lane) == 32)
+        element_bits(lane) == 32 && !is_cut)
         found = gather_near(v, &place, lane);
     if (found.registers)
         return found;

@@ -24,6 +24,12 @@ term *layout_strides(term *array)
     return array->notes->strides = terms_list(&strides);
 }
 
+bool layout_has_cut_rows(term *array)
+{
+    const term *held = array->kind == TERM_VARIABLE ? array->notes->held : NULL;
+    return held && held->items[HELD_AXIS]->integer >= layout_strides(array)->count;
+}
+
 term *layout_dense_stride(facts *known, term *array, int axis)
 {
     term *stride = term_integer(1);

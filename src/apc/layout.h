@@ -7,6 +7,14 @@
 
 #include "infer/facts.h"
 
+/* On a cluster, an array may have memory for only some rows of one axis. Its note `held` is then
+   (AXIS) for a rank's block, (AXIS LOW HIGH) for a copy of those rows, or (AXIS LOW HIGH BORDER)
+   for the view of an exchange. Code that reads more than it needs must stay within them. */
+enum { HELD_AXIS, HELD_LOW, HELD_HIGH, HELD_BORDER };
+
+/* Whether that axis is a dense one, so that only a part of what a pointer leads to is there. */
+bool layout_has_cut_rows(term *array);
+
 /* The variables that hold an array's strides. */
 term *layout_strides(term *array);
 

@@ -23,7 +23,8 @@ static remark_kind why_not_rows(engine *e, const term *loop)
         return REMARK_IS_ORDERED;
     const term *over = loop->items[LOOP_OVER];
     if (over->count <= 2 || partition_is_short(e, over->items[1]) ||
-        partition_is_short(e, over->items[2]))
+        partition_is_short(e, over->items[2]) ||
+        backchain_holds(e, QUESTION("too-few-rows", over->items[1]->items[BINDER_END])))
         return REMARK_HAS_NO_ROWS;
     return tiles_are_wanted(e, loop) ? REMARK_IS_TRANSPOSING : REMARK_NONE;
 }

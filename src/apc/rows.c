@@ -3,6 +3,7 @@
 #include "apc/cost.h"
 #include "apc/descent.h"
 #include "apc/footprint.h"
+#include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/partition.h"
 #include "infer/backchain.h"
@@ -22,7 +23,7 @@ int rows_axis(engine *e, const term *over)
 typedef struct {
     facts *known;
     const term *over;
-    term *value, *row;
+    term *value, *row, *end;
     term_table done, reaches;
     bool is_lost;
 } confiner;
@@ -41,6 +42,33 @@ static term *within_ring(confiner *c, term *array, term *place)
     return FORM(W_MAX, FORM(W_MIN, place, last), FORM(W_ADD, c->row, term_integer(rows->low)));
 }
 
+static term *within_axis(term *array, int axis, term *place)
+{
+    term *last = FORM(W_SUB, type_shape(array)->items[axis], term_integer(1));
+    return FORM(W_MAX, FORM(W_MIN, place, last), term_integer(0));
+}
+
+/* A block is read only at the loop's own row. */
+static term *within_held(const confiner *c, term *array, int axis, term *place)
+{
+    const term *held = array->notes->held;
+    term *one = term_integer(1);
+    if (held->count <= HELD_LOW)
+        return FORM(W_MIN, place, FORM(W_SUB, c->end, one));
+    place = FORM(W_MAX, FORM(W_MIN, place, FORM(W_SUB, held->items[HELD_HIGH], one)),
+                 held->items[HELD_LOW]);
+    return term_is_symbol(term_last(held), "periodic") ? place : within_axis(array, axis, place);
+}
+
+static term *confined_place(confiner *c, term *array, int axis, term *place)
+{
+    const variable_notes *notes = array->kind == TERM_VARIABLE ? array->notes : NULL;
+    if (notes && notes->held && notes->held->items[HELD_AXIS]->integer == axis)
+        return within_held(c, array, axis, place);
+    place = within_axis(array, axis, place);
+    return axis == 0 && notes && notes->ring ? within_ring(c, array, place) : place;
+}
+
 static term *confined(void *context, term *t)
 {
     confiner *c = context;
@@ -50,15 +78,10 @@ static term *confined(void *context, term *t)
     if (result)
         return result;
     result = term_map(t, confined, c);
-    for (int at = 2; t->head == W_GET && at < t->count; at++) {
-        term *array = t->items[1];
-        if (!waist_mentions(t->items[at], c->row))
-            continue;
-        term *last = FORM(W_SUB, type_shape(array)->items[at - 2], term_integer(1));
-        term *place = FORM(W_MAX, FORM(W_MIN, result->items[at], last), term_integer(0));
-        bool is_ring = at == 2 && array->kind == TERM_VARIABLE && array->notes->ring;
-        result = term_with(result, at, is_ring ? within_ring(c, array, place) : place);
-    }
+    for (int at = 2; t->head == W_GET && at < t->count; at++)
+        if (waist_mentions(t->items[at], c->row))
+            result =
+                term_with(result, at, confined_place(c, t->items[1], at - 2, result->items[at]));
     return table_put(&c->done, t, result);
 }
 
@@ -67,7 +90,8 @@ term *rows_together(facts *known, const term *over, term *places, term *value, i
     const term *binder = over->items[rows_axis(known->engine, over) + 1];
     term *row = binder->items[BINDER_INDEX];
     term *final = FORM(W_SUB, binder->items[BINDER_END], term_integer(1));
-    confiner c = {.known = known, .over = over, .value = value, .row = row};
+    confiner c = {
+        .known = known, .over = over, .value = value, .row = row, .end = binder->items[BINDER_END]};
     term_vector rows = {0};
     for (int below = count - 1; below >= 0; below--) {
         term *later = FORM(W_ADD, row, term_integer(below));

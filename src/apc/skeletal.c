@@ -124,7 +124,17 @@ static term *design_whole(facts *known, term *target, const term *loop, term *wo
                 FORM(W_WORK, term_symbol("whole"), fill));
 }
 
-term *skeletal_design(facts *known, term *target, const term *loop)
+term *skeletal_meaning_of_rows(facts *known, const term *loop)
+{
+    engine *e = known->engine;
+    const term *plan = loop->items[SKELETAL_PLAN];
+    e->facts = known;
+    return backchain_which(e, QUESTION("row-skeleton", plan->items[PLAN_NAME]))
+               ? ask(e, "meaning", plan, LIST(loop->items[LOOP_OVER]))
+               : NULL;
+}
+
+term *skeletal_design(facts *known, term *target, term *loop, const span *part)
 {
     engine *e = known->engine;
     const term *plan = loop->items[SKELETAL_PLAN];
@@ -133,7 +143,10 @@ term *skeletal_design(facts *known, term *target, const term *loop)
     REMARK(e, FROM_SKELETON, target);
     term *words = pe_simplify(known, ask(e, "room", plan, LIST(target)));
     term *cost = backchain_which(e, QUESTION("row-skeleton", plan->items[PLAN_NAME]));
-    return cost ? design_rows(known, target, loop, words, cost)
+    return cost ? design_rows(known, target,
+                              term_with(loop, LOOP_OVER,
+                                        slices_within(known, loop->items[LOOP_OVER], part)),
+                              words, cost)
                 : design_whole(known, target, loop, words);
 }
 

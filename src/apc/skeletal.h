@@ -32,11 +32,16 @@
 #ifndef DSLGEN_APC_SKELETAL_H
 #define DSLGEN_APC_SKELETAL_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 void skeletal_pin_arrays(engine *e, term *target, term *loop);
 
-term *skeletal_design(facts *known, term *target, const term *loop);
+/* The meaning of a skeleton of rows, which reads no row that this does not; NULL for any other. */
+term *skeletal_meaning_of_rows(facts *known, const term *loop);
+
+/* Only one of rows may be given a `part`. */
+term *skeletal_design(facts *known, term *target, term *loop, const span *part);
 
 /* For the components: {address ARRAY INDEX...} is a pointer to an element, {row-stride ARRAY} the
    elements from one row to the next, and {room-of ARRAY} the room of an earlier stage. */

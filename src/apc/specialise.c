@@ -196,7 +196,7 @@ term *specialise_statement(facts *known, term *statement, const span *part)
     if (contraction_is_marked(value))
         return contraction_design(known, target, value, part);
     if (value->head == W_SKELETAL)
-        return skeletal_design(known, target, value);
+        return skeletal_design(known, target, value, part);
     if (!waist_is_loop(value) || value->head == W_REDUCE) {
         REMARK(known->engine, ONE_TOTAL, target);
         return FORM(W_DEFINE, target, layout_loads(known, value));

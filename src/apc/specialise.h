@@ -17,8 +17,8 @@ enum { DESIGN_TARGET = 1, DESIGN_GUARD, DESIGN_WORK };
 
 term *specialise_block(facts *known, term *block);
 
-/* The design of one statement. A %nest, a %group or a contraction may be done only in `part`, which
-   is otherwise NULL. */
+/* The design of one statement. A %nest, a %group, a contraction or a skeleton of rows may be done
+   only in `part`, which is otherwise NULL. */
 term *specialise_statement(facts *known, term *statement, const span *part);
 
 /* A %design that is done only if `test` holds. */

@@ -4,14 +4,11 @@
    floor(r E / P) up to floor((r + 1) E / P), where E is the extent of that axis. Its pointer is
    moved back by the rows before those, so that every loop keeps its global indices.
 
-   A variable's note `held` is NULL if it is whole, (AXIS) if it is split, and (AXIS LOW HIGH) for a
-   copy of those rows, which every rank has. */
+   A variable's note `held` says which rows it has; see apc/layout.h. */
 #ifndef DSLGEN_CLUSTER_BLOCKS_H
 #define DSLGEN_CLUSTER_BLOCKS_H
 
-#include "sexpr/term.h"
-
-enum { HELD_AXIS, HELD_LOW, HELD_HIGH };
+#include "apc/layout.h"
 
 /* The axis along which an array of this shape is split, or -1 if it is not worth splitting. Callers
    of NAME_local rely on this rule, so it is no pack's to change. */

@@ -22,14 +22,19 @@ surroundings intervals_enter(surroundings s, const term *over)
 {
     const term_table *outer = s.bounds;
     s.bounds = NEW(term_table);
-    FOR_ITEMS (index, s.indices)
-        table_put(s.bounds, index, table_get(outer, index));
+    term_vector loops = {0};
+    FOR_ITEMS (loop, s.loops) {
+        terms_add(&loops, loop);
+        FOR_ITEMS (index, waist_binders(loop, BINDER_INDEX))
+            table_put(s.bounds, index, table_get(outer, index));
+    }
+    terms_add(&loops, term_list(over->items, over->count));
+    s.loops = terms_list(&loops);
     FOR_OPERANDS (binder, over) {
         term *end = intervals_of(s, binder->items[BINDER_END]).high;
         interval values = {intervals_of(s, binder->items[BINDER_FIRST]).low,
                            end ? FORM(W_SUB, end, term_integer(1)) : NULL};
         intervals_confine(s, binder->items[BINDER_INDEX], values);
-        s.indices = term_cons(binder->items[BINDER_INDEX], s.indices);
         s.known = facts_enter(s.known, FORM(W_OVER, binder));
     }
     return s;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     facts *known;       /* inside them */
     facts *outside;     /* where the bounds will be worked out */
-    term *indices;      /* of the loops */
+    term *loops;        /* the %over of each, from the outermost */
     term_table *bounds; /* term -> interval, for those and for what has been asked */
 } surroundings;
 

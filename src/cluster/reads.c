@@ -4,22 +4,31 @@
 #include "apc/remarks.h"
 #include "cluster/blocks.h"
 #include "cluster/intervals.h"
+#include "cluster/places.h"
 #include "cluster/statements.h"
 #include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
+/* Reads of an array that lie together, and move with the piece. */
+typedef struct {
+    term *trend;
+    interval rows;
+    term_vector gets, places; /* and for each, its row in the view */
+    term *view;
+    bool is_periodic; /* some place may lie outside the array */
+    bool leaves_block;
+} window;
+
 /* What is read of one array. */
 typedef struct {
     term *array;
-    term_vector fixed_gets, moving_gets; /* whose rows are the same for every piece, or are not */
-    term_vector places;                  /* for each moving one, its row in a periodic view */
-    interval fixed, moving;
-    bool is_whole;    /* all of it is needed */
-    bool is_periodic; /* some place may lie outside it */
-    bool leaves_block;
-    term *copy, *view;
+    VECTOR(window *) windows;
+    term_vector fixed_gets; /* whose rows are the same for every piece */
+    interval fixed;
+    term *copy;
+    bool is_whole; /* all of it is needed */
 } source;
 
 struct reads {
@@ -28,23 +37,30 @@ struct reads {
     term *first, *end, *extent;
     const term *own;
     VECTOR(source *) sources;
-    bool is_settled;
     term_vector noted; /* the values of loops */
     term_table redirected;
+    term *condition; /* under which the statement reads anything */
+    bool is_settled;
+    bool is_by_skeleton; /* each array must have one stand-in for all its reads */
 };
 
 /* The loop whose value is being searched. */
 typedef struct {
     reads *reads;
-    const term *binder; /* of the rows; or NULL */
+    const term *over, *binder; /* the second is that of the rows; both may be NULL */
     int64_t behind, ahead;
 } search;
 
 reads *reads_new(distributor *d, term *first, term *end, term *extent, const term *own)
 {
     reads *r = NEW(reads);
-    *r = (reads){
-        .d = d, .known = d->known, .first = first, .end = end, .extent = extent, .own = own};
+    *r = (reads){.d = d,
+                 .known = d->known,
+                 .first = first,
+                 .end = end,
+                 .extent = extent,
+                 .own = own,
+                 .condition = d->guard ? d->guard : term_integer(1)};
     if (first)
         r->known =
             facts_assume(d->known, FORM(W_AND, FORM(W_LT, first, end), FORM(W_LE, end, extent)));
@@ -62,38 +78,7 @@ static source *source_of(reads *r, term *array)
     return s;
 }
 
-static bool are_equal(facts *known, term *a, term *b)
-{
-    return a == b || (prove(known, FORM(W_LE, a, b)) && prove(known, FORM(W_LE, b, a)));
-}
-
 /* Noting */
-
-/* A place that differs from this one by a multiple of the extent, and has no `mod` by it. */
-static term *unwrapped(facts *known, term *place, term *extent)
-{
-    term *const *item = place->items;
-    switch (place->head) {
-    case W_MOD:
-        return are_equal(known, item[2], extent) ? unwrapped(known, item[1], extent) : place;
-    case W_BIT_AND:
-        return extent->kind == TERM_INTEGER && !(extent->integer & (extent->integer - 1)) &&
-                       term_is_integer(item[2], extent->integer - 1)
-                   ? unwrapped(known, item[1], extent)
-                   : place;
-    case W_IF: {
-        term *inside = unwrapped(known, item[2], extent);
-        return are_equal(known, inside, unwrapped(known, item[3], extent)) ? inside : place;
-    }
-    case W_ADD:
-    case W_SUB: {
-        term *sum =
-            FORM(place->head, unwrapped(known, item[1], extent), unwrapped(known, item[2], extent));
-        return range_of(known, place).may_wrap || range_of(known, sum).may_wrap ? place : sum;
-    }
-    default: return place;
-    }
-}
 
 static term *plus(const reads *r, term *t, int64_t number)
 {
@@ -120,41 +105,116 @@ static interval rows_at(const search *f, surroundings around, term *place, term 
     return intervals_of(around, place);
 }
 
+static surroundings start_loop(const search *f, facts *known)
+{
+    const reads *r = f->reads;
+    surroundings around = intervals_enter(intervals_start(known), f->over);
+    intervals_confine(around, f->binder->items[BINDER_INDEX],
+                      (interval){plus(r, r->first, -f->behind), plus(r, r->end, f->ahead - 1)});
+    return around;
+}
+
 static bool is_own_row(const search *f, const term *place, term *extent)
 {
     return f->binder && place == f->binder->items[BINDER_INDEX] && !f->behind && !f->ahead &&
-           are_equal(f->reads->d->known, extent, f->reads->extent);
+           places_are_equal(f->reads->d->known, extent, f->reads->extent);
+}
+
+/* A product of sizes, as in resampling, cannot wrap if they are below this. */
+static interval rows_if_small(const search *f, surroundings around, term *place, term *extent)
+{
+    enum { LARGEST_SMALL_SIZE = 1 << 30 };
+    term_vector tests = {0};
+    term *loops = LIST(place, around.loops);
+    FOR_ITEMS (size, waist_free_variables(loops))
+        if (size->notes->role == VARIABLE_SIZE)
+            terms_add(&tests, FORM(W_LE, size, term_integer(LARGEST_SMALL_SIZE)));
+    term *are_small = waist_all(terms_list(&tests));
+    surroundings small = start_loop(f, facts_assume(f->reads->known, are_small));
+    FOR_ITEMS_FROM (over, around.loops, 1)
+        small = intervals_enter(small, over);
+    interval rows = intervals_of(small, place);
+    if (!rows.low || !rows.high)
+        return rows;
+    return (interval){FORM(W_IF, are_small, rows.low, term_integer(0)),
+                      FORM(W_IF, are_small, rows.high, plus(f->reads, extent, -1))};
+}
+
+static window *window_with(const source *s, const term *get)
+{
+    for (int at = 0; at < s->windows.count; at++)
+        if (terms_have(&s->windows.items[at]->gets, get))
+            return s->windows.items[at];
+    return NULL;
+}
+
+static term *place_in(const window *w, const term *get)
+{
+    return w->places.items[term_find(terms_list(&w->gets), get)];
+}
+
+/* The window of that trend, widened to hold these rows. */
+static window *window_over(const reads *r, source *s, term *trend, interval rows)
+{
+    for (int at = 0; at < s->windows.count; at++) {
+        window *w = s->windows.items[at];
+        if (w->trend == trend) {
+            w->rows = intervals_hull(r->known, w->rows, rows);
+            return w;
+        }
+    }
+    window *w = NEW(window);
+    *w = (window){.trend = trend, .rows = rows};
+    PUSH(s->windows, w);
+    return w;
+}
+
+static void note_fixed(reads *r, source *s, term *get, interval rows)
+{
+    s->is_whole |= window_with(s, get) != NULL; /* one term cannot be redirected in two ways */
+    s->fixed = s->fixed_gets.count ? intervals_hull(r->d->known, s->fixed, rows) : rows;
+    terms_add(&s->fixed_gets, get);
+    if (r->d->reader)
+        REMARK(r->known->engine, READ_BY_ALL, r->d->reader, s->array,
+               get->items[2 + blocks_held_axis(s->array)]);
+}
+
+static void note_moving(const search *f, source *s, term *get, term *place, interval rows)
+{
+    const reads *r = f->reads;
+    const window *earlier = window_with(s, get);
+    s->is_whole |= terms_have(&s->fixed_gets, get) || (earlier && place_in(earlier, get) != place);
+    term *row = f->binder->items[BINDER_INDEX],
+         *written = get->items[2 + blocks_held_axis(s->array)];
+    term *trend = r->is_by_skeleton || !waist_mentions(place, row)
+                      ? r->first
+                      : waist_replace(places_trend(place, row), LIST(row), LIST(r->first));
+    window *w = window_over(r, s, earlier ? earlier->trend : trend, rows);
+    w->is_periodic |= place != written;
+    w->leaves_block |= !is_own_row(f, written, blocks_extent(s->array));
+    terms_add(&w->gets, get);
+    terms_add(&w->places, place);
 }
 
 static void note_get(search *f, surroundings around, term *get)
 {
     reads *r = f->reads;
     source *s = source_of(r, get->items[1]);
-    term *extent = blocks_extent(s->array);
-    term *place = get->items[2 + blocks_held_axis(s->array)];
-    term *periodic = unwrapped(around.known, place, extent);
-    interval rows = rows_at(f, around, periodic, extent);
-    if (periodic != place && !(rows.low && rows.high && moves(r, rows)))
-        rows = rows_at(f, around, periodic = place, extent);
+    term *extent = blocks_extent(s->array), *written = get->items[2 + blocks_held_axis(s->array)];
+    term *place = r->is_by_skeleton ? written : places_unwrapped(around.known, written, extent);
+    interval rows = rows_at(f, around, place, extent);
+    if (place != written && !(rows.low && rows.high && moves(r, rows)))
+        rows = rows_at(f, around, place = written, extent);
+    if (f->binder && !moves(r, rows)) {
+        interval if_small = rows_if_small(f, around, place, extent);
+        rows = if_small.low && if_small.high && moves(r, if_small) ? if_small : rows;
+    }
     rows = (interval){rows.low ? rows.low : term_integer(0),
                       rows.high ? rows.high : plus(r, extent, -1)};
-    int earlier = term_find(terms_list(&s->moving_gets), get);
-    if (moves(r, rows) ? terms_have(&s->fixed_gets, get) ||
-                             (earlier >= 0 && s->places.items[earlier] != periodic)
-                       : earlier >= 0)
-        s->is_whole = true; /* one term cannot be redirected in two ways */
-    if (!moves(r, rows)) {
-        s->fixed = s->fixed_gets.count ? intervals_hull(r->d->known, s->fixed, rows) : rows;
-        terms_add(&s->fixed_gets, get);
-        if (r->d->reader)
-            REMARK(r->known->engine, READ_BY_ALL, r->d->reader, s->array, place);
-        return;
-    }
-    s->moving = s->moving_gets.count ? intervals_hull(r->known, s->moving, rows) : rows;
-    s->is_periodic |= periodic != place;
-    s->leaves_block |= !is_own_row(f, place, extent);
-    terms_add(&s->moving_gets, get);
-    terms_add(&s->places, periodic);
+    if (f->binder && moves(r, rows))
+        note_moving(f, s, get, place, rows);
+    else
+        note_fixed(r, s, get, rows);
 }
 
 static bool is_source(const reads *r, const term *t)
@@ -188,12 +248,23 @@ static void find_reads(search *f, surroundings around, term_table *seen, term *t
 
 void reads_note(reads *r, const term *over, int axis, term *value, int64_t behind, int64_t ahead)
 {
-    search f = {r, over->items[axis + 1], behind, ahead};
-    surroundings around = intervals_enter(intervals_start(r->known), over);
-    intervals_confine(around, f.binder->items[BINDER_INDEX],
-                      (interval){plus(r, r->first, -behind), plus(r, r->end, ahead - 1)});
-    find_reads(&f, around, NEW(term_table), value);
+    search f = {r, over, over->items[axis + 1], behind, ahead};
+    find_reads(&f, start_loop(&f, r->known), NEW(term_table), value);
     terms_add(&r->noted, value);
+}
+
+void reads_note_skeleton(reads *r, const term *over, int axis, term *meaning, const term *operands)
+{
+    r->is_by_skeleton = true;
+    reads_note(r, over, axis, meaning, 0, 0);
+    FOR_ITEMS (operand, operands)
+        if (is_source(r, operand))
+            terms_add(&r->noted, operand);
+}
+
+void reads_only_if(reads *r, term *condition)
+{
+    r->condition = pe_simplify(r->d->known, FORM(W_AND, r->condition, condition));
 }
 
 void reads_note_others(reads *r, term *statement)
@@ -203,46 +274,67 @@ void reads_note_others(reads *r, term *statement)
 
 /* Redirecting */
 
-static void settle(reads *r, source *s)
+/* If the statement is not run, no row is gathered. */
+static term *copy_of(const reads *r, source *s)
 {
     facts *known = r->d->known;
     term *zero = term_integer(0), *extent = blocks_extent(s->array);
     term *low = zero, *high = extent;
-    if (s->fixed_gets.count && !s->is_whole) {
-        low = pe_simplify(known, s->fixed.low);
-        high = pe_simplify(
-            known, FORM(W_ADD, FORM(W_MIN, s->fixed.high, plus(r, extent, -1)), term_integer(1)));
+    if (!s->is_whole) {
         facts *filled = facts_assume(known, FORM(W_LT, zero, extent));
-        s->is_whole =
-            prove(filled, FORM(W_LE, low, zero)) && prove(filled, FORM(W_LE, extent, high));
+        term *last = FORM(W_MIN, s->fixed.high, plus(r, extent, -1));
+        s->is_whole = prove(filled, FORM(W_LE, s->fixed.low, zero)) &&
+                      prove(filled, FORM(W_LT, plus(r, extent, -2), last));
+        low = s->is_whole ? zero : pe_simplify(known, s->fixed.low);
+        high = s->is_whole ? extent : pe_simplify(known, FORM(W_ADD, last, term_integer(1)));
     }
+    if (r->condition->kind != TERM_INTEGER && !waist_reads_array(r->condition))
+        high = FORM(W_IF, r->condition, high, zero);
+    return distributor_copy(r->d, s->array, low, high);
+}
+
+static void settle(reads *r, source *s)
+{
+    s->is_whole |= r->is_by_skeleton && s->fixed_gets.count;
+    if (s->is_whole || s->fixed_gets.count)
+        s->copy = copy_of(r, s);
     if (s->is_whole)
-        s->copy = distributor_copy(r->d, s->array, zero, extent);
-    else if (s->fixed_gets.count)
-        s->copy = distributor_copy(r->d, s->array, low, high);
-    if (!s->is_whole && s->leaves_block) {
-        s->view = blocks_twin(s->array, text_format("%s-near", s->array->text));
-        s->view->notes->is_input = true;
+        s->windows.count = 0;
+    for (int at = 0; at < s->windows.count; at++) {
+        window *w = s->windows.items[at];
+        if (!w->leaves_block)
+            continue;
+        w->view = blocks_twin(s->array, text_format("%s-near", s->array->text));
+        w->view->notes->is_input = true;
+        w->view->notes->held =
+            LIST(term_integer(blocks_held_axis(s->array)), w->rows.low, plus(r, w->rows.high, 1),
+                 term_symbol(w->is_periodic ? "periodic" : "clamped"));
     }
+}
+
+static term *stand_in(const reads *r, const source *s)
+{
+    term *view = r->is_by_skeleton && s->windows.count ? s->windows.items[0]->view : NULL;
+    return s->is_whole ? s->copy : view ? view : s->array;
 }
 
 static term *redirect(void *context, term *t)
 {
     reads *r = context;
     if (is_source(r, t))
-        return source_of(r, t)->is_whole ? source_of(r, t)->copy : t;
+        return stand_in(r, source_of(r, t));
     term *done = t->count && blocks_split_in(t)->count ? table_get(&r->redirected, t) : t;
     if (done)
         return done;
     done = term_map(t, redirect, r);
     if (t->head == W_GET && is_source(r, done->items[1])) {
         const source *s = source_of(r, t->items[1]);
-        int moving = term_find(terms_list(&s->moving_gets), t);
-        if (moving < 0)
+        const window *w = window_with(s, t);
+        if (!w)
             done = term_with(done, 1, s->copy);
-        else if (s->view)
-            done = term_with(term_with(done, 1, s->view), 2 + blocks_held_axis(s->array),
-                             redirect(r, s->places.items[moving]));
+        else if (w->view)
+            done = term_with(term_with(done, 1, w->view), 2 + blocks_held_axis(s->array),
+                             redirect(r, place_in(w, t)));
     }
     return table_put(&r->redirected, t, term_inherit(done, t));
 }
@@ -255,33 +347,44 @@ term *reads_redirect(reads *r, term *t)
     return redirect(r, t);
 }
 
-term *reads_exchange(reads *r, term *target, int axis)
+/* Each %source, less its last item. */
+static term *sources_of(const reads *r)
 {
-    term *first_target = waist_fields(target)->items[0];
-    term_vector shaped = {0}, bounds = {0};
+    term_vector all = {0};
     for (int at = 0; at < r->sources.count; at++) {
         const source *s = r->sources.items[at];
-        if (s->view) {
-            terms_add(&shaped, s->array);
-            terms_add(&bounds, LIST(s->moving.low, s->moving.high));
+        for (int k = 0; k < s->windows.count; k++) {
+            term *view = s->windows.items[k]->view;
+            if (view)
+                terms_add(&all,
+                          term_cons(term_word(W_SOURCE),
+                                    term_cons(view, term_with(view->notes->held, 0, s->array))));
         }
     }
-    if (!shaped.count)
-        return term_list(NULL, 0);
+    return terms_list(&all);
+}
+
+term *reads_exchange(reads *r, term *target, int axis)
+{
+    term *sources = sources_of(r), *first_target = waist_fields(target)->items[0];
+    if (!sources->count)
+        return sources;
+    term_vector shaped = {0}, bounds = {0}, items = {0};
     terms_add(&shaped, first_target);
+    FOR_ITEMS (one, sources) {
+        terms_add(&shaped, one->items[SOURCE_ARRAY]);
+        terms_add_all(&bounds, one, SOURCE_LOW);
+    }
     distributor *place = distributor_earliest(r->d, terms_list(&bounds), terms_list(&shaped));
     term *name = term_variable(text_format("%s-halos", first_target->text), VARIABLE_VALUE,
-                               term_word(W_I64));
-    term_vector items = {0};
+                               term_symbol("exchange"));
     terms_add_all(&items, LIST(name, target, term_integer(axis), r->first, r->end), 0);
-    for (int at = 0; at < r->sources.count; at++) {
-        const source *s = r->sources.items[at];
-        if (s->view)
-            terms_add(&items,
-                      FORM(W_SOURCE, s->view, s->array, s->moving.low, plus(r, s->moving.high, 1),
-                           term_symbol(s->is_periodic ? "periodic" : "clamped"),
-                           term_symbol(distributor_is_steady(r->d, place, s->array) ? "steady"
-                                                                                    : "changing")));
+    FOR_ITEMS (one, sources) {
+        term_vector parts = {0};
+        terms_add_all(&parts, one, 0);
+        bool is_steady = distributor_is_steady(r->d, place, one->items[SOURCE_ARRAY]);
+        terms_add(&parts, term_symbol(is_steady ? "steady" : "changing"));
+        terms_add(&items, terms_list(&parts));
     }
     term *exchange = terms_form(W_EXCHANGE, &items);
     terms_add(&place->statements, exchange);

@@ -17,6 +17,12 @@ reads *reads_new(distributor *d, term *first, term *end, term *extent, const ter
    rows before the piece to `ahead` after it. */
 void reads_note(reads *r, const term *over, int axis, term *value, int64_t behind, int64_t ahead);
 
+/* The same for a skeleton of rows, which reads its `operands` as its meaning does. */
+void reads_note_skeleton(reads *r, const term *over, int axis, term *meaning, const term *operands);
+
+/* Says that the statement reads nothing unless this holds. */
+void reads_only_if(reads *r, term *condition);
+
 /* Notes the reads in a whole statement that have not been noted, as the same for every piece. */
 void reads_note_others(reads *r, term *statement);
 

@@ -4,6 +4,7 @@
 #include "apc/footprint.h"
 #include "apc/partition.h"
 #include "apc/rings.h"
+#include "apc/skeletal.h"
 #include "cluster/blocks.h"
 #include "cluster/reads.h"
 #include "cluster/statements.h"
@@ -24,7 +25,7 @@ static loop loop_of_nest(const term *nest)
 }
 
 /* None if it is of another kind. */
-static loop_vector loops_of(const term *statement)
+static loop_vector loops_of(facts *known, const term *statement)
 {
     loop_vector loops = {0};
     if (statement->head == W_NEST) {
@@ -36,13 +37,20 @@ static loop_vector loops_of(const term *statement)
             l.ahead = member->items[MEMBER_AHEAD]->integer;
             PUSH(loops, l);
         }
-    } else if (statement->head == W_DEFINE &&
-               contraction_is_marked(statement->items[DEFINE_VALUE])) {
-        term *const *item = statement->items[DEFINE_VALUE]->items;
-        PUSH(loops, ((loop){statement->items[DEFINE_TARGET], item[LOOP_OVER], item[SKELETAL_VALUE],
-                            0, 0}));
+    } else if (statement->head == W_DEFINE && statement->items[DEFINE_VALUE]->head == W_SKELETAL) {
+        const term *stage = statement->items[DEFINE_VALUE];
+        term *value = contraction_is_marked(stage) ? stage->items[SKELETAL_VALUE]
+                                                   : skeletal_meaning_of_rows(known, stage);
+        if (value)
+            PUSH(loops,
+                 ((loop){statement->items[DEFINE_TARGET], stage->items[LOOP_OVER], value, 0, 0}));
     }
     return loops;
+}
+
+static bool is_by_skeleton(const term *statement)
+{
+    return statement->head == W_DEFINE && !contraction_is_marked(statement->items[DEFINE_VALUE]);
 }
 
 static bool carries_along(facts *known, const loop *l, int axis)
@@ -55,7 +63,7 @@ static bool carries_along(facts *known, const loop *l, int axis)
 
 static bool fills_blocks(facts *known, term *statement)
 {
-    loop_vector loops = loops_of(statement);
+    loop_vector loops = loops_of(known, statement);
     if (!loops.count)
         return false;
     const term *fields = waist_fields(statements_target(statement));
@@ -67,6 +75,8 @@ static bool fills_blocks(facts *known, term *statement)
     for (int at = 0; at < loops.count; at++)
         if (carries_along(known, &loops.items[at], axis))
             return false;
+    if (is_by_skeleton(statement))
+        return axis < type_rank(fields->items[0]) - 1;
     bool goes_by_rows = statement->head == W_GROUP ||
                         (statement->head == W_NEST && partition_has_triangles(statement));
     return axis == 0 || !goes_by_rows;
@@ -79,6 +89,15 @@ static term *row_bound(const char *name)
     return bound;
 }
 
+/* An extent that is worked out, such as a number of runs, may well be 0 where the sizes are not. */
+static term *is_ever_filled(term *stage)
+{
+    term *needed = stage->notes->needed_if ? stage->notes->needed_if : term_integer(1);
+    term *extent = blocks_extent(stage);
+    return waist_holds(extent, W_MIN) ? FORM(W_AND, needed, FORM(W_LT, term_integer(0), extent))
+                                      : needed;
+}
+
 static bool add_spread(distributor *d, term *statement)
 {
     term *target = statements_target(statement);
@@ -88,11 +107,16 @@ static bool add_spread(distributor *d, term *statement)
          *end = row_bound("end-row");
     int axis = blocks_held_axis(fields->items[0]);
     reads *r = reads_new(d, first, end, blocks_extent(fields->items[0]), fields);
-    loop_vector loops = loops_of(statement);
+    loop_vector loops = loops_of(d->known, statement);
     for (int at = 0; at < loops.count; at++) {
         const loop *l = &loops.items[at];
-        reads_note(r, l->over, axis, l->value, l->behind, l->ahead);
+        if (is_by_skeleton(statement))
+            reads_note_skeleton(r, l->over, axis, l->value,
+                                statement->items[DEFINE_VALUE]->items[SKELETAL_PLAN]);
+        else
+            reads_note(r, l->over, axis, l->value, l->behind, l->ahead);
     }
+    reads_only_if(r, is_ever_filled(fields->items[0]));
     reads_note_others(r, statement);
     statement = reads_redirect(r, statement);
     distributor_add(d, FORM(W_SPREAD, target, term_integer(axis), first, end,

@@ -53,7 +53,7 @@ typedef struct {
     term *ceilings;     /* of an array: see infer/ceilings.h; or NULL */
     term *promise;      /* (LOW HIGH), only promised by the caller; or NULL */
     term *ring;         /* of an array that keeps only some rows: (ROWS WHICH-COPY); or NULL */
-    term *held;         /* of an array: the rows that a rank has; see cluster/blocks.h; or NULL */
+    term *held;         /* of an array: the rows that a rank has; see apc/layout.h; or NULL */
     term *strides;      /* of an array: a list of variables */
     term *notation;     /* of a parameter: how files write it, as its type says; or NULL */
     term *structure;    /* of a field: the notation of the whole, if it has one; or NULL */
