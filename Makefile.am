@@ -333,6 +333,7 @@ libdslgen_a_SOURCES = \
 	src/transform/privacy.c \
 	src/transform/rewrite.c \
 	src/transform/rule.c \
+	src/transform/vocabulary.c \
 	src/transform/watch.c
 
 dslgen_SOURCES = \
@@ -420,6 +421,7 @@ shell_tests = \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
 	tests/pack-loading.sh \
+	tests/pack-names.sh \
 	tests/page.sh \
 	tests/pack-tests.sh \
 	tests/photograph.sh \

@@ -60,6 +60,7 @@ static void list_borders(listing *l)
 static void list_features(listing *l)
 {
     add_declared(l, "feature");
+    add_declared(l, "users' feature");
     add_line(l, "(Use PACK)");
 }
 

@@ -2,6 +2,7 @@
 
 #include "sexpr/printer.h"
 #include "transform/form.h"
+#include "transform/vocabulary.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -108,6 +109,20 @@ static void declare_skeleton(engine *e, term *form)
     engine_register(e, "skeleton", operands->items[0], s);
 }
 
+/* Any pack may say what such a name needs. */
+static bool is_of_library(const support *s)
+{
+    return !s->text && !s->prelude;
+}
+
+static term *joined(const term *first, const term *second)
+{
+    term_vector items = {0};
+    terms_add_all(&items, first, 0);
+    terms_add_all(&items, second, 0);
+    return terms_list(&items);
+}
+
 static void declare_support(engine *e, term *form)
 {
     const term *operands = form_operands(form, ":include :link :prelude");
@@ -128,7 +143,14 @@ static void declare_support(engine *e, term *form)
     form_need(name->kind == TERM_SYMBOL || name->kind == TERM_STRING, name,
               "a C name, in quotes if it would read as a number");
     const char *kind = term_is_form(form, "support") ? "support" : "device support";
-    engine_register(e, kind, term_at(term_symbol(name->text), name->origin), s);
+    name = term_at(term_symbol(name->text), name->origin);
+    support *earlier = engine_find(e, kind, name);
+    if (earlier && is_of_library(earlier) && is_of_library(s)) {
+        earlier->includes = joined(earlier->includes, s->includes);
+        earlier->link_flags = joined(earlier->link_flags, s->link_flags);
+    } else {
+        engine_register(e, kind, name, s);
+    }
 }
 
 const declarer skeleton_declarers[] = {{"skeleton", declare_skeleton},
@@ -138,7 +160,7 @@ const declarer skeleton_declarers[] = {{"skeleton", declare_skeleton},
 
 const skeleton *skeleton_named(const engine *e, const term *name)
 {
-    const skeleton *s = engine_find(e, "skeleton", name);
+    const skeleton *s = vocabulary_find(e, "skeleton", name);
     if (!s)
         diag_fail(name->origin, "there is no skeleton called %s", print_term(name));
     return s;

@@ -148,6 +148,16 @@ term *term_symbol(const char *text)
     return symbol;
 }
 
+term *term_own(const char *text)
+{
+    const term *common = term_symbol(text);
+    term *own =
+        intern(&(term){.kind = TERM_SYMBOL, .hash = ~common->hash, .text = text, .is_own = true});
+    if (!own->folded)
+        own->folded = common->folded == common ? own : term_own(common->folded->text);
+    return own;
+}
+
 term *term_string(const char *text)
 {
     return intern_text(TERM_STRING, text);
@@ -299,7 +309,7 @@ bool term_is_symbol(const term *t, const char *lower_case)
 
 bool term_is_form(const term *t, const char *lower_case)
 {
-    return t->count > 0 && term_is_symbol(t->items[0], lower_case);
+    return t->count > 0 && !t->items[0]->is_own && term_is_symbol(t->items[0], lower_case);
 }
 
 bool term_is_keyword(const term *t)

@@ -76,6 +76,7 @@ struct term {
     int depth;        /* of the deepest nesting inside */
     bool has_unknown; /* holds a VARIABLE_UNKNOWN */
     bool is_literal;  /* a float as written, which takes the type of the floats beside it */
+    bool is_own;      /* a symbol from term_own */
     uint32_t id;      /* order of creation */
     uint32_t hash;
     term *plain;
@@ -101,6 +102,10 @@ void term_forget_all(void);
 
 term *term_word(word which);
 term *term_symbol(const char *text);
+
+/* The other symbol that is spelt so: a user's own word, which nothing takes for the common one. */
+term *term_own(const char *text);
+
 term *term_string(const char *text);
 term *term_integer(int64_t value);
 
@@ -168,7 +173,8 @@ static inline term *term_last(const term *list)
     return list->items[list->count - 1];
 }
 
-/* Whether `t` is this symbol, or a list that starts with it, in any letter case. */
+/* Whether `t` is this symbol, or a list that starts with it, in any letter case. A user's own word
+   starts no such list. */
 bool term_is_symbol(const term *t, const char *lower_case);
 bool term_is_form(const term *t, const char *lower_case);
 

@@ -5,6 +5,7 @@
 #include "transform/form.h"
 #include "transform/phase.h"
 #include "transform/privacy.h"
+#include "transform/vocabulary.h"
 
 typedef struct {
     engine *engine;
@@ -35,9 +36,12 @@ static term *spelt(const engine *e, const operand *o, term *t)
     if (o->kind != OPERAND_BORDER)
         return t;
     term *mode = t->count ? t : LIST(t);
-    if (mode->items[0]->kind != TERM_SYMBOL || !engine_find(e, "border", mode->items[0]->folded))
+    const term *declared = mode->items[0]->kind == TERM_SYMBOL
+                               ? vocabulary_find(e, "border", mode->items[0]->folded)
+                               : NULL;
+    if (!declared)
         return t;
-    return term_at(term_cons(term_word(W_BORDER), term_with(mode, 0, mode->items[0]->folded)),
+    return term_at(term_cons(term_word(W_BORDER), term_with(mode, 0, declared->items[0]->folded)),
                    t->origin);
 }
 
@@ -60,7 +64,9 @@ term *calls_spell_operands(const engine *e, const operator_declaration *op, term
             if (term_equal(op->options.items[i].keyword, call->items[at]))
                 o = &op->options.items[i], at++;
         if (o)
-            call = term_with(call, at, spelt(e, o, call->items[at]));
+            call = term_with(call, at,
+                             o->kind == OPERAND_WORD ? operator_word(e, op, call->items[at])
+                                                     : spelt(e, o, call->items[at]));
     }
     return call;
 }

@@ -8,6 +8,7 @@
 #include "transform/grammar.h"
 #include "transform/locate.h"
 #include "transform/pack.h"
+#include "transform/vocabulary.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -196,23 +197,23 @@ void manual_declare(engine *e, term *form)
     form_need(form->count == 3 && form->items[1]->kind == TERM_STRING &&
                   form->items[1]->text[0] == '(' && form->items[2]->kind == TERM_STRING,
               form, "(document \"(NAME LAYOUT...)\" \"TEXT\")");
-    const char *layout = form->items[1]->text + 1;
     engine_register(e, "documented form",
-                    term_symbol(text_copy(layout, strcspn(layout, " )")))->folded, form);
+                    vocabulary_as_at(e, vocabulary_documented(form)->folded, form), form);
 }
 
 static const char *entries_for(const engine *e, const term *name)
 {
     text_buffer out = {0};
-    const operator_declaration *op = engine_find(e, "operator", name->folded);
+    const term *own = term_own(name->folded->text);
+    const operator_declaration *op = vocabulary_find(e, "operator", own);
     if (op)
         add_operator(&out, e, op);
-    const term *form = engine_find(e, "documented form", name->folded);
+    const term *form = vocabulary_find(e, "documented form", own);
     if (form) {
         text_add_format(&out, "%s%s\n\n", out.length ? "\n" : "", form->items[1]->text);
         add_wrapped(&out, form->items[2]->text);
     }
-    const term *border = engine_find(e, "border", name->folded);
+    const term *border = vocabulary_find(e, "border", own);
     if (border)
         add_as_written(&out, border->origin);
     const source_position *shown = NULL;

@@ -5,6 +5,7 @@
 #include "spec/operator.h"
 #include "spec/records.h"
 #include "transform/pack.h"
+#include "transform/vocabulary.h"
 
 #include <string.h>
 
@@ -58,7 +59,7 @@ _Noreturn static void refuse_infix(const term *left, const term *between, const 
 void mistakes_unknown_name(const spec_scope *scope, const term *name)
 {
     engine *e = scope->engine;
-    if (engine_find(e, "operator", name->folded))
+    if (vocabulary_find(e, "operator", name->folded))
         diag_fail(name->origin, "%s is an operator, so it comes first in a list: (%s ...)",
                   name->text, name->text);
     if (records_find(scope, name))

@@ -5,6 +5,7 @@
 #include "spec/manual.h"
 #include "spec/pack_types.h"
 #include "transform/form.h"
+#include "transform/vocabulary.h"
 
 static const char *const kind_names[] = {"value",   "template",  "integer",  "test",    "list",
                                          "numbers", "binders",   "function", "linear",  "type",
@@ -20,7 +21,12 @@ const operator_declaration *operator_of(const engine *e, const term *call)
 {
     if (!call->count || call->items[0]->kind != TERM_SYMBOL)
         return NULL;
-    return engine_find(e, "operator", call->items[0]->folded);
+    return vocabulary_find(e, "operator", call->items[0]->folded);
+}
+
+term *operator_word(const engine *e, const operator_declaration *op, term *word)
+{
+    return e->homes.count && word->kind == TERM_SYMBOL ? vocabulary_as_at(e, word, op->name) : word;
 }
 
 /* ?x, ?xs..., (?x KIND) or (?x KIND FALLBACK) */

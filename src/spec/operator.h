@@ -53,6 +53,9 @@ const char *operator_kind_name(operand_kind kind);
 /* The operator that `call` starts with, or NULL. */
 const operator_declaration *operator_of(const engine *e, const term *call);
 
+/* An operand of the kind `word`, as the operator's own pack spells it. */
+term *operator_word(const engine *e, const operator_declaration *op, term *word);
+
 /* `call` in full, with `border` and `precision` for the options that it leaves out. Fails if its
    operands miscount. */
 term *operator_complete(engine *e, const operator_declaration *op, term *call, term *border,

@@ -5,6 +5,7 @@
 #include "sexpr/printer.h"
 #include "transform/form.h"
 #include "transform/pack.h"
+#include "transform/vocabulary.h"
 
 static const char layout_keywords[] = ":stored :fields :axes :range :promise :notation";
 
@@ -18,7 +19,8 @@ static term *joined(const term *first, const term *second)
 
 static term *suffixed(const term *name, const char *suffix)
 {
-    return term_at(term_symbol(text_format("%s%s", name->folded->text, suffix)), name->origin);
+    const char *text = text_format("%s%s", name->folded->text, suffix);
+    return term_at(name->is_own ? term_own(text) : term_symbol(text), name->origin);
 }
 
 /* Layouts */
@@ -62,6 +64,7 @@ static pack_layout layout_of(const term *options)
                      .range =
                          form_option(options, ":promise", form_option(options, ":range", NULL)),
                      .notation = form_option(options, ":notation", NULL)};
+    l.notation = l.notation ? vocabulary_common(NULL, l.notation) : NULL;
     if (l.stored || !l.fields->count)
         form_need(l.stored && l.stored->kind == TERM_SYMBOL && element_is_type(l.stored->word),
                   l.stored ? l.stored : options, ":stored and a built-in type, such as u8");
@@ -246,7 +249,7 @@ void pack_types_declare(engine *e, term *form)
 const pack_type *pack_types_find(const engine *e, const term *type)
 {
     const term *name = type->count ? type->items[0] : type;
-    return name->kind == TERM_SYMBOL ? engine_find(e, "type", name->folded) : NULL;
+    return name->kind == TERM_SYMBOL ? vocabulary_find_written(e, "type", name) : NULL;
 }
 
 const char *pack_types_describe(const pack_type *t)

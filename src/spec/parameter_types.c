@@ -18,7 +18,7 @@ static bool is_built_in(const term *name)
 
 bool parameter_types_has(const spec_scope *scope, const term *name)
 {
-    return is_built_in(name) || records_find(scope, name) || pack_types_find(scope->engine, name);
+    return is_built_in(name) || records_find(scope, name);
 }
 
 static term *joined(const term *outer, const term *inner)

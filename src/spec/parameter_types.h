@@ -26,6 +26,7 @@ parameter_type *parameter_types_find(const spec_scope *scope, term *type, term *
 /* Gives it the (LOW HIGH) of a :range, unless that is NULL. */
 void parameter_types_narrow(parameter_type *t, term *range);
 
+/* Whether it is built in or a record. A record may hide a pack's type. */
 bool parameter_types_has(const spec_scope *scope, const term *name);
 
 /* Whether it stores any f64. `statements` declare the records, since no scope has them yet. */

@@ -5,6 +5,7 @@
 #include "sexpr/reader.h"
 #include "transform/form.h"
 #include "transform/pack.h"
+#include "transform/privacy.h"
 #include "transform/rule.h"
 
 #include <stdio.h>
@@ -18,8 +19,18 @@ static void declare_feature(engine *e, term *form)
     form_need(form->count > 3 && form->items[1]->kind == TERM_STRING, form,
               "(feature \"SPELLING\" PATTERN CLAUSE... => (ACTION...))");
     term *spelling = form->items[1];
-    engine_register(e, "feature", spelling,
+    engine_register(e, privacy_is_in_pack(e, form) ? "users' feature" : "feature", spelling,
                     rule_compile(e, spelling, RULE_FUNCTION, form->items[2], form, 3));
+}
+
+/* Those of the users' packs first, so that they hide shipped ones. */
+static term *spellings(const engine *e)
+{
+    term_vector all = {0};
+    FOR_ITEMS (list, LIST(engine_names(e, "users' feature"), engine_names(e, "feature")))
+        FOR_ITEMS (spelling, list)
+            terms_add_new(&all, spelling);
+    return terms_list(&all);
 }
 
 /* (needs GOAL "WHAT"): domain logic that must hold once the platform has been read. */
@@ -59,7 +70,7 @@ static bool is_topic(const engine *e, term *t)
 {
     if (t->kind != TERM_SYMBOL)
         return false;
-    FOR_ITEMS (spelling, engine_names(e, "feature"))
+    FOR_ITEMS (spelling, spellings(e))
         if (text_starts_with(text_lower(spelling->text), text_format("(%s ", t->folded->text)))
             return true;
     return term_is_symbol(t, "use");
@@ -70,8 +81,9 @@ static term *actions_of(engine *e, term *feature)
 {
     term *actions = NULL;
     e->subject = feature;
-    FOR_ITEMS (spelling, engine_names(e, "feature")) {
-        const rule *declared = engine_find(e, "feature", spelling);
+    FOR_ITEMS (spelling, spellings(e)) {
+        const rule *declared = engine_find(e, "users' feature", spelling);
+        declared = declared ? declared : engine_find(e, "feature", spelling);
         if (!actions && (actions = rule_apply(e, declared, feature, NULL)))
             actions = term_at(actions, declared->form->origin);
     }
@@ -86,7 +98,7 @@ _Noreturn static void unknown_feature(const engine *e, term *feature)
     text_speller first_word = {.wanted = topic};
     text_buffer all = {0};
     text_buffer on_topic = {0};
-    FOR_ITEMS (spelling, engine_names(e, "feature")) {
+    FOR_ITEMS (spelling, spellings(e)) {
         const char *words = spelling->text + (*spelling->text == '(');
         const char *own_topic = text_copy(words, strcspn(words, " )"));
         text_offer(&whole, spelling->text);

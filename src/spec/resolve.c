@@ -10,6 +10,7 @@
 #include "transform/form.h"
 #include "transform/phase.h"
 #include "transform/rewrite.h"
+#include "transform/vocabulary.h"
 
 spec_name *scope_lookup(const spec_scope *scope, const term *name)
 {
@@ -41,7 +42,10 @@ spec_name *scope_bind_once(spec_scope *scope, term *name, term *value)
 
 term *resolve_sugar(engine *e, term *syntax)
 {
-    return rewrite_root(e, phase_rules(e, term_symbol("expand")), syntax);
+    rule_set *sugar = phase_rules(e, term_symbol("expand"));
+    term *own = vocabulary_in_spec(e, syntax);
+    term *expansion = rewrite_root(e, sugar, own);
+    return expansion == own ? syntax : expansion;
 }
 
 /* Words */
@@ -83,7 +87,7 @@ term *resolve_border(const spec_scope *scope, term *syntax)
     const term *parts = form_as_list(syntax);
     bool is_named = parts->count && parts->items[0]->kind == TERM_SYMBOL;
     const term *mode =
-        is_named ? engine_find(scope->engine, "border", parts->items[0]->folded) : NULL;
+        is_named ? vocabulary_find_written(scope->engine, "border", parts->items[0]) : NULL;
     if (!mode) {
         text_buffer modes = {0};
         FOR_ITEMS (name, engine_names(scope->engine, "border"))
@@ -93,7 +97,7 @@ term *resolve_border(const spec_scope *scope, term *syntax)
                   text_of(&modes));
     }
     form_need(parts->count == mode->count, syntax, border_layout(mode));
-    term *resolved = resolve_each(scope, parts->items[0]->folded, parts, 1);
+    term *resolved = resolve_each(scope, mode->items[0]->folded, parts, 1);
     return term_at(term_cons(term_word(W_BORDER), resolved), syntax->origin);
 }
 
@@ -284,14 +288,18 @@ static term *resolve_operator_call(const spec_scope *outer, const operator_decla
         const operand *o = operator_operand(op, complete, at);
         term *item = complete->items[at];
         bool is_written = o && (!o->keyword || form_option(call, o->keyword->text, NULL));
-        terms_add(&items, is_written ? resolve_operand(&scope, o, item) : item);
+        item = is_written ? resolve_operand(&scope, o, item) : item;
+        terms_add(&items,
+                  o && o->kind == OPERAND_WORD ? operator_word(scope.engine, op, item) : item);
     }
     return terms_list(&items);
 }
 
+/* A define hides an operator from the spec's own text, but not from what sugar writes. */
 static const spec_name *function_called(const spec_scope *scope, const term *call)
 {
-    const spec_name *found = call->count ? scope->names : NULL;
+    bool may_be = call->count && (call->items[0]->origin || !operator_of(scope->engine, call));
+    const spec_name *found = may_be ? scope->names : NULL;
     while (found && !(found->parameters && term_equal(found->name, call->items[0]))) {
         budget_spend(2);
         found = found->earlier;
@@ -314,6 +322,7 @@ static term *resolve_call(const spec_scope *scope, term *call)
     const spec_name *function = function_called(scope, call);
     if (function)
         return resolve_function_call(scope, function, call);
+    call = vocabulary_in_spec(scope->engine, call);
     if (term_is_form(call, "let"))
         return resolve_let(scope, call);
     if (term_is_form(call, "with"))

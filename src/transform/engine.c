@@ -92,7 +92,8 @@ void engine_register(engine *e, const char *kind, term *name, void *value)
     if (!found)
         found = table_put(&e->declared, term_symbol(kind), NEW(registry));
     if (table_get(&found->by_name, name->plain))
-        diag_fail(name->origin, "the %s %s is declared twice", kind, print_term(name));
+        diag_fail(name->origin, "the %s %s is declared twice", privacy_plain_kind(kind),
+                  print_term(name));
     table_put(&found->by_name, name->plain, value);
     terms_add(&found->names, name->plain);
 }

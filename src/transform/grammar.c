@@ -2,6 +2,7 @@
 
 #include "sexpr/printer.h"
 #include "transform/form.h"
+#include "transform/vocabulary.h"
 
 typedef struct {
     int64_t version;
@@ -148,7 +149,7 @@ static bool sketch_fits(checker *c, const term *shape, int at, const term *sketc
 static bool is_operator_call(checker *c, term *operand_shape, const term *t)
 {
     if (!t->count ||
-        (!is_unknown(c, t->items[0]) && !engine_find(c->engine, "operator", t->items[0])))
+        (!is_unknown(c, t->items[0]) && !vocabulary_find(c->engine, "operator", t->items[0])))
         return false;
     FOR_OPERANDS (operand, t)
         if (!conforms(c, operand_shape, operand))

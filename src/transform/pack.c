@@ -5,6 +5,7 @@
 #include "transform/form.h"
 #include "transform/locate.h"
 #include "transform/privacy.h"
+#include "transform/vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,10 @@ void pack_declare(engine *e, term *form)
     const declarer *kind = form->count ? engine_find(e, "declaration", form->items[0]) : NULL;
     if (!kind)
         unknown_declaration(e, form);
+    if (e->homes.count) {
+        vocabulary_claim(e, form);
+        form = vocabulary_in_pack(e, form);
+    }
     const char *error = diag_catch(make_declaration, &(declaration){e, kind, form});
     if (error && title_of(form))
         diag_rethrow_in(error, title_of(form));
@@ -65,13 +70,19 @@ void pack_declare(engine *e, term *form)
         terms_add(&e->callers, form);
 }
 
+static void claim_names(engine *e, term *form);
+
 void pack_load(engine *e, const source_file *file)
 {
     locate_note_input(e, file);
     if (locate_is_file(file->path))
         terms_add_new(&e->loaded, term_string(locate_real_path(file->path)));
     privacy_note_pack(e, file);
-    FOR_ITEMS (form, read_all(file))
+    const term *forms = read_all(file);
+    FOR_ITEMS (form, forms)
+        if (privacy_is_in_pack(e, form))
+            claim_names(e, form);
+    FOR_ITEMS (form, forms)
         pack_declare(e, form);
 }
 
@@ -108,8 +119,8 @@ _Noreturn static void unknown_call(const engine *e, const term *name, const term
         text_offer(&speller, known->text);
     diag_fail(name->origin, "in %s: there is no helper or function called %s%s", title_of(caller),
               name->text,
-              engine_find(e, "operator", name) ? "; an operator is written in parentheses"
-                                               : privacy_hint(e, "function", name, &speller));
+              vocabulary_find(e, "operator", name) ? "; an operator is written in parentheses"
+                                                   : privacy_hint(e, "function", name, &speller));
 }
 
 void pack_check_calls(engine *e)
@@ -199,8 +210,9 @@ static term *fill_row(void *context, term *syntax)
                    syntax->origin);
 }
 
-/* Makes the declarations of `form`, which start at its item 3, for each of `rows`. */
-static void repeat(engine *e, const term *form, term *holes, const term *rows)
+/* Visits the declarations of `form`, which start at its item 3, for each of `rows`. */
+static void repeat(engine *e, const term *form, term *holes, const term *rows,
+                   void (*visit)(engine *, term *))
 {
     term *names = form_as_list(holes);
     FOR_ITEMS (name, names)
@@ -210,7 +222,7 @@ static void repeat(engine *e, const term *form, term *holes, const term *rows)
         if (r.values->count != names->count)
             diag_fail(values->origin, "expected a value for each of %s", print_term(names));
         FOR_ITEMS_FROM (declaration, form, 3)
-            pack_declare(e, fill_row(&r, declaration));
+            visit(e, fill_row(&r, declaration));
     }
 }
 
@@ -218,7 +230,16 @@ static void declare_for(engine *e, term *form)
 {
     form_need(form->count >= 3 && form->items[2]->kind == TERM_LIST, form,
               "(for NAMES (VALUES...) DECLARATION...)");
-    repeat(e, form, form->items[1], form->items[2]);
+    repeat(e, form, form->items[1], form->items[2], pack_declare);
+}
+
+/* A name is the pack's own above its declaration too. */
+static void claim_names(engine *e, term *form)
+{
+    if (term_is_form(form, "for") && form->count >= 3)
+        repeat(e, form, form->items[1], form->items[2], claim_names);
+    else
+        vocabulary_claim(e, form);
 }
 
 /* A `for` whose values other packs give. */
@@ -233,20 +254,20 @@ static void declare_group(engine *e, term *form)
               "(group NAME NAMES DECLARATION...)");
     group *g = NEW(group);
     *g = (group){.form = form};
-    engine_register(e, "group", form->items[1], g);
+    engine_register(e, privacy_own_kind(e, "group", form->items[1]), form->items[1], g);
 }
 
 static void declare_instances(engine *e, term *form)
 {
     form_need(form->count >= 2, form, "(instances GROUP VALUES...)");
     term *name = form->items[1];
-    group *g = engine_find(e, "group", name);
+    group *g = privacy_find_any(e, "group", name);
     if (!g)
         diag_fail(name->origin, "there is no group called %s", print_term(name));
     if (g->is_open)
         diag_fail(name->origin, "the group %s has an instance of itself", print_term(name));
     g->is_open = true;
-    repeat(e, g->form, g->form->items[2], term_rest(form, 2));
+    repeat(e, g->form, g->form->items[2], term_rest(form, 2), pack_declare);
     g->is_open = false;
 }
 

@@ -4,6 +4,7 @@
 #include "transform/audit.h"
 #include "transform/form.h"
 #include "transform/grammar.h"
+#include "transform/privacy.h"
 #include "transform/watch.h"
 
 static const char *phase_names(const engine *e)
@@ -14,10 +15,17 @@ static const char *phase_names(const engine *e)
     return text_of(&names);
 }
 
+/* What `name` means where it is written. Where it means nothing, any user's will do. */
+static rule_set *rules_named(const engine *e, const term *name)
+{
+    rule_set *rules = privacy_find_any(e, "rule set", name);
+    return rules ? rules : engine_find(e, "users' rule set", name);
+}
+
 static int phase_position(const engine *e, const term *name)
 {
     for (int i = 0; i < e->phases.count; i++)
-        if (term_equal(e->phases.items[i]->name, name))
+        if (e->phases.items[i]->rules == rules_named(e, name))
             return i;
     diag_fail(name->origin, "there is no phase called %s; the phases are %s", print_term(name),
               phase_names(e));
@@ -25,13 +33,14 @@ static int phase_position(const engine *e, const term *name)
 
 rule_set *phase_rules(engine *e, const term *name)
 {
-    rule_set *rules = engine_find(e, "rule set", name);
+    rule_set *rules = rules_named(e, name);
     if (rules)
         return rules;
     text_buffer names = {0};
-    FOR_ITEMS (known, engine_names(e, "rule set"))
-        if (phase_applies_rules(e, known))
-            text_add_format(&names, " %s", known->text);
+    FOR_ITEMS (list, LIST(engine_names(e, "rule set"), engine_names(e, "users' rule set")))
+        FOR_ITEMS (known, list)
+            if (phase_applies_rules(e, known))
+                text_add_format(&names, " %s", known->text);
     diag_fail(name->origin, "there is no phase or rule set called %s; these take rules:%s",
               print_term(name), text_of(&names));
 }
@@ -39,7 +48,7 @@ rule_set *phase_rules(engine *e, const term *name)
 static const phase *phase_named(const engine *e, const term *name)
 {
     for (int i = 0; i < e->phases.count; i++)
-        if (term_equal(e->phases.items[i]->name, name))
+        if (e->phases.items[i]->rules == rules_named(e, name))
             return e->phases.items[i];
     return NULL;
 }
@@ -75,11 +84,14 @@ term *phase_grammars(engine *e, const term *name)
     return terms_list(&names)->plain;
 }
 
-static void add_rule_set(engine *e, term *name, term *grammars)
+static rule_set *add_rule_set(engine *e, term *name, term *grammars)
 {
     rule_set *set = NEW(rule_set);
     set->grammars = form_as_list(grammars);
-    engine_register(e, "rule set", name, set);
+    engine_register(e, privacy_own_kind(e, "rule set", name), name, set);
+    if (privacy_is_in_pack(e, name) && !engine_find(e, "users' rule set", name))
+        engine_register(e, "users' rule set", name, set);
+    return set;
 }
 
 static void declare_rule_set(engine *e, term *form)
@@ -116,7 +128,8 @@ static void declare_phase(engine *e, term *form)
     if (p->is_of_reals && !(after && term_is_symbol(after, phase_of_reference(e))))
         diag_fail(form->origin, "a phase of reals must come :after %s", phase_of_reference(e));
     p->has_own_strategy = form_option(form, ":rewrites", NULL) != NULL;
-    add_rule_set(e, p->name, form_option(form, ":rewrites", given ? given : term_list(NULL, 0)));
+    p->rules = add_rule_set(e, p->name,
+                            form_option(form, ":rewrites", given ? given : term_list(NULL, 0)));
     PUSH(e->phases, p);
     for (int i = e->phases.count - 1; i > position; i--)
         e->phases.items[i] = e->phases.items[i - 1];
@@ -197,7 +210,7 @@ term *phases_run(engine *e, term *input, const char *last)
 term *phases_program_at(const engine *e, const char *name, bool is_before)
 {
     for (int at = is_before; at < e->phases.count; at++)
-        if (term_is_symbol(e->phases.items[at]->name, name))
+        if (e->phases.items[at] == phase_named(e, term_symbol(name)))
             return e->phases.items[at - is_before]->result;
     return NULL;
 }

@@ -6,6 +6,7 @@
 
 struct phase {
     term *name;
+    rule_set *rules;
     term *steps;           /* names of passes */
     term *grammar;         /* the name of what it gives, or NULL */
     bool follows_grammar;  /* it gives what the phase before does, even once that is revised */

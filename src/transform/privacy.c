@@ -78,6 +78,17 @@ const char *privacy_own_kind(const engine *e, const char *kind, const term *name
     return home ? kind_in(home, kind) : kind;
 }
 
+const char *privacy_plain_kind(const char *own_kind)
+{
+    const char *home = strstr(own_kind, " in ");
+    return home ? text_copy(own_kind, (size_t)(home - own_kind)) : own_kind;
+}
+
+bool privacy_is_in_pack(const engine *e, const term *syntax)
+{
+    return home_of(e, syntax) != NULL;
+}
+
 void *privacy_find(const engine *e, const char *kind, const term *name)
 {
     const pack_home *home = home_of(e, name);
