@@ -190,8 +190,11 @@ libdslgen_a_SOURCES = \
 	src/frameworks/emit_skeleton.c \
 	src/frameworks/emit_value.c \
 	src/frameworks/entry.c \
+	src/frameworks/entry_cluster.c \
+	src/frameworks/entry_device.c \
 	src/frameworks/file.c \
 	src/frameworks/formulas.c \
+	src/frameworks/framer.c \
 	src/frameworks/generate.c \
 	src/frameworks/handle.c \
 	src/frameworks/lines.c \

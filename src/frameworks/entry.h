@@ -15,6 +15,10 @@ term *entry_frame_kernels(engine *e, term *program);
    and NAME copies its arrays to and from the device around a call of that. */
 term *entry_frame_device_kernels(engine *e, term *program);
 
+/* The pass `frame-cluster-kernels` puts the body into NAME_local, which takes each rank's blocks.
+   NAME deals the blocks out from rank 0 and collects them again, around a call of that. */
+term *entry_frame_cluster_kernels(engine *e, term *program);
+
 /* The strings that name the functions beside each kernel: NAME_scratch_size and so on. A name is
    kept free on every platform, even where it is not defined. */
 term *entry_suffixes(void);

@@ -58,6 +58,7 @@ static const pass framework_passes[] = {
     {"schedule-tasks", schedule_tasks},
     {"frame-kernels", entry_frame_kernels},
     {"frame-device-kernels", entry_frame_device_kernels},
+    {"frame-cluster-kernels", entry_frame_cluster_kernels},
     {"select-operations", select_operations},
     {"emit-c", emit_c},
     {0},

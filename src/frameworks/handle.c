@@ -3,6 +3,7 @@
 #include "apc/layout.h"
 #include "frameworks/c_text.h"
 #include "frameworks/names.h"
+#include "frameworks/scratch.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "spec/aides.h"
@@ -47,7 +48,7 @@ static term *define_strides(facts *known, term *array, term *body)
     term_vector definitions = {0};
     const term *strides = layout_strides(array);
     for (int axis = 0; axis < strides->count; axis++)
-        if (waist_mentions(body, strides->items[axis]))
+        if (scratch_needs_stride(known->engine, body, strides->items[axis]))
             terms_add(&definitions, FORM(W_DEFINE, strides->items[axis],
                                          layout_dense_stride(known, array, axis)));
     return terms_form(W_DO, &definitions);
@@ -91,7 +92,7 @@ term *handle_aliases(engine *e, const term *kernel, term *body)
             continue;
         const term *strides = layout_strides(alias);
         for (int axis = 0; axis < strides->count; axis++)
-            if (waist_mentions(later, strides->items[axis]))
+            if (scratch_needs_stride(e, later, strides->items[axis]))
                 definitions = term_cons(
                     FORM(W_DEFINE, strides->items[axis], layout_strides(input)->items[axis]),
                     definitions);

@@ -4,8 +4,10 @@
 #include "apc/remarks.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
+#include "cluster/blocks.h"
 #include "frameworks/handle.h"
 #include "frameworks/skeleton.h"
+#include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "spec/capacities.h"
@@ -26,11 +28,17 @@ static term *element_size(term *array)
 
 bool scratch_is_known_on_entry(term *array)
 {
-    FOR_ITEMS (variable, waist_free_variables(type_shape(array)))
+    term *held = array->notes->held, *shape = type_shape(array);
+    FOR_ITEMS (variable, waist_free_variables(held ? LIST(shape, held) : shape))
         if ((!variable->notes->is_input && variable->notes->role != VARIABLE_SIZE) ||
             capacity_is_variable(variable))
             return false;
     return true;
+}
+
+bool scratch_needs_stride(engine *e, term *body, const term *stride)
+{
+    return waist_mentions(body, stride) || backchain_holds(e, LIST(term_symbol("has-cluster")));
 }
 
 /* What is allocated for each row of a ring. */
@@ -45,17 +53,44 @@ static bool has_padded_rows(term *array)
     return array->notes->ring && layout_strides(array)->count == 1;
 }
 
-static term *define_strides(const allocator *a, term *array)
+term *scratch_held_shape(engine *e, term *array, term *held)
 {
-    term_vector definitions = {0};
+    term *shape = type_shape(array);
+    if (!held)
+        return shape;
+    int axis = (int)held->items[HELD_AXIS]->integer;
+    return term_with(shape, axis, CALL(e, "held-rows", shape->items[axis], held));
+}
+
+static term *stride_of(const allocator *a, term *array, int axis)
+{
+    if (has_padded_rows(array))
+        return row_length(a, array);
+    if (!array->notes->held || axis >= blocks_held_axis(array))
+        return layout_dense_stride(a->known, array, axis);
+    const term *shape = scratch_held_shape(a->known->engine, array, array->notes->held);
+    term *stride = shape->items[axis + 1];
+    FOR_ITEMS_FROM (extent, shape, axis + 2)
+        stride = FORM(W_MUL, stride, extent);
+    return stride;
+}
+
+/* The statements that follow an array's allocation: they define its strides, and move its pointer
+   back by the rows that a rank does not hold. */
+static term *lay_out(const allocator *a, term *array)
+{
+    term_vector statements = {0};
     const term *strides = layout_strides(array);
     for (int axis = 0; axis < strides->count; axis++)
-        if (waist_mentions(a->body, strides->items[axis]))
-            terms_add(&definitions,
-                      FORM(W_DEFINE, strides->items[axis],
-                           has_padded_rows(array) ? row_length(a, array)
-                                                  : layout_dense_stride(a->known, array, axis)));
-    return terms_form(W_DO, &definitions);
+        if (scratch_needs_stride(a->known->engine, a->body, strides->items[axis]))
+            terms_add(&statements, FORM(W_DEFINE, strides->items[axis], stride_of(a, array, axis)));
+    if (array->notes->held) {
+        int axis = blocks_held_axis(array);
+        term *stride = axis < strides->count ? strides->items[axis] : stride_of(a, array, axis);
+        terms_add(&statements, CALL(a->known->engine, "to-global-origin", array,
+                                    blocks_extent(array), array->notes->held, stride));
+    }
+    return terms_form(W_DO, &statements);
 }
 
 static bool has_copies(const term *array)
@@ -65,7 +100,7 @@ static bool has_copies(const term *array)
 
 static term *bytes_of(const allocator *a, term *array)
 {
-    term *shape = type_shape(array);
+    term *shape = scratch_held_shape(a->known->engine, array, array->notes->held);
     const term *ring = array->notes->ring;
     if (ring)
         shape = has_padded_rows(array) ? LIST(ring->items[0], row_length(a, array))
@@ -128,7 +163,7 @@ static term *next_heap_array(allocator *a, const term *statement)
         terms_add(&a->sizes, bytes_of(a, array));
         terms_add(&a->carvings,
                   FORM(W_DO, SKELETON("scratch-array", HOLE("array", array), HOLE("room", room)),
-                       define_strides(a, array)));
+                       lay_out(a, array)));
     }
     return NULL;
 }
@@ -145,12 +180,11 @@ static term *allocate_from(allocator *a, const term *block, int first)
             break;
         }
         if (array) {
-            term *rest = FORM(W_DO, define_strides(a, array), allocate_from(a, block, at));
+            term *rest = FORM(W_DO, lay_out(a, array), allocate_from(a, block, at));
             term *block_of_array = term_variable(text_format("%s-block", array->text),
                                                  VARIABLE_VALUE, term_word(W_I64));
-            terms_add(&statements,
-                      SKELETON("heap-array", HOLE("array", array), HOLE("block", block_of_array),
-                               HOLE("bytes", bytes_of(a, array)), HOLE("body", rest)));
+            terms_add(&statements, CALL(a->known->engine, "heap-array", array, block_of_array,
+                                        bytes_of(a, array), rest));
             break;
         }
         if (statement->head == W_REPEAT)
@@ -187,8 +221,7 @@ scratch_plan scratch_allocate(facts *known, term *body, const term *ending)
     const term *rooms = CALL(e, "scratch-for-rooms", sizes);
     term *list = rooms->items[0], *bytes = rooms->items[1];
     terms_add(&a.carvings, body);
-    body = SKELETON("scratch-block", HOLE("bytes", bytes),
-                    HOLE("body", terms_form(W_DO, &a.carvings)));
+    body = CALL(e, "scratch-block", bytes, terms_form(W_DO, &a.carvings));
     return (scratch_plan){
         FORM(W_DO, a.block_has_copies ? FORM(W_DO, scalars, count_threads) : scalars, list),
         FORM(W_DO, scalars, count_threads, list, body), CALL(e, "scratch-bytes", bytes)};

@@ -20,6 +20,12 @@ term *scratch_ended(const term *body, const term *ending);
 /* Whether its size depends on the arguments alone. */
 bool scratch_is_known_on_entry(term *array);
 
+/* Whether to define a stride. On a cluster, the messages that are written later name them all. */
+bool scratch_needs_stride(engine *e, term *body, const term *stride);
+
+/* The extents of the part of `array` that a rank has, given a note `held` or NULL. */
+term *scratch_held_shape(engine *e, term *array, term *held);
+
 /* A stage with no elements is named only as what its design would fill, and is not used. */
 bool scratch_is_used(term *statement, const term *array);
 

@@ -55,7 +55,10 @@ typedef struct dslgen_options {
     const dslgen_prepared *prepared; /* from NAME_prepare */
     const char **broken;             /* after DSLGEN_INVALID, what the inputs must meet */
 
-    void *reserved[4]; /* room to grow */
+    const void *communicator; /* on a cluster: the address of an MPI_Comm */
+    uint64_t *bytes_sent;     /* and where to store the bytes that this rank has sent */
+
+    void *reserved[2]; /* room to grow */
 } dslgen_options;
 
 #endif
