@@ -421,6 +421,7 @@ shell_tests = \
 	tests/mesh-files.sh \
 	tests/mesh-pictures.sh \
 	tests/models.sh \
+	tests/mpi-runtime.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
 	tests/pack-loading.sh \
@@ -565,7 +566,8 @@ tests_unit_test_formats_absent_CPPFLAGS = $(AM_CPPFLAGS) -DDSLGEN_WITHOUT_JPEG -
 	-DDSLGEN_WITHOUT_SNDFILE -DDSLGEN_WITHOUT_TIFF -DDSLGEN_WITHOUT_ZLIB
 
 # Tools that the shell tests run. They are data, so that they are built but not run as tests.
-test_tools = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases
+test_tools = tests/fuzz/specs tests/instructions/examine tests/sweep/record tests/tools/build-and-run tests/tools/cases \
+	tests/tools/supports
 EXTRA_PROGRAMS = $(test_tools) $(fuzzers)
 check_DATA = $(test_tools)
 CLEANFILES += $(EXTRA_PROGRAMS)
@@ -576,6 +578,7 @@ tests_instructions_examine_LDADD = $(libraries)
 tests_sweep_record_LDADD = $(libraries)
 tests_tools_build_and_run_LDADD = $(libraries)
 tests_tools_cases_LDADD = $(libraries)
+tests_tools_supports_LDADD = $(libraries)
 
 tests_instructions_examine_SOURCES = \
 	tests/instructions/batch.c \
