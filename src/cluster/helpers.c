@@ -9,7 +9,8 @@ static term *array_in(engine *e, const term *arguments)
 {
     term *array = arguments->items[0];
     if (array->kind != TERM_VARIABLE || !array->type)
-        diag_fail(engine_origin(e, NULL), "a pack asks how something is stored that is no variable");
+        diag_fail(engine_origin(e, NULL),
+                  "a pack asks how something is stored that is no variable");
     return array;
 }
 

@@ -1,5 +1,4 @@
 /* Arrays of random shapes and layouts, whose elements tell where they belong. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +42,6 @@ typedef struct {
 /* Unless it is dense, its axes may be padded or run backwards. */
 static stored store(dslgen_slab a, dslgen_range rows, int is_dense)
 {
-    const int64_t size = (int64_t)a.element_size;
     int64_t span = 1, start = 0;
     for (int axis = a.rank - 1; axis >= 0; axis--) {
         const int64_t extent = axis == a.axis ? rows.high - rows.low : a.extents[axis];
@@ -53,8 +51,8 @@ static stored store(dslgen_slab a, dslgen_range rows, int is_dense)
         start += is_reversed ? (extent - 1) * stride : 0;
         span = extent > 0 && span > 0 ? span + (extent - 1) * stride : 0;
     }
-    void *memory = span > 0 ? calloc((size_t)span, (size_t)size) : NULL;
-    a.data = (void *)((uintptr_t)memory + (uintptr_t)((start - rows.low * a.strides[a.axis]) * size));
+    void *memory = span > 0 ? calloc((size_t)span, a.element_size) : NULL;
+    a.data = dslgen_shifted(memory, start - rows.low * a.strides[a.axis], 1, a.element_size);
     return (stored){a, memory};
 }
 
@@ -79,7 +77,7 @@ static void *element_at(dslgen_slab a, int64_t row, int64_t place)
             offset += place % a.extents[axis] * a.strides[axis];
             place /= a.extents[axis];
         }
-    return (void *)((uintptr_t)a.data + (uintptr_t)offset * a.element_size);
+    return dslgen_shifted(a.data, offset, 1, a.element_size);
 }
 
 static uint64_t value_of(int64_t row, int64_t place, int version)

@@ -271,7 +271,7 @@ static void try_clusters(int rank, int some, const char *what)
     EXPECT(dslgen_open_cluster(&cluster, communicator) == DSLGEN_OK);
     if (strcmp(what, "vast") == 0)
         try_vast(&cluster);
-    for (trial = 0; trial < atoi(what); trial++) {
+    for (trial = 0; trial < strtol(what, NULL, 10); trial++) {
         alike = value_of(trial, cluster.ranks, 0);
         apart = value_of(trial, cluster.rank, 1);
         try_exchange(&cluster);
