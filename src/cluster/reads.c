@@ -377,7 +377,7 @@ term *reads_exchange(reads *r, term *target, int axis)
     }
     distributor *place = distributor_earliest(r->d, terms_list(&bounds), terms_list(&shaped));
     term *name = term_variable(text_format("%s-halos", first_target->text), VARIABLE_VALUE,
-                               term_symbol("exchange"));
+                               term_word(W_I64));
     terms_add_all(&items, LIST(name, target, term_integer(axis), r->first, r->end), 0);
     FOR_ITEMS (one, sources) {
         term_vector parts = {0};
