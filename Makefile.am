@@ -169,6 +169,7 @@ libdslgen_a_SOURCES = \
 	src/formats/picture.c \
 	src/formats/png.c \
 	src/formats/raw.c \
+	src/formats/regions.c \
 	src/formats/samples.c \
 	src/formats/sparse.c \
 	src/formats/structure.c \

@@ -1,6 +1,7 @@
 #include "cli/call.h"
 
 #include "formats/fit.h"
+#include "formats/regions.h"
 #include "run/bind.h"
 #include "run/notation.h"
 
@@ -212,10 +213,12 @@ static bool is_flat(const parameter *p, const char *value)
 static array *read_array(call *c, const parameter *p, const char *value)
 {
     transfer t = call_transfer(c, p);
-    file_content content = files_read(t.file.path);
-    array *fitted = is_flat(p, value)
-                        ? fit_flat(&t, format_decode(&t, content), c->kernel, c->arguments)
-                        : format_read_input(&t, content);
+    array *found = c->uses_regions ? regions_of_input(&t) : NULL;
+    if (!found && is_flat(p, value))
+        found = format_decode(&t, files_read(t.file.path));
+    array *fitted = is_flat(p, value) ? fit_flat(&t, found, c->kernel, c->arguments)
+                    : found           ? fit_input(&t, found)
+                                      : format_read_input(&t, files_read(t.file.path));
     call_warn_of_changes(&t);
     return fitted;
 }

@@ -18,6 +18,7 @@ typedef struct {
     int kernel_index;
     const signature *kernel;
     array **arguments;
+    bool uses_regions; /* arrays stay in their files where they can; see formats/regions.h */
     sound_source sound;
     structure_list structures; /* among the inputs */
 } call;

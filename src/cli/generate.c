@@ -117,6 +117,9 @@ static void command_generate(const char *program, char **words)
         options_check_output(&request, header);
 
     generator *g = generator_new(&request);
+    if (module && generator_ranks(g))
+        diag_fail(NULL, "--python makes a module for one process, but this platform has a cluster; "
+                        "call the C from a program of MPI, or use dslgen run --ranks N");
     const char *text = phase ? print_pretty(generator_phase_result(g, phase)) : generator_source(g);
     file_outputs files = {0};
     files_add(&files, output, files_text(text));

@@ -5,14 +5,17 @@
 #include "eval/evaluate.h"
 #include "formats/fit.h"
 #include "formats/numbered.h"
+#include "formats/regions.h"
 #include "run/bind.h"
 #include "run/driver.h"
 #include "run/notation.h"
+#include "run/process.h"
 #include "sexpr/progress.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void load_kernel(void *context)
 {
@@ -79,7 +82,7 @@ static void bind_inputs(void *context)
 {
     call *c = context;
     call_read_inputs(c);
-    bind_arguments(c->kernel, c->arguments);
+    bind_shapes(c->kernel, c->arguments);
 }
 
 static void check_numbered(const call *c, int index, const transfer *t)
@@ -91,13 +94,34 @@ static void check_numbered(const call *c, int index, const transfer *t)
     fit_check_output(&row, numbered_row(c->arguments[index], 0));
 }
 
+/* An output gets a region of a file if the ranks can write it there, and otherwise memory. */
+static void make_room(call *c, int index)
+{
+    const parameter *p = &c->kernel->parameters.items[index];
+    if (c->uses_regions && p->role == PARAMETER_OUTPUT && call_value_given(c, p->name)) {
+        transfer t = call_transfer(c, p);
+        if (regions_suit_output(&t))
+            regions_reserve(&t, c->arguments[index]);
+        call_warn_of_changes(&t);
+    }
+    if (!c->arguments[index]->region)
+        c->arguments[index] = bind_new_array(c->kernel, c->arguments, index);
+}
+
 /* Done before the run, which may be long. A mistake in the inputs hides none in the outputs. */
-static void prepare_arguments(call *c)
+static void prepare_inputs(call *c)
 {
     const char *in_inputs = diag_catch(bind_inputs, c);
     const char *in_outputs = diag_catch(check_output_paths, c);
     if (in_inputs || in_outputs)
         diag_rethrow(text_format("%s%s", in_inputs ? in_inputs : "", in_outputs ? in_outputs : ""));
+}
+
+static void prepare_outputs(call *c)
+{
+    for (int i = 0; i < c->kernel->parameters.count; i++)
+        if (!c->arguments[i]->data && !c->arguments[i]->region)
+            make_room(c, i);
     for (int i = 0; i < c->kernel->parameters.count; i++) {
         const parameter *p = &c->kernel->parameters.items[i];
         const char *value = p->role == PARAMETER_OUTPUT ? call_value_for(c, p) : NULL;
@@ -166,7 +190,9 @@ static void add_file(saver *s, call *c, int index, const char *value)
     t.backdrop = backdrop_of_file(c, t.file.path);
     table columns = call_table_at(c, index, value);
     const structure *whole = structure_output_at(c->kernel, c->arguments, index);
-    if (numbered_is_pattern(t.file.path))
+    if (c->arguments[index]->region)
+        PUSH(s->files, regions_output(&t, c->arguments[index]));
+    else if (numbered_is_pattern(t.file.path))
         save_rows(s, &t, c->arguments[index]);
     else if (whole && call_value_given(c, p->record))
         files_add(&s->files, t.file.path, format_encode_structure(&t, whole));
@@ -232,17 +258,36 @@ static void write_outputs(call *c)
     files_write_all(&s.files);
 }
 
+typedef struct {
+    call *call;
+    bool tells_bytes;
+} job;
+
 static void call_kernel(const driver *d, void *context)
 {
-    const call *c = context;
-    driver_call(d, 0, c->arguments);
+    const job *j = context;
+    driver_call(d, 0, j->call->arguments);
+    if (j->tells_bytes) {
+        progress_erase();
+        fprintf(stderr, "bytes sent: %" PRId64 "\n", driver_bytes_sent(d));
+    }
 }
 
-static void call_and_tell_bytes(const driver *d, void *context)
+static void run_compiled(void *context)
 {
-    call_kernel(d, context);
-    progress_erase();
-    fprintf(stderr, "bytes sent: %" PRId64 "\n", driver_bytes_sent(d));
+    call *c = ((job *)context)->call;
+    prepare_outputs(c);
+    driver_code code = driver_code_of(c->generator, c->kernel_index);
+    driver_with(&code, call_kernel, context);
+    write_outputs(c);
+}
+
+static void remove_reserved_files(void *context)
+{
+    const call *c = ((job *)context)->call;
+    for (int i = 0; i < c->kernel->parameters.count; i++)
+        if (c->kernel->parameters.items[i].role == PARAMETER_OUTPUT && c->arguments[i]->region)
+            unlink(c->arguments[i]->region->path);
 }
 
 static void command_run(const char *program, char **words)
@@ -268,14 +313,18 @@ static void command_run(const char *program, char **words)
             keep_intermediate(&c, &c.assignments.items[i]);
     backdrops_keep(&c);
 
-    prepare_arguments(&c);
+    c.uses_regions = !use_reference && generator_ranks(c.generator);
+    prepare_inputs(&c);
+    job j = {&c, tells_bytes};
     if (use_reference) {
+        prepare_outputs(&c);
         evaluate_kernel(c.kernel, c.arguments);
+        write_outputs(&c);
+    } else if (c.uses_regions) {
+        process_protect(run_compiled, remove_reserved_files, &j);
     } else {
-        driver_code code = driver_code_of(c.generator, c.kernel_index);
-        driver_with(&code, tells_bytes ? call_and_tell_bytes : call_kernel, &c);
+        run_compiled(&j);
     }
-    write_outputs(&c);
 }
 
 const command run_command = {

@@ -1,6 +1,6 @@
 #include "eval/array.h"
 
-array *array_new(word type, int rank, const int64_t *extents)
+array *array_shaped(word type, int rank, const int64_t *extents)
 {
     array *a = NEW(array);
     *a = (array){.type = type, .rank = rank, .count = 1};
@@ -14,6 +14,12 @@ array *array_new(word type, int rank, const int64_t *extents)
             diag_fail(NULL, "an array is too large for memory");
         a->count *= extents[axis];
     }
+    return a;
+}
+
+array *array_new(word type, int rank, const int64_t *extents)
+{
+    array *a = array_shaped(type, rank, extents);
     a->data = memory_allocate_bytes(array_bytes(a));
     return a;
 }
@@ -22,7 +28,9 @@ array *array_with_rows(const array *a, int64_t rows)
 {
     array like = *a;
     like.extents[0] = rows;
-    return array_new(like.type, like.rank, like.extents);
+    array *made = (a->region ? array_shaped : array_new)(like.type, like.rank, like.extents);
+    made->region = a->region;
+    return made;
 }
 
 size_t array_bytes(const array *a)

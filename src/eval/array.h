@@ -26,7 +26,10 @@ typedef struct {
 /* A new array of zeros. Fails if it is too large for memory. */
 array *array_new(word type, int rank, const int64_t *extents);
 
-/* A new one like `a`, with another first extent. */
+/* The same with no data. */
+array *array_shaped(word type, int rank, const int64_t *extents);
+
+/* A new one like `a`, with another first extent; in the same region, if `a` is in one. */
 array *array_with_rows(const array *a, int64_t rows);
 
 size_t array_bytes(const array *a);

@@ -134,6 +134,7 @@ array *codec_reshaped(const array *a, int rank, const int64_t *extents)
 {
     array *reshaped = NEW(array);
     *reshaped = (array){.type = a->type, .rank = rank, .count = a->count, .data = a->data};
+    reshaped->region = a->region;
     for (int axis = 0; axis < rank; axis++)
         reshaped->extents[axis] = extents[axis];
     return reshaped;

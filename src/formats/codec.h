@@ -49,7 +49,15 @@ typedef struct {
     file_content (*encode)(transfer *t, const array *values);
     const char *library, *package;
 
-    /* In place of those two, for a format that holds a structure. It sets each field. */
+    /* For a format that stores the elements side by side; see regions.h. The first gives an array
+       with no data, from the start of a file of this length, and says where the elements lie. It
+       gives NULL if no type is stored as they are, or if the header goes on past that start. The
+       second pads the header to the length given, and is NULL if the format has none. */
+    array *(*decode_header)(transfer *t, file_content start, size_t length, array_region *region);
+    file_content (*encode_header)(const array *values, size_t least_length);
+
+    /* In place of `decode` and `encode`, for a format that holds a structure. It sets each field.
+     */
     const structure_kind *holds;
     void (*decode_structure)(transfer *t, file_content content, structure *s);
     file_content (*encode_structure)(transfer *t, const structure *s); /* or NULL */

@@ -112,8 +112,9 @@ static void take_dictionary(header *h)
     require(h, h->form.kind && h->rank >= 0);
 }
 
-/* Returns the offset of the elements. */
-static size_t read_header(header *h, file_content content)
+/* Returns the offset of the elements. `content` is the start of a file of `file_length` bytes; if
+   the header goes on past it, no more of that is read. */
+static size_t read_header(header *h, file_content content, size_t file_length)
 {
     const uint8_t *bytes = content.bytes;
     if (content.length < LENGTH_AT + 4)
@@ -123,8 +124,10 @@ static size_t read_header(header *h, file_content content)
         refuse(h, text_format("it is in version %d of the format; 1 to 3 are known", version));
     size_t start = LENGTH_AT + (version == 1 ? 2 : 4);
     size_t length = (size_t)samples_unsigned(bytes + LENGTH_AT, (int)(start - LENGTH_AT), false);
-    if (length > content.length - start)
+    if (length > file_length - start)
         codec_fail_cut_short(h->transfer);
+    if (length > content.length - start)
+        return start + length;
     h->at = text_copy((const char *)bytes + start, length);
     take_dictionary(h);
     return start + length;
@@ -154,10 +157,16 @@ static size_t fortran_position(const array *a, int64_t position)
     return (size_t)found;
 }
 
+static void note_unread(transfer *t, size_t bytes)
+{
+    if (bytes)
+        codec_note(t, "the %zu bytes after its first array are ignored", bytes);
+}
+
 static array *decode(transfer *t, file_content content)
 {
     header h = {.transfer = t, .rank = -1};
-    size_t offset = read_header(&h, content);
+    size_t offset = read_header(&h, content, content.length);
     require_elements(&h, content.length - offset);
     array *a = codec_new_array(t, samples_type(h.form), h.rank, h.extents);
     const uint8_t *elements = (const uint8_t *)content.bytes + offset;
@@ -167,15 +176,31 @@ static array *decode(transfer *t, file_content content)
             samples_unpack(t, a, i, 1, elements + size * fortran_position(a, i), h.form);
     else
         samples_unpack(t, a, 0, a->count, elements, h.form);
-    size_t unread = content.length - offset - size * (size_t)a->count;
-    if (unread)
-        codec_note(t, "the %zu bytes after its first array are ignored", unread);
+    note_unread(t, content.length - offset - size * (size_t)a->count);
+    return a;
+}
+
+static array *decode_header(transfer *t, file_content start, size_t length, array_region *region)
+{
+    header h = {.transfer = t, .rank = -1};
+    size_t offset = read_header(&h, start, length);
+    *region = (array_region){.offset = (int64_t)offset,
+                             .is_swapped = h.form.is_big_endian != samples_host_is_big_endian(),
+                             .is_fortran = h.is_fortran};
+    if (h.rank < 0)
+        return NULL;
+    require_elements(&h, length - offset);
+    sample_form own = samples_form_of(samples_type(h.form), false);
+    if (own.kind != h.form.kind || own.bytes != h.form.bytes)
+        return NULL;
+    array *a = array_shaped(samples_type(h.form), h.rank, h.extents);
+    note_unread(t, length - offset - array_bytes(a));
     return a;
 }
 
 /* Writing */
 
-static const char *header_of(const array *a)
+static const char *dictionary_of(const array *a, size_t least_length)
 {
     sample_form form = samples_form_of(a->type, false);
     text_buffer text = {0};
@@ -184,23 +209,32 @@ static const char *header_of(const array *a)
     for (int axis = 0; axis < a->rank; axis++)
         text_add_format(&text, "%s%" PRId64, axis ? ", " : "", a->extents[axis]);
     text_add(&text, a->rank == 1 ? ",), }" : "), }");
-    while ((LENGTH_AT + 2 + text.length + 1) % HEADER_ALIGNMENT)
+    for (size_t end = LENGTH_AT + 2 + text.length + 1; end % HEADER_ALIGNMENT || end < least_length;
+         end++)
         text_add_char(&text, ' ');
     text_add_char(&text, '\n');
     return text_of(&text);
 }
 
-static file_content encode(transfer *t, const array *a)
+static file_content encode_header(const array *a, size_t least_length)
 {
-    (void)t;
-    const char *text = header_of(a);
+    const char *text = dictionary_of(a, least_length);
     size_t length = strlen(text);
     const uint8_t version_and_length[] = {1, 0, (uint8_t)length, (uint8_t)(length >> 8)};
-    text_buffer output = {.capacity = LENGTH_AT + 2 + length + array_bytes(a) + 1};
-    output.bytes = memory_allocate_bytes(output.capacity);
+    text_buffer output = {0};
     text_add(&output, magic);
     text_add_bytes(&output, (const char *)version_and_length, sizeof version_and_length);
     text_add(&output, text);
+    return (file_content){output.bytes, output.length};
+}
+
+static file_content encode(transfer *t, const array *a)
+{
+    (void)t;
+    file_content start = encode_header(a, 0);
+    text_buffer output = {.capacity = start.length + array_bytes(a) + 1};
+    output.bytes = memory_allocate_bytes(output.capacity);
+    text_add_bytes(&output, start.bytes, start.length);
     samples_append(&output, a, 0, a->count, false);
     return (file_content){output.bytes, output.length};
 }
@@ -212,4 +246,6 @@ const file_format format_npy = {
     .recognises = recognises,
     .decode = decode,
     .encode = encode,
+    .decode_header = decode_header,
+    .encode_header = encode_header,
 };

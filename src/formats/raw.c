@@ -3,19 +3,29 @@
 
 #include <inttypes.h>
 
-static array *decode(transfer *t, file_content content)
+static array *decode_header(transfer *t, file_content start, size_t length, array_region *region)
 {
+    (void)start;
     word type = t->declared->type;
-    sample_form form = samples_form_of(type, codec_setting(t, "big-endian"));
-    int64_t skipped = codec_number(t, "skip", 0, LARGEST_EXTENT, 0);
-    int64_t bytes = (int64_t)content.length - skipped;
+    int size = element_bits(type) / 8;
+    region->offset = codec_number(t, "skip", 0, LARGEST_EXTENT, 0);
+    region->is_swapped = (codec_setting(t, "big-endian") != NULL) != samples_host_is_big_endian();
+    int64_t bytes = (int64_t)length - region->offset;
     if (bytes < 0)
         codec_fail_cut_short(t);
-    if (bytes % form.bytes)
+    if (bytes % size)
         codec_fail(t, "its %" PRId64 " bytes are not a whole number of %s values", bytes,
                    element_name(type));
-    array *a = codec_new_array(t, type, 1, (int64_t[]){bytes / form.bytes});
-    samples_unpack(t, a, 0, a->count, (const char *)content.bytes + skipped, form);
+    return array_shaped(type, 1, (int64_t[]){bytes / size});
+}
+
+static array *decode(transfer *t, file_content content)
+{
+    array_region region = {0};
+    const array *shape = decode_header(t, content, content.length, &region);
+    array *a = codec_new_array(t, shape->type, 1, shape->extents);
+    samples_unpack(t, a, 0, a->count, (const char *)content.bytes + region.offset,
+                   samples_form_of(a->type, codec_setting(t, "big-endian")));
     return a;
 }
 
@@ -34,4 +44,5 @@ const file_format format_raw = {
     .layout = LAYOUT_FLAT,
     .decode = decode,
     .encode = encode,
+    .decode_header = decode_header,
 };

@@ -247,18 +247,20 @@ static void check_demand(const binder *b, const demand *d)
 typedef struct {
     const parameter *declared;
     int64_t extents[HIGHEST_RANK];
+    bool has_data;
     array *made;
 } order;
 
 static void make_array(void *context)
 {
     order *o = context;
-    o->made = array_new(o->declared->type, o->declared->rank, o->extents);
+    o->made =
+        (o->has_data ? array_new : array_shaped)(o->declared->type, o->declared->rank, o->extents);
 }
 
-static array *new_array(const binder *b, const parameter *declared)
+static array *new_array(const binder *b, const parameter *declared, bool has_data)
 {
-    order o = {.declared = declared};
+    order o = {.declared = declared, .has_data = has_data};
     int64_t *extents = o.extents;
     for (int axis = 0; axis < declared->rank; axis++) {
         extents[axis] = value_of(b, declared->extents[axis]);
@@ -306,10 +308,10 @@ void bind_check_facts(const signature *kernel, array **arguments)
 array *bind_new_array(const signature *kernel, array **arguments, int index)
 {
     binder b = binder_of(kernel, arguments);
-    return new_array(&b, parameter_at(&b, index));
+    return new_array(&b, parameter_at(&b, index), true);
 }
 
-void bind_arguments(const signature *kernel, array **arguments)
+static void bind_all(const signature *kernel, array **arguments, bool has_data)
 {
     binder b = binder_of(kernel, arguments);
     require_all(&b, PARAMETER_INPUT);
@@ -320,5 +322,15 @@ void bind_arguments(const signature *kernel, array **arguments)
     bind_check_facts(kernel, arguments);
     for (int i = 0; i < kernel->parameters.count; i++)
         if (parameter_at(&b, i)->role == PARAMETER_OUTPUT || !arguments[i])
-            arguments[i] = new_array(&b, parameter_at(&b, i));
+            arguments[i] = new_array(&b, parameter_at(&b, i), has_data);
+}
+
+void bind_shapes(const signature *kernel, array **arguments)
+{
+    bind_all(kernel, arguments, false);
+}
+
+void bind_arguments(const signature *kernel, array **arguments)
+{
+    bind_all(kernel, arguments, true);
 }

@@ -21,6 +21,9 @@ void bind_arguments(const signature *kernel, array **arguments);
 /* Finds the sizes that the arrays given so far settle. */
 void bind_sizes(const signature *kernel, array **arguments);
 
+/* Does all but make the arrays: those that it would make get their shapes and no data. */
+void bind_shapes(const signature *kernel, array **arguments);
+
 /* These two need every size and scalar input. The array is of zeros. */
 void bind_check_facts(const signature *kernel, array **arguments);
 array *bind_new_array(const signature *kernel, array **arguments, int index);

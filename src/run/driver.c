@@ -226,7 +226,7 @@ static void resize(const parameter *p, array *a, int64_t rows)
     if (rows < 0 || rows > LARGEST_EXTENT)
         diag_fail(NULL, "the output %s has more rows than any array can", p->name);
     array *resized = array_with_rows(a, rows);
-    if (rows <= a->extents[0])
+    if (rows <= a->extents[0] && !a->region)
         memcpy(resized->data, a->data, array_bytes(resized));
     *a = *resized;
 }

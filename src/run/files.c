@@ -62,6 +62,12 @@ bool files_are_same(const char *a, const char *b)
            exist_as_one(files_directory_of(a), files_directory_of(b));
 }
 
+const char *files_absolute(const char *path)
+{
+    char absolute[PATH_MAX];
+    return realpath(path, absolute) ? text_copy(absolute, strlen(absolute)) : path;
+}
+
 bool files_is_stream(const char *path)
 {
     /* These look regular when the shell has redirected them to a file. */
@@ -257,6 +263,18 @@ typedef struct {
     int renamed;
 } writing;
 
+const char *files_reserve(const char *path)
+{
+    const char *folder = files_absolute(files_directory_of(follow_links(path)));
+    char *temporary = (char *)text_format("%s/.dslgen-XXXXXX", folder);
+    int descriptor = mkstemp(temporary);
+    if (descriptor < 0)
+        fail_to_write(path, errno);
+    fchmod(descriptor, S_IRUSR | S_IWUSR); /* whatever the umask, since it is opened again */
+    close(descriptor);
+    return temporary;
+}
+
 static void stage(writing *w, const file_output *output)
 {
     mode_t permissions = permissions_for(output->path);
@@ -268,12 +286,11 @@ static void stage(writing *w, const file_output *output)
             files_are_same(w->staged.items[i].target, target))
             diag_fail(NULL, "two outputs would both be written to %s", output->path);
 
-    char *temporary = (char *)text_format("%s/.dslgen-XXXXXX", files_directory_of(target));
-    int descriptor = mkstemp(temporary);
-    if (descriptor < 0)
-        fail_to_write(output->path, errno);
-    file.temporary = temporary;
+    file.temporary = output->reserved ? output->reserved : files_reserve(output->path);
     PUSH(w->staged, file);
+    if (output->reserved && truncate(file.temporary, (off_t)output->length) != 0)
+        fail_to_write(output->path, errno);
+    int descriptor = open(file.temporary, O_WRONLY | O_NOFOLLOW);
     fchmod(descriptor, permissions); /* may fail harmlessly: not every file system has them */
     write_and_close(descriptor, output);
 }
@@ -309,7 +326,7 @@ static void remove_temporaries(void *context)
 
 void files_add(file_outputs *outputs, const char *path, file_content content)
 {
-    PUSH(*outputs, ((file_output){path, content}));
+    PUSH(*outputs, ((file_output){path, .content = content}));
 }
 
 void files_write_all(const file_outputs *outputs)

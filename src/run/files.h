@@ -5,6 +5,8 @@
 #include "sexpr/diag.h"
 #include "sexpr/memory.h"
 
+#include <stdint.h>
+
 typedef struct {
     const void *bytes;
     size_t length;
@@ -21,9 +23,17 @@ file_content files_read(const char *path);
 typedef struct {
     const char *path; /* NULL for standard output */
     file_content content;
+
+    /* Or from files_reserve, with all but the content, which goes at its start; and its length. */
+    const char *reserved;
+    int64_t length;
 } file_output;
 
 typedef VECTOR(file_output) file_outputs;
+
+/* Makes an empty temporary file beside `path`, for other programs to fill, and gives its absolute
+   path. The caller removes it unless files_write_all has renamed it. */
+const char *files_reserve(const char *path);
 
 void files_add(file_outputs *outputs, const char *path, file_content content);
 
@@ -48,6 +58,9 @@ bool files_is_stream(const char *path);
 
 /* Whether both paths lead to one file, which need not exist yet. */
 bool files_are_same(const char *a, const char *b);
+
+/* Of a file that exists. */
+const char *files_absolute(const char *path);
 
 /* The path less its last part; "." if it has only one. */
 const char *files_directory_of(const char *path);
