@@ -89,9 +89,12 @@ libdslgen_a_SOURCES = \
 	src/cluster/helpers.c \
 	src/cluster/homes.c \
 	src/cluster/intervals.c \
+	src/cluster/numberings.c \
 	src/cluster/passes.c \
 	src/cluster/places.c \
 	src/cluster/reads.c \
+	src/cluster/renumber.c \
+	src/cluster/slots.c \
 	src/cluster/spread.c \
 	src/cluster/statements.c \
 	src/cluster/ways.c \

@@ -6,6 +6,8 @@
 #include "apc/specialise.h"
 #include "cluster/blocks.h"
 #include "cluster/homes.h"
+#include "cluster/numberings.h"
+#include "cluster/renumber.h"
 #include "cluster/statements.h"
 #include "cluster/ways.h"
 #include "infer/waist.h"
@@ -95,6 +97,9 @@ static term *design_block(facts *known, term *block)
 PE_KERNEL_PASS(specialise_blocks, design_block)
 
 const pass cluster_passes[] = {
+    {"ask-for-numberings", numberings_ask},
+    {"note-numberings", numberings_note},
+    {"renumber-iterations", renumber_iterations},
     {"distribute", distribute},
     {"specialise-blocks", specialise_blocks},
     {0},
