@@ -425,6 +425,7 @@ shell_tests = \
 	tests/mesh-files.sh \
 	tests/mesh-pictures.sh \
 	tests/models.sh \
+	tests/mpi-interface.sh \
 	tests/mpi-runtime.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \

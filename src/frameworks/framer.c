@@ -266,11 +266,13 @@ term *framer_size_function(const framer *f, entry_suffix which, const scratch_pl
 
 term *framer_prototypes(const framer *f, framer_note *note)
 {
-    return SKELETON("prototypes", HOLE("comment", documentation(f, note)),
-                    HOLE("name", term_string("")), HOLE("parameters", framer_parameters(f, true)),
-                    HOLE("size-name", framer_suffix(SCRATCH_SIZE)),
-                    HOLE("size-parameters", framer_parameters(f, false)),
-                    HOLE("message-name", framer_suffix(MESSAGE)));
+    return SKELETON(
+        "prototypes", HOLE("comment", documentation(f, note)), HOLE("name", term_string("")),
+        HOLE("parameters", framer_parameters(f, true)),
+        HOLE("size-name", framer_suffix(SCRATCH_SIZE)),
+        HOLE("size-note", engine_call(f->engine, term_symbol("size-note"), term_list(NULL, 0))),
+        HOLE("size-parameters", framer_parameters(f, false)),
+        HOLE("message-name", framer_suffix(MESSAGE)));
 }
 
 term *framer_prepare_prototypes(const framer *f)
