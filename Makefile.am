@@ -395,6 +395,7 @@ shell_tests = \
 	tests/bench-and-tune.sh \
 	tests/build-systems.sh \
 	tests/check.sh \
+	tests/cluster-halos.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
 	tests/debugging.sh \
