@@ -20,7 +20,7 @@ typedef struct {
 
     term_vector tables;  /* the calls that the steps use */
     term_vector extents; /* the first of each array that changes, until it has a numbering */
-    term_vector offsets; /* the prepared arrays in the bounds of the steps' loops */
+    term_vector offsets; /* the prepared arrays in both bounds of a step's loop */
     bool has_gather;     /* an array that changes is read at prepared places */
 } survey;
 
@@ -47,6 +47,16 @@ static void find_prepared(term *t, term_table *seen, term_vector *found)
             find_prepared(item, seen, found);
 }
 
+static void note_offsets(survey *s, const term *binder)
+{
+    term_vector in_first = {0}, in_end = {0};
+    find_prepared(binder->items[BINDER_FIRST], &(term_table){0}, &in_first);
+    find_prepared(binder->items[BINDER_END], &(term_table){0}, &in_end);
+    FOR_ITEMS (array, terms_list(&in_first))
+        if (terms_have(&in_end, array))
+            terms_add_new(&s->offsets, array);
+}
+
 static bool is_read(const term *t)
 {
     return t->head == W_GET || term_is_form(t, "%read");
@@ -65,7 +75,8 @@ static void survey_step(survey *s, term *t, const term *states, term_table *seen
     if (t->head == W_COLLECT && t->items[LOOP_OVER]->count > 1 && waist_mentions_any(t, states))
         terms_add_new(&s->extents, t->items[LOOP_OVER]->items[1]->items[BINDER_END]);
     if (t->head == W_REDUCE && waist_mentions_any(t, states))
-        find_prepared(t->items[LOOP_OVER], &(term_table){0}, &s->offsets);
+        FOR_OPERANDS (binder, t->items[LOOP_OVER])
+            note_offsets(s, binder);
     if (is_read(t) && !s->has_gather && waist_mentions_any(t->items[1], states))
         s->has_gather = waist_holds(term_rest(t, 2), W_PREPARED);
     FOR_ITEMS (item, t)

@@ -91,12 +91,33 @@ typedef struct {
     const term *numbering;
 
     /* The binders of what may be stored from here: one through all the slots or all the entries of
-       `order`, and then the short ones inside it. NULL within a loop that may have no trips, since
+       `order`, and then the short ones inside it. NULL within any other loop but a guard, since
        what that holds may be safe only on its trips. */
     term *binders;
     term *order;
+    term *guard; /* the %over of a loop round it, of one trip unless an array is empty; or NULL */
     term_table done;
 } reader;
+
+static term *guarded(const reader *r, term *t)
+{
+    if (!r->guard)
+        return t;
+    term *type = type_of(t);
+    term *earlier = term_variable("earlier", VARIABLE_PARAMETER, type);
+    term *element = term_variable("element", VARIABLE_PARAMETER, type);
+    term *zero = type->word == W_I64 ? term_integer(0) : term_float(0, type->word);
+    return FORM(W_REDUCE, r->guard, term_integer(1),
+                FORM(W_FN, FORM(W_BIND, earlier, element), element), zero, t);
+}
+
+static bool is_steady(const reader *r, term *t)
+{
+    FOR_ITEMS (variable, waist_free_variables(t))
+        if (terms_have(&r->loop->changing, variable) || variable->notes->needed_if)
+            return false;
+    return true;
+}
 
 static term *lead_index(const reader *r)
 {
@@ -108,11 +129,9 @@ static term *lead_index(const reader *r)
 static term *steady_binders(const reader *r, term *t)
 {
     if (!r->binders || !(waist_is_primitive(t) || t->head == W_GET || t->head == W_REDUCE) ||
-        !waist_mentions(t, lead_index(r)) || type_rank(t) || type_number(t) == W_NONE)
+        !waist_mentions(t, lead_index(r)) || type_rank(t) || type_number(t) == W_NONE ||
+        !is_steady(r, t))
         return NULL;
-    FOR_ITEMS (variable, waist_free_variables(t))
-        if (terms_have(&r->loop->changing, variable) || variable->notes->needed_if)
-            return NULL;
     term_vector used = {0};
     FOR_ITEMS (binder, r->binders)
         if (waist_mentions(t, binder->items[BINDER_INDEX]))
@@ -126,8 +145,8 @@ static term *stored(const reader *r, term *t, const term *used, const char *name
     slotted_loop *l = r->loop;
     term *indices = waist_binders(used, BINDER_INDEX);
     term *over = waist_over(waist_binders(used, BINDER_END));
-    term *loop =
-        FORM(W_COLLECT, over, waist_substitute(t, indices, waist_binders(over, BINDER_INDEX)));
+    term *loop = FORM(W_COLLECT, over,
+                      waist_substitute(guarded(r, t), indices, waist_binders(over, BINDER_INDEX)));
     term *array = table_get(&l->stored, alike_key(&l->keys, loop));
     if (!array) {
         array = term_variable(name, VARIABLE_VALUE, type_of(loop));
@@ -155,25 +174,41 @@ static bool has_gather(const reader *r, term *t, term_table *seen)
     return false;
 }
 
-/* Such a stage is about to be inlined, as the zeros that an `update` starts from are. */
-static bool is_one_number(const reader *r, const term *array)
+/* The value of a %collect ahead of the loop that may yet be inlined; or NULL. */
+static term *value_of_stage(const reader *r, const term *array)
 {
     FOR_ITEMS (statement, terms_list(r->loop->before))
-        if (statement->head == W_DEFINE && statement->items[DEFINE_TARGET] == array)
-            return !array->notes->pinned && statement->items[DEFINE_VALUE]->head == W_COLLECT &&
-                   term_is_number(statement->items[DEFINE_VALUE]->items[COLLECT_VALUE]);
-    return false;
+        if (statement->head == W_DEFINE && statement->items[DEFINE_TARGET] == array &&
+            statement->items[DEFINE_VALUE]->head == W_COLLECT && !array->notes->pinned)
+            return statement->items[DEFINE_VALUE]->items[COLLECT_VALUE];
+    return NULL;
+}
+
+/* Whether it will be one number once stages are inlined, as the zeros of an `update` will. */
+static bool is_constant(const reader *r, term *t, term_table *seen)
+{
+    if (t->kind == TERM_VARIABLE)
+        return false;
+    if (!t->count || !table_visit(seen, t))
+        return true;
+    if (t->head == W_GET)
+        return value_of_stage(r, t->items[1]) &&
+               is_constant(r, value_of_stage(r, t->items[1]), seen);
+    FOR_OPERANDS (operand, t)
+        if (!is_constant(r, operand, seen))
+            return false;
+    return true;
 }
 
 /* Arithmetic on what is read in step stays in the loop, where several uses share the reads. */
 static bool is_worth_storing(const reader *r, term *t, const term *used)
 {
+    if (!waist_mentions(t, r->order) || is_constant(r, t, &(term_table){0}))
+        return false;
     if (t->head == W_GET)
-        return t->items[1] != r->order && waist_mentions(t, r->order) &&
-               !is_one_number(r, t->items[1]);
+        return t->items[1] != r->order;
     bool is_test = t->head == W_EQ || t->head == W_NE || t->head == W_LT || t->head == W_LE;
-    return used->count == 2 && waist_mentions(t, r->order) &&
-           (is_test || has_gather(r, t, &(term_table){0}));
+    return used->count == 2 && (is_test || has_gather(r, t, &(term_table){0}));
 }
 
 static term *copy_of(const reader *r, term *array)
@@ -227,10 +262,19 @@ static term *with_binders(const term *binders, const term *over, int first)
     return terms_list(&all);
 }
 
+static bool is_guard(const reader *r, term *over)
+{
+    term *const *binder = over->count == 2 ? over->items[1]->items : NULL;
+    return binder && term_is_integer(binder[BINDER_FIRST], 0) &&
+           binder[BINDER_END]->head == W_MIN &&
+           term_find(binder[BINDER_END], term_integer(1)) > 0 &&
+           waist_is_closed(binder[BINDER_END]) && is_steady(r, binder[BINDER_END]);
+}
+
 /* A loop's bounds and its zero are worked out even if it has no trips. */
 static term *read_reduction(reader *r, term *loop)
 {
-    reader inner = {r->loop, r->block, r->numbering, NULL, r->order, {0}};
+    reader inner = {r->loop, r->block, r->numbering, .order = r->order, .guard = r->guard};
     term *over = loop->items[LOOP_OVER];
     const term *rows = r->binders ? rows_of(loop, r->numbering, ROWS_STARTS, lead_index(r)) : NULL;
     if (rows) {
@@ -238,6 +282,9 @@ static term *read_reduction(reader *r, term *loop)
         term *all = LIST(over->items[1]->items[BINDER_INDEX], term_integer(0),
                          type_shape(inner.order)->items[0]);
         inner.binders = with_binders(term_with(r->binders, 0, all), over, 2);
+    } else if (!r->guard && is_guard(r, over)) {
+        inner.binders = r->binders;
+        inner.guard = over;
     } else {
         inner.binders = with_binders(r->binders, over, 1);
     }
@@ -272,7 +319,7 @@ static term *reading(void *context, term *t)
 
 term *slots_read(slotted_loop *l, slotted_block *block, term *t, const term *numbering)
 {
-    reader r = {l, block, numbering, NULL, NULL, {0}};
+    reader r = {.loop = l, .block = block, .numbering = numbering};
     if (!numbering)
         return reading(&r, t);
     r.order = numbering->items[NUMBERING_ORDER];
