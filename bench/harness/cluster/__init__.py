@@ -1,0 +1,1 @@
+"""`bench/run cluster`: heat in a cube, on the ranks of MPI."""
