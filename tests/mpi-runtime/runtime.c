@@ -197,6 +197,32 @@ static void try_plans(dslgen_cluster *cluster)
     dslgen_release(&memory, x.allocated);
 }
 
+/* Rank 0 gets its whole interior, in portions, before the others have even started. */
+static void try_overlap(dslgen_cluster *cluster)
+{
+    const int64_t extent = INT64_C(100) * cluster->ranks;
+    const windows all = {1, {{extent, 2, -1, 2, 0, 0, 0}}};
+    dslgen_source source = dslgen_new_source(1, 2, 0, (int64_t[]){extent, 8192}, 0, 0);
+    dslgen_exchange x = exchange_of(cluster, extent, &source, &all);
+    dslgen_memory memory = {NULL, 0};
+    EXPECT(dslgen_plan_exchange(&x, &memory, DSLGEN_OK) == DSLGEN_OK);
+    const stored a = store(source.array, block_in(cluster, extent, cluster->rank), 1);
+    source.array = a.slab;
+    if (cluster->rank == 0) {
+        int portions = 0;
+        for (dslgen_start_exchange(&x); x.rows.high < 99; portions++)
+            EXPECT(dslgen_next_rows(&x));
+        EXPECT(cluster->ranks == 1 ? portions == 1 : portions > 3);
+    }
+    MPI_Barrier(cluster->communicator);
+    if (cluster->rank > 0)
+        dslgen_start_exchange(&x);
+    while (dslgen_next_rows(&x))
+        EXPECT(cluster->rank > 0 || x.rows.low == 99);
+    free(a.memory);
+    dslgen_release(&memory, x.allocated);
+}
+
 /* Gathers and messages */
 
 static void try_gather(dslgen_cluster *cluster)
@@ -278,6 +304,7 @@ static void try_clusters(int rank, int some, const char *what)
         try_gather(&cluster);
     }
     try_plans(&cluster);
+    try_overlap(&cluster);
     try_errors(&cluster);
     dslgen_close_cluster(&cluster);
     MPI_Comm_free(&communicator);

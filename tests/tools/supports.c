@@ -1,4 +1,4 @@
-/* Prints the supports that a file of C mentions, so that it can test them without a kernel.
+/* Prints the supports of a kernel's header and those that a file of C mentions, for it to test.
 
        supports PLATFORM FILE */
 #include "frameworks/file.h"
@@ -13,9 +13,9 @@ static void print_supports(void *context)
     generate_request request = {.spec = source_from_text("one.ins", "(output x u8) (= x 1)"),
                                 .platform = words[0],
                                 .home = DSLGEN_SOURCE_DIRECTORY};
-    engine *e = generator_runner(generator_new(&request));
-    const char *text = source_read(words[1], NULL)->text;
-    fputs(file_of_supports(e, text_format("dslgen_options %s", text)), stdout);
+    generator *g = generator_new(&request);
+    const char *text = text_format("%s%s", generator_header(g), source_read(words[1], NULL)->text);
+    fputs(file_of_supports(generator_runner(g), text), stdout);
 }
 
 int main(int count, char **words)

@@ -1,6 +1,6 @@
 /* Times a kernel of heat in a cube, on one thread: as a single process, or on each rank's block if
-   it was generated for a cluster. With -DPICTURE it has the parameters of heat-3d.ins, and otherwise
-   those of heat-stencil.ins.
+   it was generated for a cluster. With -DPICTURE it has the parameters of heat-3d.ins, and
+   otherwise those of heat-stencil.ins.
 
        main SIDE STEPS CALLS
 
@@ -43,7 +43,7 @@ static rows own_rows(ptrdiff_t extent)
 
 static void *allocate(size_t bytes)
 {
-    void *memory = malloc(bytes + 1);
+    void *memory = calloc(bytes + 1, 1);
     require(memory != NULL, "out of memory");
     return memory;
 }
