@@ -24,13 +24,18 @@ static text_vector words_of(const term *list, const char *question)
     return words;
 }
 
+/* Each is (QUESTION WORDS PACKAGE). */
+static term *answers_for(engine *e, const char *question)
+{
+    return backchain_all(e, QUESTION(question, term_variable("words", VARIABLE_UNKNOWN, NULL),
+                                     term_variable("package", VARIABLE_UNKNOWN, NULL)));
+}
+
 static tool tool_of(engine *e, const char *question, const char *variable)
 {
     tool found = {0};
     process_add_words(&found.words, variable, "");
-    const term *answers =
-        backchain_all(e, QUESTION(question, term_variable("command", VARIABLE_UNKNOWN, NULL),
-                                  term_variable("package", VARIABLE_UNKNOWN, NULL)));
+    const term *answers = answers_for(e, question);
     if (!found.words.count && answers->count > 1)
         diag_fail(NULL, "the platform asks for two %ss, %s and %s; name one that serves in %s",
                   question, print_term(answers->items[0]->items[1]),
@@ -55,7 +60,8 @@ static text_vector words_for(engine *e, const char *question)
 toolchain toolchain_of(engine *e)
 {
     toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER"),
-                       words_for(e, "launcher-false-starts"), words_for(e, "launcher-ranks")};
+                       words_for(e, "launcher-false-starts"), words_for(e, "launcher-ranks"),
+                       answers_for(e, "library")};
     if (!tools.compiler.words.count) {
         PUSH(tools.compiler.words, "cc");
         tools.compiler.package = "gcc";
@@ -142,6 +148,20 @@ const char *toolchain_ask(const toolchain *tools, text_vector arguments, const c
     return answer;
 }
 
+/* A compiler that cannot find a library names its header or its flag. */
+static const char *advice_on_compiling(const toolchain *tools, const char *log)
+{
+    const char *text = files_read(log).bytes;
+    FOR_ITEMS (library, tools->libraries) {
+        text_vector signs = words_of(library->items[1], "library");
+        for (int i = 0; i < signs.count && library->items[2]->kind == TERM_STRING; i++)
+            if (strstr(text, signs.items[i]))
+                return text_format("; this spec needs %s, so install the package %s",
+                                   signs.items[i], library->items[2]->text);
+    }
+    return "; check CC and CFLAGS, or try the platform c, which needs only C99";
+}
+
 void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
                        const char *log)
 {
@@ -155,7 +175,7 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
         fail_to_start(compiler, "C compiler", "CC", result.start_error);
     const char *needs = compiler->package ? text_format(" (from %s)", compiler->package) : "";
     toolchain_report_with(text_format("the C compiler %s%s", command.items[0], needs), result, log,
-                          "; check CC and CFLAGS, or try the platform c, which needs only C99");
+                          advice_on_compiling(tools, log));
 }
 
 /* Launching */

@@ -5,6 +5,7 @@
        (clause (launcher ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
        (clause (launcher-environment ("NAME=VALUE"...)) GOAL...)
        (clause (launcher-false-starts ("TEXT"...)) GOAL...)
+       (clause (library ("HEADER" "-lNAME") "PACKAGE") GOAL...)
        (clause (launcher-ranks ("OPTION"...)) GOAL...)
 
    Failing both, `cc` builds a program that starts by itself. $CFLAGS is -O2 unless it is set. */
@@ -23,6 +24,7 @@ typedef struct {
     tool compiler, launcher;
     text_vector false_starts; /* what the launcher may print when it fails by chance */
     text_vector before_ranks; /* the launcher's option for their number */
+    term *libraries;          /* the answers to `library` */
 } toolchain;
 
 toolchain toolchain_of(engine *e);
