@@ -288,7 +288,9 @@ static void try_sizes(search *s)
 {
     static const int widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  12, 15, 16,
                                  17, 19, 31, 32, 33, 34, 37, 64, 66, 67, 73, 139};
-    for (int k = 0; k < (int)(sizeof widths / sizeof *widths); k++) {
+    /* On a cluster each call is slow, and the sizes that matter most have a list of their own. */
+    int step = s->effort != COMPARE_FULLY && driver_code_in(s->best.driver)->ranks > 1 ? 11 : 1;
+    for (int k = 0; k < (int)(sizeof widths / sizeof *widths); k += step) {
         try_size(s, widths[k], k % 3);
         try_size(s, widths[k], 3 + k % 4);
         try_size(s, widths[k], 9 + k % 5);
