@@ -86,8 +86,12 @@ libdslgen_a_SOURCES = \
 	src/bindings/python.c \
 	src/cluster/blocks.c \
 	src/cluster/distributor.c \
+	src/cluster/gathered_terms.c \
+	src/cluster/ghost_plans.c \
+	src/cluster/ghosts.c \
 	src/cluster/helpers.c \
 	src/cluster/homes.c \
+	src/cluster/inspection.c \
 	src/cluster/intervals.c \
 	src/cluster/numberings.c \
 	src/cluster/passes.c \

@@ -87,6 +87,9 @@ static term *confined(void *context, term *t)
 
 term *rows_together(facts *known, const term *over, term *places, term *value, int count)
 {
+    FOR_ITEMS (array, waist_free_variables(value))
+        if (array->notes->held && term_is_symbol(term_last(array->notes->held), "inspected"))
+            return NULL; /* it has only what the loop's own rows read */
     const term *binder = over->items[rows_axis(known->engine, over) + 1];
     term *row = binder->items[BINDER_INDEX];
     term *final = FORM(W_SUB, binder->items[BINDER_END], term_integer(1));

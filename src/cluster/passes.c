@@ -5,6 +5,8 @@
 #include "apc/networks.h"
 #include "apc/specialise.h"
 #include "cluster/blocks.h"
+#include "cluster/gathered_terms.h"
+#include "cluster/ghosts.h"
 #include "cluster/homes.h"
 #include "cluster/numberings.h"
 #include "cluster/renumber.h"
@@ -76,6 +78,8 @@ static term *design_statement(void *context, term *statement)
     facts *known = context;
     switch (statement->head) {
     case W_SPREAD: return design_spread(known, statement);
+    case W_GHOSTS:
+    case W_REACH: return ghosts_design(known, statement);
     case W_COLLECTIVE:
         return shared_design(statement->items[COLLECTIVE_TARGET], term_integer(1),
                              layout_loads(known, statement));
@@ -94,12 +98,14 @@ static term *design_block(facts *known, term *block)
     return networks_open(term_map(block, design_statement, known));
 }
 
+PE_KERNEL_PASS(store_gathered_terms, gathered_terms_store)
 PE_KERNEL_PASS(specialise_blocks, design_block)
 
 const pass cluster_passes[] = {
     {"ask-for-numberings", numberings_ask},
     {"note-numberings", numberings_note},
     {"renumber-iterations", renumber_iterations},
+    {"store-gathered-terms", store_gathered_terms},
     {"distribute", distribute},
     {"specialise-blocks", specialise_blocks},
     {0},

@@ -1,11 +1,13 @@
 #include "cluster/ways.h"
 
 #include "cluster/blocks.h"
+#include "cluster/ghosts.h"
 #include "cluster/spread.h"
 #include "cluster/statements.h"
 
 /* The first that suits is taken. */
 static const way *const ways[] = {
+    &ghosts_way,
     &spread_way,
     &spread_replicated_way,
     NULL,
