@@ -52,6 +52,11 @@ cat > idle.ins <<'END'
 END
 ! "$DSLGEN" idle.ins debug | grep 'idle_prepare\|"never"' || fail 'Debug changes the interface'
 
+# A kernel that calls itself is not hidden by a variable of its own.
+echo '(input a i32 (n)) (output b i32 (n)) (= b (+ a (prepared (sort a))))' > status.ins
+"$DSLGEN" status.ins c -o status.c
+$CC -fsyntax-only status.c
+
 ### Against the evaluator, with and without handles, and on inputs that must be refused
 
 sed -n '/^(kernel derived/,/^$/p' "$here/kernels.ins" > derived.ins

@@ -126,6 +126,7 @@ static void test_local(ptrdiff_t m, ptrdiff_t n)
     CHECK(!plain_blur(whole, n, weights, 3, wanted, n, &wanted_total, m, n, NULL));
     CHECK(blur_block(rank, ranks, "a", 3, m, n, &block) == DSLGEN_OK);
     int32_t *const input = new_block(&block), *const output = new_block(&block);
+    CHECK((input && output) || block.elements == 0);
     const int is_odd = rank % 2 && input;
     const ptrdiff_t stride = is_odd ? -n : n;
     int32_t *a = is_odd ? input + block.elements - n : input, *b = is_odd ? a : output;
@@ -362,11 +363,11 @@ static void test_world(int place)
     int32_t in[3] = {1, 2, 3}, out[3] = {0}, block = 0, own = 0;
     MPI_Request request;
     MPI_Irecv(&own, 1, MPI_INT32_T, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
-    CHECK(names(10, in, out, &block, 3, NULL) == DSLGEN_OK);
-    CHECK(place > 0 || (out[0] == 11 && out[2] == 13 && block == 10));
+    const int code = names(10, in, out, &block, 3, NULL);
     MPI_Send(&in[1], 1, MPI_INT32_T, place, 0, MPI_COMM_WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    CHECK(own == 2);
+    CHECK(code == DSLGEN_OK && own == 2);
+    CHECK(place > 0 || (out[0] == 11 && out[2] == 13 && block == 10));
 }
 
 int main(void)
