@@ -35,6 +35,7 @@ static const char for_all[] =
     "\n"
     "Environment:\n"
     "  CC, CFLAGS       the C compiler and its flags; by default cc -O2\n"
+    "  MPICC            in place of CC, for a cluster; by default mpicc\n"
     "  DSLGEN_CACHE     where compiled code is kept, or off; by default\n"
     "                   ~/.cache/dslgen\n"
     "  DSLGEN_LAUNCHER  what starts the compiled code, such as qemu-aarch64 or srun\n"

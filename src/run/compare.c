@@ -32,6 +32,8 @@ typedef struct {
     compare_effort effort;
     extent_plan plan;
     int plans_tried;
+    bool
+        has_costly_steps; /* ranks talk in each step of a loop, even one that the evaluator skips */
     double most_steps_an_element; /* that have proved too few; or 0 */
     term_table refusals;          /* how often each check has been seen to fail */
     bool is_about_refusal;
@@ -100,7 +102,8 @@ static int64_t draw_size(search *s, int index, int draw)
 static array *draw_scalar(search *s, const parameter *p)
 {
     array *a = array_new(p->type, 0, NULL);
-    fill(s, a, p, values_below(&s->source, 2));
+    bool may_count_steps = s->has_costly_steps && !element_is_float(p->type);
+    fill(s, a, p, values_below(&s->source, 2) || may_count_steps);
     if (!element_is_float(p->type) && !likely_suits(p) && values_below(&s->source, 4) == 0)
         array_set(a, 0, (scalar){.integer = values_below(&s->source, WIDEST_RADIUS + 1)});
     return a;
@@ -438,6 +441,16 @@ static void shrink(search *s)
     }
 }
 
+static bool iterates(term *t, term_table *seen)
+{
+    if (!table_visit(seen, t))
+        return false;
+    FOR_ITEMS (item, t)
+        if (iterates(item, seen))
+            return true;
+    return t->head == W_WHILE;
+}
+
 comparison compare_kernel(const driver *d, const signature *kernel, int number, uint64_t seed,
                           compare_effort effort)
 {
@@ -445,6 +458,7 @@ comparison compare_kernel(const driver *d, const signature *kernel, int number, 
         .best = {.driver = d, .kernel = kernel, .number = number, .most_seconds = MOST_SECONDS},
         .source = {seed},
         .effort = effort};
+    s.has_costly_steps = driver_code_in(d)->ranks && iterates(kernel->kernel, &(term_table){0});
     values_find_sides(kernel, &s.width, &s.height);
     try_sizes(&s);
     try_sizes_for_ranks(&s);

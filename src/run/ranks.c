@@ -72,8 +72,9 @@ static void start(ranks_job *job, const toolchain *tools, const char *program)
     ranks_abandon(job);
     diag_fail(NULL,
               "%s was to start %d ranks, but the program finds %ld; it and %s must belong to one "
-              "MPI, so name such a pair in DSLGEN_LAUNCHER and CC",
-              tools->launcher.words.items[0], job->count, found, tools->compiler.words.items[0]);
+              "MPI, so name such a pair in DSLGEN_LAUNCHER and %s",
+              tools->launcher.words.items[0], job->count, found, tools->compiler.words.items[0],
+              tools->compiler.variable);
 }
 
 /* The file */

@@ -33,7 +33,7 @@ static term *answers_for(engine *e, const char *question)
 
 static tool tool_of(engine *e, const char *question, const char *variable)
 {
-    tool found = {0};
+    tool found = {.variable = variable};
     process_add_words(&found.words, variable, "");
     const term *answers = answers_for(e, question);
     if (!found.words.count && answers->count > 1)
@@ -59,7 +59,10 @@ static text_vector words_for(engine *e, const char *question)
 
 toolchain toolchain_of(engine *e)
 {
-    toolchain tools = {tool_of(e, "compiler", "CC"), tool_of(e, "launcher", "DSLGEN_LAUNCHER"),
+    const term *variable = backchain_which(e, LIST(term_symbol("compiler-variable")));
+    bool is_named = variable && variable->kind == TERM_STRING;
+    toolchain tools = {tool_of(e, "compiler", is_named ? variable->text : "CC"),
+                       tool_of(e, "launcher", "DSLGEN_LAUNCHER"),
                        words_for(e, "launcher-false-starts"), words_for(e, "launcher-ranks"),
                        answers_for(e, "library")};
     if (!tools.compiler.words.count) {
@@ -78,12 +81,11 @@ static void add_words(text_vector *command, text_vector words)
 
 /* Messages */
 
-_Noreturn static void fail_to_start(const tool *t, const char *role, const char *variable,
-                                    int error)
+_Noreturn static void fail_to_start(const tool *t, const char *role, int error)
 {
     diag_fail(NULL, "cannot start the %s %s: %s; install %s%s, or name another in %s", role,
               t->words.items[0], strerror(error), t->package ? "the package " : "it",
-              t->package ? t->package : "", variable);
+              t->package ? t->package : "", t->variable);
 }
 
 const char *toolchain_advice(const char *text)
@@ -159,7 +161,8 @@ static const char *advice_on_compiling(const toolchain *tools, const char *log)
                 return text_format("; this spec needs %s, so install the package %s",
                                    signs.items[i], library->items[2]->text);
     }
-    return "; check CC and CFLAGS, or try the platform c, which needs only C99";
+    return text_format("; check %s and CFLAGS, or try the platform c, which needs only C99",
+                       tools->compiler.variable);
 }
 
 void toolchain_compile(const toolchain *tools, text_vector arguments, const char *program,
@@ -172,7 +175,7 @@ void toolchain_compile(const toolchain *tools, text_vector arguments, const char
     add_words(&command, arguments);
     process_result result = process_run_family(&command, compiler->defaults, log);
     if (result.start_error)
-        fail_to_start(compiler, "C compiler", "CC", result.start_error);
+        fail_to_start(compiler, "C compiler", result.start_error);
     const char *needs = compiler->package ? text_format(" (from %s)", compiler->package) : "";
     toolchain_report_with(text_format("the C compiler %s%s", command.items[0], needs), result, log,
                           advice_on_compiling(tools, log));
@@ -198,7 +201,7 @@ process_result toolchain_launch(const toolchain *tools, const char *program, con
     for (int tries = 1; tries < MOST_STARTS && is_false_start(tools, result, log); tries++)
         result = process_run(&command, launcher->defaults, log);
     if (result.start_error && launcher->words.count)
-        fail_to_start(launcher, "launcher", "DSLGEN_LAUNCHER", result.start_error);
+        fail_to_start(launcher, "launcher", result.start_error);
     if (result.start_error == ENOENT)
         diag_fail(NULL,
                   "the C compiler %s made no program that can start here; check CC and "
@@ -226,6 +229,6 @@ process_partner toolchain_launch_ranks(const toolchain *tools, const char *progr
     PUSH(command, program);
     process_partner started = process_meet(&command, launcher->defaults, log);
     if (started.start_error)
-        fail_to_start(launcher, "launcher", "DSLGEN_LAUNCHER", started.start_error);
+        fail_to_start(launcher, "launcher", started.start_error);
     return started;
 }

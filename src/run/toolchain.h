@@ -2,12 +2,14 @@
    then what the platform's packs name:
 
        (clause (compiler ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
+       (clause (compiler-variable "NAME") GOAL...)
        (clause (launcher ("COMMAND" "OPTION"...) "PACKAGE") GOAL...)
        (clause (launcher-environment ("NAME=VALUE"...)) GOAL...)
        (clause (launcher-false-starts ("TEXT"...)) GOAL...)
        (clause (library ("HEADER" "-lNAME") "PACKAGE") GOAL...)
        (clause (launcher-ranks ("OPTION"...)) GOAL...)
 
+   The second names a variable to take the place of $CC.
    Failing both, `cc` builds a program that starts by itself. $CFLAGS is -O2 unless it is set. */
 #ifndef DSLGEN_RUN_TOOLCHAIN_H
 #define DSLGEN_RUN_TOOLCHAIN_H
@@ -17,6 +19,7 @@
 typedef struct {
     text_vector words;    /* none for a launcher that is not needed */
     const char *package;  /* Debian's, if the packs named the tool; or NULL */
+    const char *variable; /* that names another */
     text_vector defaults; /* NAME=VALUE, for its environment */
 } tool;
 
