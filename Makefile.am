@@ -430,6 +430,7 @@ shell_tests = \
 	tests/mesh-files.sh \
 	tests/mesh-pictures.sh \
 	tests/models.sh \
+	tests/mpi-driver.sh \
 	tests/mpi-interface.sh \
 	tests/mpi-runtime.sh \
 	tests/new-operator.sh \

@@ -144,7 +144,7 @@ uint64_t options_seed(const char *text)
 /* 0 unless the text up to `end` is a positive int. */
 static int count_in(const char *text, const char *end)
 {
-    if (text + strspn(text, "0123456789") != end)
+    if (text == end || text + strspn(text, "0123456789") != end)
         return 0;
     long long count = strtoll(text, NULL, 10);
     return count <= INT_MAX ? (int)count : 0;
