@@ -122,8 +122,10 @@ libdslgen_a_SOURCES = \
 	src/examine/ledger.c \
 	src/examine/settings.c \
 	src/examine/written.c \
+	src/explain/amount.c \
 	src/explain/components.c \
 	src/explain/design.c \
+	src/explain/forecast.c \
 	src/explain/formula.c \
 	src/explain/graph.c \
 	src/explain/graph_json.c \
@@ -140,10 +142,15 @@ libdslgen_a_SOURCES = \
 	src/explain/report_passes.c \
 	src/explain/report_remarks.c \
 	src/explain/report_stages.c \
+	src/explain/report_traffic.c \
 	src/explain/reporter.c \
 	src/explain/routines.c \
 	src/explain/sheet.c \
 	src/explain/stages.c \
+	src/explain/tally.c \
+	src/explain/traffic.c \
+	src/explain/traffic_json.c \
+	src/explain/transfers.c \
 	src/explain/wording.c \
 	src/formats/codec.c \
 	src/formats/columns.c \
@@ -400,6 +407,7 @@ shell_tests = \
 	tests/build-systems.sh \
 	tests/check.sh \
 	tests/cluster-halos.sh \
+	tests/cluster-traffic.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \
 	tests/debugging.sh \

@@ -18,7 +18,9 @@ function isMinor(stage) {
   return !stage.isNamed && !stage.loop && ['inlined', 'register'].includes(stage.home);
 }
 
-function stageDetails(stage) {
+function stageDetails(kernel, stage) {
+  const transfers = (kernel.cluster?.transfers ??
+                     []).filter(transfer => [transfer.array, transfer.for].includes(stage.name));
   const loop = stage.loop;
   const views = !loop ? [] : loop.axes.length ? ['partitions', 'constraints'] : ['constraints'];
   const facts = factList([
@@ -29,7 +31,7 @@ function stageDetails(stage) {
   ]);
   return [
     html('p', link({}, '← The whole kernel')), html('h2', stage.name), facts,
-    remarkList(remarksOn(stage)), placeBlock(stage.where)
+    transferList(kernel, transfers), remarkList(remarksOn(stage)), placeBlock(stage.where)
   ];
 }
 
@@ -47,16 +49,17 @@ function kernelDetails(part, kernel) {
       ['Function', html('code', kernel.function)], ['Platform', part.platform],
       ['Design', `${stages} in ${passes}`], ['Scratch', kernel.scratch]
     ]),
-    subjects.length > 0 && html('h2', 'Remarks'),
+    kernel.cluster && clusterDetails(kernel), subjects.length > 0 && html('h2', 'Remarks'),
     subjects.map(([subject, remarks]) => [html('h4', subject), remarkList(remarks)])
   ];
 }
 
-function stagesLegend(stages) {
+function stagesLegend(stages, isOnCluster) {
+  const title = home => isOnCluster ? HOMES[home].replace('whole, ', '') : HOMES[home];
   const entry = (style, text) => html('span', html(`i.${style}`), text);
   const homes = Object.keys(HOMES).filter(home => stages.some(stage => stage.home === home));
   return html(
-      'span.legend', homes.map(home => entry(`home-${home}`, HOMES[home])),
+      'span.legend', homes.map(home => entry(`home-${home}`, title(home))),
       stages.some(stage => remarksOn(stage).length) && entry('remarked', 'remark'));
 }
 
@@ -81,7 +84,7 @@ function stagesView(part, kernel) {
   const tools = html(
       'div.tools', button('−', () => zoom(scale / 1.25), 'Zoom out'),
       button('+', () => zoom(scale * 1.25), 'Zoom in'), kernel.stages.some(isMinor) && minorBox,
-      stagesLegend(kernel.stages));
+      stagesLegend(kernel.stages, kernel.cluster));
 
   function update() {
     const stage = chosen('stage', kernel.stages);
@@ -92,7 +95,7 @@ function stagesView(part, kernel) {
     const near = drawing.edges.filter(({path}) => path[0] === node || path.at(-1) === node);
     markOnly(canvas, 'chosen', [node?.shape, ...near.map(edge => edge.shape)]);
     reveal(node?.shape);
-    fill(details, stage ? stageDetails(stage) : kernelDetails(part, kernel));
+    fill(details, stage ? stageDetails(kernel, stage) : kernelDetails(part, kernel));
   }
 
   return {root: html('div.split.stages', html('section', tools, canvas), details), update};

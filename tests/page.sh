@@ -24,6 +24,8 @@ page shapes shapes.ins both.exps
 page label "$image/label.ins" threads
 page gpu "$image/harris.ins" opencl
 page tasks "$SRCDIR/tests/tasks/kernels.ins" threads --kernel diamond
+echo '(input a f32 (n n)) (output b f32 (n n)) (= b (+ (transpose a) (shift a 1 0)))' > ranks.ins
+page ranks ranks.ins c --ranks 4 n=100
 page long long-history.ins c
 
 # Markup in a spec, a pack, a platform and the names of files, with bytes that are not UTF-8.

@@ -38,14 +38,16 @@ static bool names_page(const char *path)
 static void command_explain(const char *program, char **words)
 {
     call c = {.request.keep_history = true};
-    const char *output = NULL;
+    const char *output = NULL, *ranks = NULL;
     bool is_whole = false;
     const command_option options[] = {{"-o", .value = &output},
                                       {"--kernel", .value = &c.kernel_name},
                                       {"--name", .value = &c.request.name},
                                       {"--all", .flag = &is_whole},
+                                      {"--ranks", .value = &ranks},
                                       {0}};
     call_read_command_line(&c, program, words, options);
+    c.request.ranks = options_ranks(ranks, NULL);
     if (output && text_equal(output, "-"))
         output = NULL;
     if (output)
@@ -78,6 +80,7 @@ const command explain_command = {
     "  -o FILE.json     write the execution graph: the passes, and which run together\n"
     "  -o FILE          write the report to FILE\n"
     "  --all            leave nothing out of long lists\n"
+    "  --ranks N        explain it on a cluster of N ranks, with the bytes they send\n"
     "  --kernel NAME    explain only this one of the spec's kernels\n"
     "  --name NAME      name the function, as when generating\n",
     command_explain,

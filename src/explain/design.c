@@ -24,6 +24,8 @@ static term *program_at(const engine *e, const char *name, bool is_before)
 static term *in_primitives(void *context, term *t)
 {
     design_reader *r = context;
+    if (r->kernel->cluster && term_equal(t, r->cluster_in_c))
+        return term_integer(r->kernel->cluster->ranks);
     if (t->kind == TERM_SYMBOL)
         return term_is_symbol(t, "most_threads") ? r->kernel->threads : t;
     t = term_map(t, in_primitives, r);
@@ -123,8 +125,12 @@ static design_kernel *kernel_of(generator *g, design_reader r, int position)
     k->sizes = sizes_of(r.planned);
     k->threads = term_variable("threads", VARIABLE_SIZE, term_word(W_I64));
     read_platform(&r, generator_designs(g).count > 1);
+    if (generator_ranks(g))
+        design_begin_cluster(&r, generator_ranks(g));
     design_read_stages(&r);
     design_read_passes(&r);
+    if (k->cluster)
+        design_end_cluster(&r);
     read_memory(&r, program_at(e, "frameworks", true)->items[position + 1]->items[KERNEL_BODY]);
     return k;
 }

@@ -58,7 +58,8 @@ struct design_stage {
     const char *place;   /* that as a phrase: "ring of 3 rows", "inlined into b" */
     design_stages hosts; /* the stages that compute it, if it is inlined */
     int64_t ring_rows;
-    term *bytes; /* of memory that the kernel finds for it; or NULL */
+    int split_axis; /* along which a cluster's ranks hold it in blocks; or -1 */
+    term *bytes;    /* of memory that the kernel finds for it; or NULL */
 
     /* If `scratch_bytes` counts those: itself, or the first stage that has the same memory. */
     const design_stage *room;
@@ -158,6 +159,31 @@ struct design_pass {
     design_remarks remarks;   /* on its threads */
 };
 
+/* Clusters */
+
+/* What a statement makes the ranks send: the rows of one array that a stage reads of other blocks,
+   or a collective. */
+typedef struct {
+    const char *kind;             /* "exchange", or that of the collective */
+    const char *text;             /* a phrase: "halo of 2 rows" */
+    design_stage *subject;        /* the array; or NULL */
+    const design_stage *reader;   /* that it is sent for; or NULL */
+    const source_position *where; /* in the spec; or NULL */
+    const design_pass *iterate;   /* the innermost around it; or NULL */
+    term *statement;
+    term *plan; /* if it goes only once after each of the statements that have this name; or NULL */
+    term *load; /* see tally.h */
+} design_transfer;
+
+typedef struct {
+    int ranks;
+    term *rank, *first, *end; /* the variables of the loads */
+    term *parameters, *body;  /* of the kernel, in the grammar `distributed` */
+    VECTOR(design_transfer) transfers;
+    term_table stages;   /* by variable */
+    term_table iterates; /* %repeat -> its design_pass */
+} design_cluster;
+
 /* Kernels */
 
 typedef struct {
@@ -174,6 +200,7 @@ typedef struct {
     design_remarks remarks; /* on what it lacks */
     term *scratch_bytes;    /* what NAME_scratch_size gives, or NAME_device_scratch_size on a GPU */
     term *threads;          /* the variable for their number, which sizes in bytes may name */
+    design_cluster *cluster; /* or NULL; sizes in bytes are then for the largest blocks */
 
     /* For design_settled: the facts, and the %define of each number that inputs alone settle. */
     facts *known;
@@ -214,6 +241,9 @@ term *design_settled(const design_kernel *kernel, const design_sizes *given, int
 
 /* "scratch" for HOME_SCRATCH, and so on. */
 const char *design_home_name(design_home home);
+
+/* Whether the remark says why a cluster gathers, replicates or sends something. */
+bool design_is_on_cluster(const design_remark *made);
 
 /* From 1. */
 int design_line_of(const source_position *where);

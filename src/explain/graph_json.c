@@ -1,6 +1,7 @@
 #include "explain/graph_json.h"
 
 #include "explain/graph.h"
+#include "explain/traffic_json.h"
 
 typedef struct {
     json_writer *json;
@@ -167,6 +168,7 @@ const char *graph_json_text(const design *d, const design_sizes *given)
             json_text(&w, "platform", part->platform);
             json_text(&w, "condition", *part->condition ? part->condition : NULL);
             graph_json_write(&w, part->kernels.items[k], given);
+            traffic_json_write(&w, part, part->kernels.items[k], given);
             json_close(&w);
         }
     json_close(&w);

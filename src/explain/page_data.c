@@ -94,7 +94,7 @@ static void write_part(page_writer *w, const design_part *part, const design_siz
     json_text(w->json, "platform", part->platform);
     json_open_array(w->json, "kernels");
     for (int i = 0; i < part->kernels.count; i++)
-        page_write_kernel(w, part->kernels.items[i], sizes);
+        page_write_kernel(w, part, part->kernels.items[i], sizes);
     json_close(w->json);
     json_open_array(w->json, "phases");
     for (int i = 0; i < part->engine->phases.count; i++)

@@ -2,6 +2,7 @@
 
 #include "explain/graph_json.h"
 #include "explain/report.h"
+#include "explain/traffic_json.h"
 
 static void write_formula(const page_writer *w, const char *key, term *t)
 {
@@ -190,7 +191,8 @@ static void write_passes(page_writer *w, const char *key, const design_passes *p
     json_close(w->json);
 }
 
-void page_write_kernel(page_writer *w, const design_kernel *kernel, const design_sizes *sizes)
+void page_write_kernel(page_writer *w, const design_part *part, const design_kernel *kernel,
+                       const design_sizes *sizes)
 {
     json_open_object(w->json, NULL);
     json_text(w->json, "name", kernel->name);
@@ -206,5 +208,6 @@ void page_write_kernel(page_writer *w, const design_kernel *kernel, const design
     json_open_object(w->json, "graph");
     graph_json_write(w->json, kernel, sizes);
     json_close(w->json);
+    traffic_json_write(w->json, part, kernel, sizes);
     json_close(w->json);
 }

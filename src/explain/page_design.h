@@ -5,6 +5,7 @@
 #include "explain/design.h"
 #include "explain/page_tables.h"
 
-void page_write_kernel(page_writer *w, const design_kernel *kernel, const design_sizes *sizes);
+void page_write_kernel(page_writer *w, const design_part *part, const design_kernel *kernel,
+                       const design_sizes *sizes);
 
 #endif

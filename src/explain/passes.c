@@ -343,6 +343,8 @@ static design_pass *iterate_of(design_reader *r, const term *repeat, const term 
     const term *planned = term_last(repeat);
     design_pass *pass = NEW(design_pass);
     pass->pattern = "iterate";
+    if (r->kernel->cluster)
+        table_put(&r->kernel->cluster->iterates, repeat, pass);
     add_stages(r, &pass->reads, waist_free_variables(repeat->items[1]));
     pass->steps = passes_of(r, planned, specialised);
     term *first = NULL;
@@ -380,6 +382,18 @@ static bool is_pass(const design_reader *r, const design_fill *last, const term 
     return is_number && has_loop(r->known, last->value, &(term_table){0});
 }
 
+/* On a cluster, the design for a rank's own rows ends a %spread, and whatever stands around it. */
+static term *design_for_block(term *made)
+{
+    bool has_work = made->head == W_DESIGN && made->count > DESIGN_WORK;
+    term *inside = has_work ? term_last(term_last(made)) : made;
+    if (inside->head != W_SPREAD)
+        return made;
+    while (inside->count && inside->head != W_DESIGN)
+        inside = term_last(inside);
+    return inside->head == W_DESIGN ? inside : made;
+}
+
 static design_passes passes_of(design_reader *r, const term *planned, const term *specialised)
 {
     design_passes passes = {0};
@@ -387,7 +401,7 @@ static design_passes passes_of(design_reader *r, const term *planned, const term
     for (int k = 0; k + 1 < planned->count; k++) {
         term *const *place = ordered ? ordered->items[0]->items[k]->items : NULL;
         int at = place ? (int)place[0]->integer : k + 1;
-        term *made = specialised->items[at];
+        term *made = design_for_block(specialised->items[at]);
         design_fills fills = design_fills_of(planned->items[at]);
         design_pass *pass = made->head == W_REPEAT
                                 ? iterate_of(r, planned->items[at], term_last(made))

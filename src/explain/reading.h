@@ -1,6 +1,6 @@
 /* What the parts of design_of share: stages.c finds a kernel's stages, passes.c its passes, loops
-   and partitions, routines.c their C functions, components.c the parts of their bodies, and
-   wording.c puts remarks into words. */
+   and partitions, routines.c their C functions, components.c the parts of their bodies,
+   transfers.c what a cluster sends, and wording.c puts remarks into words. */
 #ifndef DSLGEN_EXPLAIN_READING_H
 #define DSLGEN_EXPLAIN_READING_H
 
@@ -20,6 +20,8 @@ typedef struct {
     term_table stages;      /* by variable */
     term_table definitions; /* variable -> the list of its values in `arranged` */
     term_table opened;      /* variable -> its value, with no inlined stage left in it */
+    term_table originals;   /* a cluster's view or copy -> the array that it stands in for */
+    term *cluster_in_c;     /* as sizes in bytes name it; `value-of-c` gets the ranks instead */
     term_table *functions;  /* comment -> the names of the C functions that are not yet claimed */
     term_table *components; /* index -> the firings of the components that were asked at it */
     int pass_count;
@@ -68,6 +70,11 @@ bool design_has_lanes(const term *routine, const source_position *where);
 term_table *design_index_components(const engine *e);
 void design_add_components(design_reader *r, design_loop *loop);
 
+/* transfers.c. These come before the stages are read, and after the passes. */
+
+void design_begin_cluster(design_reader *r, int ranks);
+void design_end_cluster(design_reader *r);
+
 /* wording.c */
 
 typedef enum {
@@ -86,7 +93,9 @@ typedef enum {
     TOPIC_STORAGE,
     TOPIC_THREADS,
     TOPIC_VECTORS,
-    TOPIC_LANES
+    TOPIC_LANES,
+    TOPIC_GATHERING,
+    TOPIC_REPLICATION
 } remark_topic;
 
 remark_topic design_topic(remark_kind kind);

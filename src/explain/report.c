@@ -28,6 +28,8 @@ static void add_kernel(reporter *r, const design_part *part, bool has_others)
     add_legend(r);
     report_add_passes(r, &r->kernel->passes, 0);
     report_add_graph(r);
+    if (r->kernel->cluster)
+        report_add_traffic(r, part);
     report_add_memory(r);
     if (!r->is_whole)
         report_add_aides(r, part);

@@ -2,7 +2,7 @@
 #ifndef DSLGEN_EXPLAIN_REPORT_H
 #define DSLGEN_EXPLAIN_REPORT_H
 
-#include "explain/design.h"
+#include "explain/traffic.h"
 
 /* Whatever the `given` sizes settle is shown as a number too. Long lists lose their middles, unless
    the report is to be whole. */
@@ -10,5 +10,11 @@ const char *report_text(const design *d, const design_sizes *given, bool is_whol
 
 /* What the report says of a kernel's scratch memory. */
 const char *report_scratch(const design_kernel *kernel, const design_sizes *given);
+
+/* What it says of a cluster: of one transfer, of a number, and in the sentences after the table. */
+const char *report_transfer(const design_transfer *t);
+const char *report_amount(amount a);
+text_vector report_traffic_summary(const design_part *part, const design_kernel *kernel,
+                                   const design_sizes *given, const traffic *t);
 
 #endif

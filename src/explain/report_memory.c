@@ -22,6 +22,8 @@ typedef VECTOR(share) shares;
 static term *rough_extent(const reporter *r, term *extent)
 {
     enum { LONG_FORMULA = 8, SMALL = 1024 };
+    if (extent->head == W_FDIV)
+        return term_with(extent, 1, rough_extent(r, extent->items[1]));
     int64_t most = range_of(r->kernel->known, extent).high;
     return waist_size(extent) > LONG_FORMULA && most <= SMALL ? term_integer(most) : extent;
 }
@@ -31,9 +33,13 @@ static share share_of(const reporter *r, const design_stage *stage)
     share s = {.bytes = element_bits(type_element(stage->variable->type)->word) / 8.0,
                .room = stage->room};
     term_vector extents = {0};
-    FOR_ITEMS (exact_extent, stage->ring_rows
-                                 ? term_with(stage->extents, 0, term_integer(stage->ring_rows))
-                                 : stage->extents) {
+    term *shape = stage->extents;
+    if (stage->ring_rows)
+        shape = term_with(shape, 0, term_integer(stage->ring_rows));
+    else if (stage->split_axis >= 0)
+        shape = term_with(shape, stage->split_axis,
+                          FORM(W_FDIV, shape->items[stage->split_axis], term_symbol("ranks")));
+    FOR_ITEMS (exact_extent, shape) {
         term *extent = rough_extent(r, exact_extent);
         if (extent->kind == TERM_INTEGER)
             s.bytes *= (double)extent->integer;
@@ -109,7 +115,10 @@ void report_add_memory(reporter *r)
     text_add(&r->out, "\n");
     sheet_add_paragraph(
         &r->out, 0, 4,
-        text_format("%s: %s%s", r->kernel->is_on_device ? "Scratch on the device" : "Scratch",
+        text_format("%s: %s%s",
+                    r->kernel->is_on_device ? "Scratch on the device"
+                    : r->kernel->cluster    ? "Scratch of a rank"
+                                            : "Scratch",
                     scratch_text(r),
                     late.count ? text_format(", and more for %s once the data has been read",
                                              report_names(r, &late))

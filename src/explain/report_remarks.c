@@ -58,24 +58,17 @@ static void sort_by_line(findings *all)
 }
 
 /* Advice is given once. */
-void report_add_remarks(reporter *r)
+static void add_list(reporter *r, findings all)
 {
-    findings all = {0};
-    add_findings(&all, &r->kernel->remarks, NULL);
-    for (int at = 0; at < r->kernel->stages.count; at++)
-        add_findings(&all, &r->kernel->stages.items[at]->remarks,
-                     r->kernel->stages.items[at]->name);
-    add_pass_findings(&all, &r->kernel->passes);
-    sort_by_line(&all);
     term_table advised = {0};
     text_add(&r->out, all.count ? "\n" : "");
     for (int at = 0; at < all.count; at++) {
         const char *gap = report_gap(r, at, all.count, MOST_REMARKS, "remarks");
         if (gap)
             sheet_add_paragraph(&r->out, 0, 0, gap);
+        const finding *f = &all.items[at];
         if (report_is_left_out(r, at, all.count, MOST_REMARKS))
             continue;
-        const finding *f = &all.items[at];
         bool advises = f->remark.advice && table_visit(&advised, term_string(f->remark.advice));
         text_buffer text = {0};
         if (f->remark.where)
@@ -87,4 +80,23 @@ void report_add_remarks(reporter *r)
             text_add_format(&text, " %s", f->remark.advice);
         sheet_add_paragraph(&r->out, 0, 4, text_of(&text));
     }
+}
+
+/* Those on a cluster come first, so that a short report keeps them. */
+void report_add_remarks(reporter *r)
+{
+    findings all = {0}, on_cluster = {0}, others = {0};
+    add_findings(&all, &r->kernel->remarks, NULL);
+    for (int at = 0; at < r->kernel->stages.count; at++)
+        add_findings(&all, &r->kernel->stages.items[at]->remarks,
+                     r->kernel->stages.items[at]->name);
+    add_pass_findings(&all, &r->kernel->passes);
+    sort_by_line(&all);
+    for (int at = 0; at < all.count; at++)
+        if (design_is_on_cluster(&all.items[at].remark))
+            PUSH(on_cluster, all.items[at]);
+        else
+            PUSH(others, all.items[at]);
+    add_list(r, on_cluster);
+    add_list(r, others);
 }

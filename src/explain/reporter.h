@@ -44,6 +44,7 @@ const char *report_type(const reporter *r, const design_stage *stage);
 void report_add_stages(reporter *r);
 void report_add_passes(reporter *r, const design_passes *passes, int indent);
 void report_add_graph(reporter *r);
+void report_add_traffic(reporter *r, const design_part *part);
 void report_add_memory(reporter *r);
 void report_add_aides(reporter *r, const design_part *part);
 void report_add_remarks(reporter *r);

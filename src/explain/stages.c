@@ -6,6 +6,8 @@
 #include "apc/rings.h"
 #include "apc/scalars.h"
 #include "apc/specialise.h"
+#include "cluster/blocks.h"
+#include "cluster/statements.h"
 #include "explain/reading.h"
 #include "frameworks/scratch.h"
 #include "grid/halos.h"
@@ -43,6 +45,7 @@ design_fills design_fills_of(term *statement)
 {
     design_fills fills = {0};
     statement = arms_unguarded(statement);
+    statement = statement->head == W_SPREAD ? statement->items[SPREAD_STATEMENT] : statement;
     word head = statement->head;
     if (head == W_GROUP || head == W_TILES) {
         FOR_ITEMS_FROM (member, statement, head == W_GROUP ? GROUP_MEMBERS : TILES_MEMBERS)
@@ -66,6 +69,9 @@ static void append(term_table *lists, const term *key, term *item)
 
 static term *successor_of(const design_reader *r, term *variable)
 {
+    term *original = table_get(&r->originals, variable);
+    if (original)
+        return successor_of(r, original);
     const term *renamed = remarks_latest(r->engine, REMARK_RENAMED, variable);
     return renamed ? successor_of(r, renamed->items[0]) : variable;
 }
@@ -105,6 +111,28 @@ typedef struct {
     term_table spec_names; /* as strings */
 } finder;
 
+/* `t` in terms of the arrays that a cluster's views and copies stand in for. */
+static term *on_originals(const design_reader *r, term *t)
+{
+    term_vector stand_ins = {0}, arrays = {0};
+    FOR_ITEMS (variable, r->originals.used ? waist_free_variables(t) : term_list(NULL, 0))
+        if (table_get(&r->originals, variable)) {
+            terms_add(&stand_ins, variable);
+            terms_add(&arrays, successor_of(r, variable));
+        }
+    return arrays.count ? waist_replace(t, terms_list(&stand_ins), terms_list(&arrays)) : t;
+}
+
+static void note_collective(finder *f, const term *collective)
+{
+    FOR_ITEMS (target, waist_fields(collective->items[COLLECTIVE_TARGET]))
+        if (!table_get(&f->reader->originals, target)) {
+            append(&f->loads, target,
+                   on_originals(f->reader, term_rest(collective, COLLECTIVE_OPERANDS)));
+            terms_add_new(&f->stored, target);
+        }
+}
+
 static void note_fill(finder *f, const design_fill *fill)
 {
     const term *targets = waist_fields(fill->target);
@@ -116,7 +144,7 @@ static void note_fill(finder *f, const design_fill *fill)
     }
     FOR_ITEMS (target, targets) {
         *(design_fill *)table_put(&f->fills, target, NEW(design_fill)) = *fill;
-        append(&f->loads, target, own_part(reads, targets, target));
+        append(&f->loads, target, on_originals(f->reader, own_part(reads, targets, target)));
         terms_add_new(&f->stored, target);
     }
 }
@@ -128,6 +156,8 @@ static void note_stored(finder *f, const term *planned, const term *specialised)
         const term *made = specialised->items[at];
         if (made->head == W_REPEAT)
             note_stored(f, term_last(planned->items[at]), term_last(made));
+        if (arms_unguarded(planned->items[at])->head == W_COLLECTIVE)
+            note_collective(f, arms_unguarded(planned->items[at]));
         design_fills fills = design_fills_of(planned->items[at]);
         for (int k = 0; k < fills.count; k++)
             note_fill(f, &fills.items[k]);
@@ -487,6 +517,23 @@ static const char *place_text(const finder *f, const design_stage *stage)
     }
 }
 
+/* On a cluster, each array that has memory is either in blocks or on every rank. */
+static const char *held_text(const design_stage *stage)
+{
+    if (!stage->extents->count || stage->home == HOME_INLINED || stage->home == HOME_TABLE ||
+        stage->variable->notes->ring)
+        return stage->place;
+    const char *place = stage->home == HOME_SCRATCH ? ""
+                        : stage->home == HOME_HEAP  ? "sized by data, "
+                                                    : text_format("%s, ", stage->place);
+    if (stage->split_axis < 0)
+        return text_format("%swhole on each rank", place);
+    term *extent = stage->extents->items[stage->split_axis];
+    return text_format("%ssplit along %s", place,
+                       extent->kind == TERM_VARIABLE ? extent->text
+                                                     : text_format("axis %d", stage->split_axis));
+}
+
 static void describe(finder *f, design_stage *stage)
 {
     design_reader *r = f->reader;
@@ -498,6 +545,9 @@ static void describe(finder *f, design_stage *stage)
     if (stage->home == HOME_RING)
         stage->ring_rows = stage->variable->notes->ring->items[0]->integer;
     stage->place = place_text(f, stage);
+    stage->split_axis = blocks_is_split(stage->variable) ? blocks_held_axis(stage->variable) : -1;
+    if (r->kernel->cluster)
+        stage->place = held_text(stage);
 }
 
 static void add_remark(const design_reader *r, design_stage *stage, remark made)

@@ -25,7 +25,15 @@ static const char *const verdicts[] = {
     [TOPIC_THREADS] = "no threads",
     [TOPIC_VECTORS] = "no vectors",
     [TOPIC_LANES] = "lane by lane",
+    [TOPIC_GATHERING] = "gathered",
+    [TOPIC_REPLICATION] = "replicated",
 };
+
+bool design_is_on_cluster(const design_remark *made)
+{
+    return made->verdict == verdicts[TOPIC_GATHERING] ||
+           made->verdict == verdicts[TOPIC_REPLICATION];
+}
 
 remark_topic design_topic(remark_kind kind)
 {
@@ -75,8 +83,9 @@ design_remark design_worded(const design_reader *r, remark made, const source_po
         }
     }
     const char *advice = wordings[made.kind].advice;
-    return (design_remark){verdicts[design_topic(made.kind)], text_of(&reason),
-                           *advice ? advice : NULL, where};
+    bool may_be_split = r->kernel->cluster && design_topic(made.kind) == TOPIC_STORAGE;
+    return (design_remark){may_be_split ? "not a ring" : verdicts[design_topic(made.kind)],
+                           text_of(&reason), *advice ? advice : NULL, where};
 }
 
 const char *design_home_name(design_home home)

@@ -57,6 +57,15 @@ const checks = {
     await expectTexts('aside mark', ['(forall ((i m) (j n)) (+ (* i n) j 1))']);
   },
 
+  async 'a cluster has its messages, their bytes and the reasons'() {
+    await browser.open('ranks.html');
+    await expectMatch('aside h2', /On 4 ranks/);
+    await expectMatch('aside .transfers', /a: all of it, to every rank, for b.*120,000 bytes/);
+    await expectMatch('aside .remarks', /gathered: a block of b may read any of its rows/);
+    await browser.click('aside .transfers a', 'a');
+    await expectMatch('aside dd', /input, split along n/);
+  },
+
   async 'the partitions lie where their bounds say, and lead to the tree and the C'() {
     await browser.open('sobel.html', '#view=partitions');
     const [top, left, centre, right, bottom] = await boxes('.area');
