@@ -21,6 +21,7 @@ typedef struct {
     term_table definitions; /* variable -> the list of its values in `arranged` */
     term_table opened;      /* variable -> its value, with no inlined stage left in it */
     term_table originals;   /* a cluster's view or copy -> the array that it stands in for */
+    term_table twins;       /* an output -> the whole array that it is kept from, on a cluster */
     term *cluster_in_c;     /* as sizes in bytes name it; `value-of-c` gets the ranks instead */
     term_table *functions;  /* comment -> the names of the C functions that are not yet claimed */
     term_table *components; /* index -> the firings of the components that were asked at it */

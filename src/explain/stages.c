@@ -95,9 +95,11 @@ static void note_definitions(design_reader *r, const term *block)
             continue;
         const term *targets = waist_fields(statement->items[DEFINE_TARGET]);
         term *value = statement->items[DEFINE_VALUE];
-        FOR_ITEMS (target, targets)
-            append(&r->definitions, successor_of(r, target),
+        FOR_ITEMS (target, targets) {
+            const term *twin = table_get(&r->twins, successor_of(r, target));
+            append(&r->definitions, twin ? twin : successor_of(r, target),
                    term_inherit(own_part(value, targets, target), value));
+        }
     }
 }
 

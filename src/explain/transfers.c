@@ -18,6 +18,8 @@ static void note_originals(design_reader *r, const term *block)
             note_originals(r, term_last(statement));
             continue;
         }
+        if (statement->head == W_COLLECTIVE && term_is_symbol(statement->items[COLLECTIVE_KIND], "keep"))
+            table_put(&r->twins, statement->items[COLLECTIVE_TARGET], statement->items[COLLECTIVE_OPERANDS]);
         FOR_ITEMS (pair, CALL(r->engine, "stand-ins", statement))
             table_put(&r->originals, pair->items[0], pair->items[1]->plain);
     }
@@ -154,10 +156,10 @@ static remark why_gathered(const design_reader *r, term *copy, term *array, term
     const design_stage *stage = first_stage(r, reader);
     term *row = row_read_by_all(r, waist_fields(reader)->items[0], array);
     bool is_split = blocks_is_split(waist_fields(reader)->items[0]);
+    if (row && waist_reads_array(row) && has_index(row))
+        return (remark){REMARK_ROWS_FROM_DATA, LIST(reader)};
     if (row && copy->notes->held)
         return (remark){REMARK_SAME_ROWS, LIST(reader)};
-    if (row && waist_reads_array(row))
-        return (remark){REMARK_ROWS_FROM_DATA, LIST(reader)};
     if (row && is_split)
         return (remark){has_index(row) ? REMARK_ANY_ROWS : REMARK_SAME_ROWS, LIST(reader)};
     if (is_split)
@@ -235,7 +237,9 @@ static void remark_on_whole(const design_reader *r, design_stage *stage)
 {
     term *tie = remarks_latest(r->engine, REMARK_TIED_TO_WHOLE, stage->variable);
     bool has_no_way = remarks_latest(r->engine, REMARK_NO_WAY, stage->variable) != NULL;
-    if (!stage->extents->count || stage->variable->notes->held || (!tie && !has_no_way))
+    const term *twin = table_get(&r->twins, stage->variable);
+    stage = twin ? design_stage_of(r, twin) : stage;
+    if (!stage || !stage->extents->count || stage->variable->notes->held || (!tie && !has_no_way))
         return;
     term *kind = term_string(*stage->kind ? stage->kind : "stage");
     design_remark made = design_worded(
