@@ -78,7 +78,7 @@ expect_text out plan-exchange
 # The bytes
 
 need_mpi || skip 'this test needs MPI'
-"$DSLGEN" kernels.ins mpi-c -o kernels.c --header kernels.h
+"$DSLGEN" kernels.ins mpi-c -o kernels.c
 mpicc -std=c99 -I. "$SRCDIR/tests/cluster-traffic/count.c" kernels.c -lm -o count
 timeout 300 mpirun -n 5 ./count > counts || fail 'the kernels did not run, or miscounted'
 [ "$(wc -l < counts)" -eq $((5 * $(wc -l < calls.h))) ] || fail 'some counts are missing'
