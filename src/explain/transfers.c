@@ -18,8 +18,10 @@ static void note_originals(design_reader *r, const term *block)
             note_originals(r, term_last(statement));
             continue;
         }
-        if (statement->head == W_COLLECTIVE && term_is_symbol(statement->items[COLLECTIVE_KIND], "keep"))
-            table_put(&r->twins, statement->items[COLLECTIVE_TARGET], statement->items[COLLECTIVE_OPERANDS]);
+        if (statement->head == W_COLLECTIVE &&
+            term_is_symbol(statement->items[COLLECTIVE_KIND], "keep"))
+            table_put(&r->twins, statement->items[COLLECTIVE_TARGET],
+                      statement->items[COLLECTIVE_OPERANDS]);
         FOR_ITEMS (pair, CALL(r->engine, "stand-ins", statement))
             table_put(&r->originals, pair->items[0], pair->items[1]->plain);
     }
@@ -60,11 +62,14 @@ static bool is_none(const term *count)
 
 static const char *window_text(const design_reader *r, term *low, term *high)
 {
+    enum { LONGEST_BOUNDS = 12 };
     const design_cluster *c = r->kernel->cluster;
     term *before = pe_simplify(r->known, FORM(W_SUB, c->first, low));
     term *after = pe_simplify(r->known, FORM(W_SUB, high, c->end));
     if (waist_mentions_any(LIST(before, after), LIST(c->first, c->end)))
-        return text_format("rows %s to %s", design_formula(low), design_formula(high));
+        return waist_size(LIST(low, high)) > LONGEST_BOUNDS
+                   ? "the rows that a block reads"
+                   : text_format("rows %s to %s", design_formula(low), design_formula(high));
     if (is_none(before) && is_none(after))
         return "the same rows";
     if (before == after)
@@ -158,10 +163,10 @@ static remark why_gathered(const design_reader *r, term *copy, term *array, term
     bool is_split = blocks_is_split(waist_fields(reader)->items[0]);
     if (row && waist_reads_array(row) && has_index(row))
         return (remark){REMARK_ROWS_FROM_DATA, LIST(reader)};
-    if (row && copy->notes->held)
+    if (row && (!has_index(row) || (is_split && copy->notes->held)))
         return (remark){REMARK_SAME_ROWS, LIST(reader)};
     if (row && is_split)
-        return (remark){has_index(row) ? REMARK_ANY_ROWS : REMARK_SAME_ROWS, LIST(reader)};
+        return (remark){REMARK_ANY_ROWS, LIST(reader)};
     if (is_split)
         return (remark){REMARK_NEEDED_WHOLE, LIST(reader)};
     bool is_plain = !stage || !*stage->kind || text_equal(stage->kind, "map");
@@ -200,7 +205,8 @@ static void add_collective(design_reader *r, design_transfer t, const term *mess
     t.kind = kind->text;
     t.plan = match_is_true(message->items[0]) ? message->items[0] : NULL;
     t.subject = first_stage(r, target);
-    t.reader = remark_on_copy(r, waist_fields(target)->items[0]);
+    t.reader = t.statement->head == W_SPREAD ? first_stage(r, t.statement->items[SPREAD_TARGET])
+                                             : remark_on_copy(r, waist_fields(target)->items[0]);
     t.text = engine_call(r->engine, term_symbol("collective-does"), call)->text;
     t.load = LIST(term_symbol("sends"), bytes);
     const term *advice = engine_call(r->engine, term_symbol("collective-advice"), call);
