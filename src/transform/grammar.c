@@ -276,6 +276,23 @@ grammar_judge *grammar_judge_of(engine *e, term *names, bool is_for_sketches)
     return j;
 }
 
+static int mentions_in(const term *shape, const term *nonterminal)
+{
+    int count = term_equal(shape, nonterminal);
+    FOR_ITEMS (item, shape)
+        count += mentions_in(item, nonterminal);
+    return count;
+}
+
+/* A nonterminal that is mentioned once is only a name for some of another's alternatives. */
+static bool stands_alone(const grammar *g, const term *nonterminal)
+{
+    int count = 0;
+    FOR_ITEMS (other, terms_list(&g->nonterminals))
+        count += mentions_in(table_get(&g->alternatives, other), nonterminal);
+    return count > 1;
+}
+
 /* Whether a nonterminal only gathers several others, of which `part` is one. That a value is among
    them does not let a statement take its place. */
 static bool is_mixture(grammar_judge *j, const term *role, term *part)
@@ -287,7 +304,8 @@ static bool is_mixture(grammar_judge *j, const term *role, term *part)
     for (int i = 0; alternatives && i < alternatives->count; i++) {
         if (table_get(productions, alternatives->items[i])) {
             gathered++;
-            holds_part |= conforms(&j->checker, alternatives->items[i], part);
+            holds_part |= conforms(&j->checker, alternatives->items[i], part) &&
+                          stands_alone(j->checker.grammar, alternatives->items[i]);
         }
     }
     return gathered > 1 && holds_part && !is_unknown(&j->checker, part);
