@@ -74,7 +74,7 @@ class Program:
         """The bytes that `dslgen explain` expects all ranks together to send."""
         values = [f"{size}={side}" for size in "lmn"] + [f"steps={steps}", "--ranks", str(ranks)]
         report = output_of([os.environ["DSLGEN"], "explain", *self.operands, *values])
-        found = re.search(r"in all[^\n]*?([\d,]+) bytes", report)
+        found = re.search(r"^Sent in a call: ([\d,]+) bytes", report, re.MULTILINE)
         if not found:
             raise Failure("dslgen explain predicts no number of bytes")
         return int(found[1].replace(",", ""))
