@@ -439,6 +439,7 @@ shell_tests = \
 	tests/mesh-pictures.sh \
 	tests/models.sh \
 	tests/mpi-driver.sh \
+	tests/mpi-ghosts.sh \
 	tests/mpi-interface.sh \
 	tests/mpi-runtime.sh \
 	tests/new-operator.sh \

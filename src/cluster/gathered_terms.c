@@ -31,8 +31,9 @@ static bool is_gather(const storer *s, term *t)
     term *field = t->items[1], *index = t->items[2];
     if (field->notes->is_hidden || blocks_axis(field) != 0 || !waist_reads_array(index))
         return false;
-    return s->changing ? term_find(s->changing, field) >= 0 && !waist_mentions_any(index, s->changing)
-                       : inspection_reads_prepared(index);
+    return s->changing
+               ? term_find(s->changing, field) >= 0 && !waist_mentions_any(index, s->changing)
+               : inspection_reads_prepared(index);
 }
 
 /* The read that says which row a gather belongs to: for an entry of a compressed row, that of the
@@ -85,10 +86,10 @@ static bool stays_inside(facts *known, term *t, term_table *seen)
         return true;
     if (t->head == W_REDUCE)
         return stays_inside(known, LIST(t->items[LOOP_OVER], t->items[REDUCE_ZERO]), seen) &&
-               stays_inside(facts_enter(known, t->items[LOOP_OVER]),
-                            LIST(t->items[REDUCE_TEST], t->items[REDUCE_COMBINE],
-                                 t->items[REDUCE_VALUE]),
-                            &(term_table){0});
+               stays_inside(
+                   facts_enter(known, t->items[LOOP_OVER]),
+                   LIST(t->items[REDUCE_TEST], t->items[REDUCE_COMBINE], t->items[REDUCE_VALUE]),
+                   &(term_table){0});
     FOR_ITEMS (item, t)
         if (!stays_inside(known, item, seen))
             return false;
@@ -102,7 +103,8 @@ static term *loop_for(const storer *s, term *t, term *position, term *rows)
     term *row = over->items[1]->items[BINDER_INDEX];
     if (!waist_is_closed(waist_replace(t, LIST(position), LIST(term_integer(0)))))
         return NULL;
-    term *value = waist_substitute(waist_replace(t, LIST(position), LIST(row)), LIST(row), LIST(row));
+    term *value =
+        waist_substitute(waist_replace(t, LIST(position), LIST(row)), LIST(row), LIST(row));
     facts *inside = facts_enter(s->known, over);
     return stays_inside(inside, value, &(term_table){0})
                ? FORM(W_COLLECT, over, pe_simplify(inside, value))
@@ -145,7 +147,8 @@ static term *with_terms_stored(void *context, term *t)
     term *result = t->count && has_gather(s, t, &(term_table){0}) ? table_get(&m->done, t) : t;
     if (result)
         return result;
-    term *loop = may_move(s, t) && !waist_is_closed(t) ? loop_for(s, t, m->position, m->rows) : NULL;
+    term *loop =
+        may_move(s, t) && !waist_is_closed(t) ? loop_for(s, t, m->position, m->rows) : NULL;
     result = loop ? term_inherit(FORM(W_GET, stage_of(s, loop), m->position), t)
                   : term_map(t, with_terms_stored, m);
     return table_put(&m->done, t, result);

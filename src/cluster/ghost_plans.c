@@ -111,7 +111,9 @@ static term *redirect(void *context, term *t)
     if (done)
         return done;
     term *place = table_get(&p->places, t);
-    done = place ? term_with(term_with(t, 1, view_of(p, t->items[1])), 2, place) : t;
+    done = place ? term_with(term_with(t, 1, view_of(p, t->items[1])),
+                             2 + blocks_held_axis(t->items[1]), place)
+                 : t;
     return table_put(&p->redirected, t, term_inherit(term_map(done, redirect, p), t));
 }
 
@@ -198,8 +200,9 @@ void ghost_plans_add(const inspected *stage, const term *fields)
     term *target = stage->nest->items[NEST_TARGET];
     planner p = {.stage = stage,
                  .fields = fields,
-                 .name = term_variable(text_format("%s-ghosts", waist_fields(target)->items[0]->text),
-                                       VARIABLE_VALUE, term_word(W_I64)),
+                 .name =
+                     term_variable(text_format("%s-ghosts", waist_fields(target)->items[0]->text),
+                                   VARIABLE_VALUE, term_word(W_I64)),
                  .any_key = term_variable("key", VARIABLE_VALUE, term_word(W_I64))};
     term *inspector = inspection_guarded(stage, inspection_loops(stage, fields, note_read, &p));
     term *plan = FORM(W_GHOSTS, p.name, stage->rows, stage->first, stage->end, inspector,

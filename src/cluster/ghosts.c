@@ -84,11 +84,12 @@ static bool may_reach(reading r)
     return r.is_inspectable && r.is_steady && r.is_in_runs;
 }
 
-/* Each of its rows must lie together. */
+/* Each of its rows must lie together, in each of its planes. */
 static bool may_be_field(term *array, reading r)
 {
-    return r.is_inspectable && !may_reach(r) && blocks_held_axis(array) == 0 &&
-           layout_strides(array)->count <= 1;
+    int axis = blocks_held_axis(array);
+    return r.is_inspectable && !may_reach(r) && axis <= 1 &&
+           layout_strides(array)->count <= axis + 1;
 }
 
 /* Arrays that are fetched once */
@@ -162,7 +163,8 @@ static term *fields_of(const inspected *stage)
 static bool suits(distributor *d, term *statement)
 {
     return statement->head == W_NEST && blocks_split_in(statement->items[NEST_TARGET])->count &&
-           !blocks_split_in(LIST(statement->items[NEST_OVER], term_rest(statement, NEST_PARTITIONS)))
+           !blocks_split_in(
+                LIST(statement->items[NEST_OVER], term_rest(statement, NEST_PARTITIONS)))
                 ->count &&
            spread_way.fills_blocks(d->known, statement);
 }
@@ -191,4 +193,27 @@ term *ghosts_design(facts *known, term *statement)
 {
     int at = statement->head == W_GHOSTS ? GHOSTS_INSPECTOR : REACH_INSPECTOR;
     return term_with(statement, at, layout_loads(known, statement->items[at]));
+}
+
+term *ghosts_release(facts *known, term *block)
+{
+    term_vector statements = {0}, live = {0};
+    for (int at = 1; at < block->count; at++) {
+        term *statement = block->items[at];
+        if (statement->head == W_REPEAT)
+            statement = term_with(statement, 2, ghosts_release(known, statement->items[2]));
+        terms_add(&statements, statement);
+        if (statement->head == W_GHOSTS || statement->head == W_REACH)
+            terms_add(&live, statement->items[1]);
+        term *rest = term_rest(block, at + 1);
+        const term *names = terms_list(&live);
+        live.count = 0;
+        FOR_ITEMS (name, names) {
+            if (waist_mentions(rest, name))
+                terms_add(&live, name);
+            else if (rest->count)
+                terms_add(&statements, LIST(term_symbol("%release"), name));
+        }
+    }
+    return terms_form(W_DO, &statements);
 }

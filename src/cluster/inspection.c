@@ -70,49 +70,66 @@ typedef struct {
     term_table binders;
 } inspector;
 
+/* The body of one loop. What is noted outside it need not be noted again. */
+typedef struct scope {
+    const struct scope *outer;
+    term_table seen;
+    term_vector notes;
+} scope;
+
 /* A loop whose index no note needs is only the test that it has a trip. */
-static term *inside(const inspector *in, const term *binder, term *body)
+static void add_inside(const inspector *in, term *binder, term *body, term_vector *notes)
 {
-    term *over = FORM(W_OVER, (term *)binder);
-    return waist_mentions(body, binder->items[BINDER_INDEX])
-               ? routine_loops(over, body)
-               : routine_when(partition_has_trips(in->known, over), body);
+    term *over = FORM(W_OVER, binder);
+    term *loop = waist_mentions(body, binder->items[BINDER_INDEX])
+                     ? routine_loops(over, body)
+                     : routine_when(partition_has_trips(in->known, over), body);
+    FOR_OPERANDS (note, loop->head == W_DO ? loop : FORM(W_DO, loop))
+        terms_add_new(notes, note);
 }
 
-static void add_notes(inspector *in, term *t, term_table *seen, term_vector *notes);
-
-static void add_loops(inspector *in, const term *over, term *value, term_vector *notes)
+static bool is_new(scope *s, term *t)
 {
-    term_vector body = {0};
-    if (over->count == 1) {
-        add_notes(in, value, &(term_table){0}, notes);
+    for (const scope *outer = s->outer; outer; outer = outer->outer)
+        if (table_get(&outer->seen, t))
+            return false;
+    return table_visit(&s->seen, t);
+}
+
+static void add_notes(inspector *in, scope *s, term *t);
+
+static void add_loops(inspector *in, scope *s, const term *binders, term *value)
+{
+    if (!binders->count) {
+        add_notes(in, s, value);
         return;
     }
-    term *binder = over->items[1];
-    add_notes(in, binder, &(term_table){0}, notes);
+    term *binder = binders->items[0];
+    add_notes(in, s, binder);
     table_put(&in->binders, binder->items[BINDER_INDEX], binder);
-    add_loops(in, term_cons(over->items[0], term_rest(over, 2)), value, &body);
-    if (body.count)
-        terms_add_new(notes, inside(in, binder, terms_form(W_DO, &body)));
+    scope inner = {.outer = s};
+    add_loops(in, &inner, term_rest(binders, 1), value);
+    if (inner.notes.count)
+        add_inside(in, binder, terms_form(W_DO, &inner.notes), &s->notes);
 }
 
-static void add_notes(inspector *in, term *t, term_table *seen, term_vector *notes)
+static void add_notes(inspector *in, scope *s, term *t)
 {
-    if (!t->count || !waist_mentions_any(t, in->arrays) || !table_visit(seen, t))
+    if (!t->count || !waist_mentions_any(t, in->arrays) || !is_new(s, t))
         return;
     if (t->head == W_REDUCE) {
         term *const *item = t->items;
-        add_notes(in, item[REDUCE_ZERO], seen, notes);
-        add_loops(in, item[LOOP_OVER],
-                  LIST(item[REDUCE_TEST], item[REDUCE_VALUE], item[REDUCE_COMBINE]), notes);
+        add_notes(in, s, item[REDUCE_ZERO]);
+        add_loops(in, s, term_rest(item[LOOP_OVER], 1),
+                  LIST(item[REDUCE_TEST], item[REDUCE_VALUE], item[REDUCE_COMBINE]));
         return;
     }
     FOR_ITEMS (item, t)
-        add_notes(in, item, seen, notes);
+        add_notes(in, s, item);
     bool is_wanted = t->head == W_GET && term_find(in->arrays, t->items[1]) >= 0;
     term *note = is_wanted ? in->note(in->context, t, &in->binders) : NULL;
     if (note)
-        terms_add_new(notes, note);
+        terms_add_new(&s->notes, note);
 }
 
 term *inspection_loops(const inspected *stage, const term *arrays, inspection_noter *note,
@@ -121,16 +138,17 @@ term *inspection_loops(const inspected *stage, const term *arrays, inspection_no
     facts *known = facts_assume(stage->d->known, FORM(W_LE, stage->end, stage->rows));
     inspector in = {.known = known, .arrays = arrays, .note = note, .context = context};
     const term *over = stage->nest->items[NEST_OVER];
-    term_vector others = {0}, notes = {0};
+    term_vector others = {0};
+    scope row = {0};
     for (int axis = 0; axis + 1 < over->count; axis++)
         if (axis != stage->axis)
             terms_add(&others, over->items[axis + 1]);
-    add_loops(&in, terms_form(W_OVER, &others), stage->nest->items[NEST_VALUE], &notes);
+    add_loops(&in, &row, terms_list(&others), stage->nest->items[NEST_VALUE]);
     term *const *binder = over->items[stage->axis + 1]->items;
     term *ends = pe_simplify(known, LIST(FORM(W_MAX, stage->first, binder[BINDER_FIRST]),
                                          FORM(W_MIN, stage->end, binder[BINDER_END])));
     return routine_loops(FORM(W_OVER, term_cons(binder[BINDER_INDEX], ends)),
-                         terms_form(W_DO, &notes));
+                         terms_form(W_DO, &row.notes));
 }
 
 bool inspection_can_precede(const inspected *stage, term *loops)

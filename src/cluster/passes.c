@@ -99,6 +99,7 @@ static term *design_block(facts *known, term *block)
 }
 
 PE_KERNEL_PASS(store_gathered_terms, gathered_terms_store)
+PE_KERNEL_PASS(release_ghosts, ghosts_release)
 PE_KERNEL_PASS(specialise_blocks, design_block)
 
 const pass cluster_passes[] = {
@@ -107,6 +108,7 @@ const pass cluster_passes[] = {
     {"renumber-iterations", renumber_iterations},
     {"store-gathered-terms", store_gathered_terms},
     {"distribute", distribute},
+    {"release-ghosts", release_ghosts},
     {"specialise-blocks", specialise_blocks},
     {0},
 };
