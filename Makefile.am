@@ -483,6 +483,8 @@ slow_tests = \
 	tests/slow-gpu-vast.sh \
 	tests/slow-cuda.sh \
 	tests/slow-models.sh \
+	tests/slow-mpi-cases.sh \
+	tests/slow-mpi-specs.sh \
 	tests/slow-nvcc.sh \
 	tests/slow-opencl.sh \
 	tests/slow-regrouping.sh \

@@ -23,6 +23,8 @@ expect_failure 1 'install the package libopenmpi-dev, or name another in MPICC' 
     env PATH="$tmp" "$DSLGEN" run roll.ins c --ranks 2 "$small" b=b.csv
 
 need_mpi || skip 'there is no MPI'
+unset OMPI_ALLOW_RUN_AS_ROOT OMPI_ALLOW_RUN_AS_ROOT_CONFIRM OMPI_MCA_rmaps_base_oversubscribe \
+    OMPI_MCA_hwloc_base_binding_policy # dslgen sets these itself
 mpicc -c "$here/faults.c"
 export DSLGEN_CACHE="$tmp/cache" CFLAGS='-O0 -Wall -Wextra -Wshadow -Wconversion -Werror faults.o'
 

@@ -268,6 +268,12 @@ static void try_size(search *s, int width, int height)
     try_plan(s, (extent_plan){width, height, 6, 6, 20000000});
 }
 
+/* On a cluster each call is slow, and the sizes that matter most have a list of their own. */
+static bool is_sampled(const search *s)
+{
+    return s->effort != COMPARE_FULLY && driver_code_in(s->best.driver)->ranks > 1;
+}
+
 /* The first three leave several vectors and rows of centre under a 9 x 9 median, a 33 x 33 box and
    a run of 67. The others fill tiles, and repay tables and threads. */
 static void try_large_sizes(search *s)
@@ -277,7 +283,8 @@ static void try_large_sizes(search *s)
                                         {70, 141, 8, 200, 50000000},
                                         {263, 137, 4, 300, 20000000},
                                         {2203, 21, 4, 100, 20000000}};
-    for (size_t k = 0; k < sizeof plans / sizeof *plans; k++)
+    size_t count = sizeof plans / sizeof *plans;
+    for (size_t k = 0; k < count; k += is_sampled(s) ? 4 : 1)
         try_plan(s, plans[k]);
     /* A GPU's tiles are large, and those in the centre have code for each alignment. */
     bool has_device = backchain_holds(s->best.kernel->engine, LIST(term_symbol("has-device")));
@@ -291,8 +298,7 @@ static void try_sizes(search *s)
 {
     static const int widths[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,  12, 15, 16,
                                  17, 19, 31, 32, 33, 34, 37, 64, 66, 67, 73, 139};
-    /* On a cluster each call is slow, and the sizes that matter most have a list of their own. */
-    int step = s->effort != COMPARE_FULLY && driver_code_in(s->best.driver)->ranks > 1 ? 11 : 1;
+    int step = is_sampled(s) ? 11 : 1;
     for (int k = 0; k < (int)(sizeof widths / sizeof *widths); k += step) {
         try_size(s, widths[k], k % 3);
         try_size(s, widths[k], 3 + k % 4);
