@@ -86,6 +86,7 @@ libdslgen_a_SOURCES = \
 	src/bindings/python.c \
 	src/cluster/blocks.c \
 	src/cluster/distributor.c \
+	src/cluster/folds.c \
 	src/cluster/gathered_terms.c \
 	src/cluster/ghost_plans.c \
 	src/cluster/ghosts.c \
@@ -93,14 +94,20 @@ libdslgen_a_SOURCES = \
 	src/cluster/homes.c \
 	src/cluster/inspection.c \
 	src/cluster/intervals.c \
+	src/cluster/local.c \
 	src/cluster/numberings.c \
 	src/cluster/passes.c \
 	src/cluster/places.c \
 	src/cluster/reads.c \
 	src/cluster/renumber.c \
+	src/cluster/shared_bins.c \
+	src/cluster/shared_totals.c \
+	src/cluster/sharer.c \
+	src/cluster/shares.c \
 	src/cluster/slots.c \
 	src/cluster/spread.c \
 	src/cluster/statements.c \
+	src/cluster/walks.c \
 	src/cluster/ways.c \
 	src/eval/array.c \
 	src/eval/doubt.c \

@@ -64,6 +64,10 @@ static term *most_steps(facts *known, term *first, term *end)
         term *most = most_steps(known, first, end->items[1]);
         return most ? most : most_steps(known, first, end->items[2]);
     }
+    if (first->head == W_MAX) {
+        term *most = most_steps(known, first->items[1], end);
+        return most ? most : most_steps(known, first->items[2], end);
+    }
     term *gap = pe_simplify(known, FORM(W_SUB, end, first));
     return has_indices(gap) || !range_fits(range_of(known, gap), W_U32) ? NULL : gap;
 }

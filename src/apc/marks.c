@@ -12,9 +12,14 @@ static bool has_tag(const term *scatter, const char *tag)
     return index->head == W_TAGGED && term_is_symbol(index->items[1], tag);
 }
 
-static bool makes_marks(const term *scatter)
+bool marks_are_made_by(const term *scatter)
 {
     return has_tag(scatter, "marks");
+}
+
+bool marks_is_unfilled(const term *scatter)
+{
+    return has_tag(scatter, "unfilled");
 }
 
 /* The pass */
@@ -22,7 +27,8 @@ static bool makes_marks(const term *scatter)
 static bool is_marked(const term *scatter, const term *siblings)
 {
     FOR_ITEMS (other, siblings)
-        if (makes_marks(other) && waist_scatter_place(other) == waist_scatter_place(scatter) &&
+        if (marks_are_made_by(other) &&
+            waist_scatter_place(other) == waist_scatter_place(scatter) &&
             type_shape(other->items[SCATTER_START]) == type_shape(scatter->items[SCATTER_START]))
             return true;
     return false;
@@ -35,7 +41,7 @@ static term *with_marks_used(term *loop, term_vector *unfilled)
     term_vector scatters = {0};
     FOR_ITEMS (scatter, siblings) {
         term *target = scatter->items[SCATTER_START], *index = scatter->items[SCATTER_INDEX];
-        if (makes_marks(scatter))
+        if (marks_are_made_by(scatter))
             target->type = type_array(term_word(W_U8), type_shape(target));
         if (has_tag(scatter, "sparse") && is_marked(scatter, siblings)) {
             terms_add(unfilled, target);
@@ -73,7 +79,7 @@ static term *place_in(const term *scatter, term *bin)
 
 static term *first_value(engine *e, const term *scatter)
 {
-    if (makes_marks(scatter))
+    if (marks_are_made_by(scatter))
         return term_integer(1);
     return CALL(e, "identity-of-copies", term_word(waist_combiner(scatter->items[SCATTER_COMBINE])),
                 term_word(type_number(scatter->items[SCATTER_START])));
@@ -101,9 +107,9 @@ term *marks_add_visit(facts *known, const term *scatters, term *bin, term_vector
     term *marker = NULL;
     term_vector unfilled = {0};
     FOR_ITEMS (scatter, scatters)
-        if (makes_marks(scatter) && !marker)
+        if (marks_are_made_by(scatter) && !marker)
             marker = scatter;
-        else if (has_tag(scatter, "unfilled"))
+        else if (marks_is_unfilled(scatter))
             terms_add(&unfilled, scatter);
     if (!marker && unfilled.count > 0)
         diag_bug("a scatter that is not filled has lost its marks");

@@ -13,6 +13,10 @@
 
 term *marks_leave_unfilled(facts *known, term *block);
 
+/* Of one %scatter, after that pass. */
+bool marks_are_made_by(const term *scatter);
+bool marks_is_unfilled(const term *scatter);
+
 /* `scatters` are the parts of a loop that share `bin`. If one of them makes marks, this adds the
    statement that does its work, to come before the others', and gives its target; otherwise NULL.
  */

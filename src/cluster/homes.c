@@ -24,10 +24,10 @@ static void split(term *array)
         array->notes->held = LIST(term_integer(axis));
 }
 
-static bool is_prepared(const term *variable)
+bool homes_is_prepared(const term *variable)
 {
     const term *alias = variable->notes->alias_of;
-    return alias ? is_prepared(alias) : variable->notes->is_hidden;
+    return alias ? homes_is_prepared(alias) : variable->notes->is_hidden;
 }
 
 static void keep_whole(survey *s, term *variables)
@@ -92,7 +92,7 @@ term *homes_choose(facts *known, const term *kernel, term **keeps)
     term *body = kernel->items[KERNEL_BODY];
     FOR_OPERANDS (parameter, kernel->items[KERNEL_PARAMETERS])
         if ((parameter->head == W_INPUT || parameter->head == W_OUTPUT) &&
-            !is_prepared(parameter->items[1]))
+            !homes_is_prepared(parameter->items[1]))
             split(parameter->items[1]);
     survey s = {.known = known};
     if (aide_kind_of(kernel) != AIDE_PREPARER)

@@ -13,4 +13,7 @@
    each rank's rows from those twins. */
 term *homes_choose(facts *known, const term *kernel, term **keeps);
 
+/* Whether a handle holds it. */
+bool homes_is_prepared(const term *variable);
+
 #endif

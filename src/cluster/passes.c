@@ -10,6 +10,7 @@
 #include "cluster/homes.h"
 #include "cluster/numberings.h"
 #include "cluster/renumber.h"
+#include "cluster/shares.h"
 #include "cluster/statements.h"
 #include "cluster/ways.h"
 #include "infer/waist.h"
@@ -107,6 +108,7 @@ const pass cluster_passes[] = {
     {"note-numberings", numberings_note},
     {"renumber-iterations", renumber_iterations},
     {"store-gathered-terms", store_gathered_terms},
+    {"share-totals", shares_of_totals},
     {"distribute", distribute},
     {"release-ghosts", release_ghosts},
     {"specialise-blocks", specialise_blocks},

@@ -82,13 +82,6 @@ static bool fills_blocks(facts *known, term *statement)
     return axis == 0 || !goes_by_rows;
 }
 
-static term *row_bound(const char *name)
-{
-    term *bound = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
-    bound->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
-    return bound;
-}
-
 /* An extent that is worked out, such as a number of runs, may well be 0 where the sizes are not. */
 static term *is_ever_filled(term *stage)
 {
@@ -103,8 +96,8 @@ static bool add_spread(distributor *d, term *statement)
     term *target = statements_target(statement);
     if (!target || !blocks_split_in(target)->count || !fills_blocks(d->known, statement))
         return false;
-    term *fields = waist_fields(target), *first = row_bound("first-row"),
-         *end = row_bound("end-row");
+    term *fields = waist_fields(target), *first = statements_row("first-row"),
+         *end = statements_row("end-row");
     int axis = blocks_held_axis(fields->items[0]);
     reads *r = reads_new(d, first, end, blocks_extent(fields->items[0]), fields);
     loop_vector loops = loops_of(d->known, statement);

@@ -1,6 +1,8 @@
 #include "cluster/statements.h"
 
 #include "apc/rings.h"
+#include "cluster/shares.h"
+#include "infer/element.h"
 #include "infer/waist.h"
 
 term *statements_target(const term *statement)
@@ -25,6 +27,11 @@ static void add_changed(term_vector *variables, const term *statement)
     } else if (statement->head == W_ADVANCE) {
         FOR_OPERANDS (pair, statement)
             terms_add_all(variables, pair, 0);
+    } else if (statement->head == W_WHEN) {
+        add_changed(variables, term_last(statement));
+    } else if (statement->head == W_LOCAL) {
+        FOR_ITEMS_FROM (step, statement, LOCAL_STATEMENTS)
+            add_changed(variables, step->head == W_SPREAD ? term_last(step) : step);
     } else if (statement->head == W_REPEAT) {
         FOR_OPERANDS (step, term_last(statement))
             add_changed(variables, step);
@@ -36,4 +43,11 @@ term *statements_changed(const term *statement)
     term_vector variables = {0};
     add_changed(&variables, statement);
     return terms_list(&variables);
+}
+
+term *statements_row(const char *name)
+{
+    term *bound = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
+    bound->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    return bound;
 }

@@ -42,4 +42,7 @@ term *statements_target(const term *statement);
 /* Every variable that it defines or changes, in its loops too. */
 term *statements_changed(const term *statement);
 
+/* A new variable for the FIRST or the END of a %spread. */
+term *statements_row(const char *name);
+
 #endif

@@ -2,13 +2,16 @@
 
 #include "cluster/blocks.h"
 #include "cluster/ghosts.h"
+#include "cluster/local.h"
 #include "cluster/spread.h"
 #include "cluster/statements.h"
 
 /* The first that suits is taken. */
 static const way *const ways[] = {
+    &local_way,
     &ghosts_way,
     &spread_way,
+    &local_scatter_way,
     &spread_replicated_way,
     NULL,
 };

@@ -311,6 +311,9 @@ int64_t range_most_trips(facts *known, term *first, term *end)
     if (end->head == W_MIN)
         return least(range_most_trips(known, first, end->items[1]),
                      range_most_trips(known, first, end->items[2]));
+    if (first->head == W_MAX)
+        return least(range_most_trips(known, first->items[1], end),
+                     range_most_trips(known, first->items[2], end));
     linear gap = linear_gap(known, end, first, 0);
     int64_t most = exact_saturate(exact_subtract(exact_of(0), linear_least(known, &gap)));
     range apart = corners(exact_subtract, range_of(known, end), range_of(known, first));
