@@ -448,6 +448,7 @@ shell_tests = \
 	tests/mpi-driver.sh \
 	tests/mpi-ghosts.sh \
 	tests/mpi-interface.sh \
+	tests/mpi-meshes.sh \
 	tests/mpi-runtime.sh \
 	tests/new-operator.sh \
 	tests/pack-features.sh \
