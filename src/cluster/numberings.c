@@ -1,6 +1,6 @@
 #include "cluster/numberings.h"
 
-#include "infer/alike.h"
+#include "cluster/blocks.h"
 #include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -16,7 +16,6 @@ enum { SET_NAME, SET_COUNT };
 typedef struct {
     engine *engine;
     term_table calls; /* each table of a mesh, as it was lowered -> the call that it was */
-    term_table keys;
 
     term_vector tables;  /* the calls that the steps use */
     term_vector extents; /* the first of each array that changes, until it has a numbering */
@@ -57,6 +56,13 @@ static void note_offsets(survey *s, const term *binder)
             terms_add_new(&s->offsets, array);
 }
 
+static bool is_split(const term *loop)
+{
+    term *shape = waist_binders(loop->items[LOOP_OVER], BINDER_END);
+    return shape->count &&
+           blocks_axis(term_variable("", VARIABLE_VALUE, type_array(term_word(W_I64), shape))) == 0;
+}
+
 static bool is_read(const term *t)
 {
     return t->head == W_GET || term_is_form(t, "%read");
@@ -72,7 +78,7 @@ static void survey_step(survey *s, term *t, const term *states, term_table *seen
         terms_add_new(&s->tables, call);
         return;
     }
-    if (t->head == W_COLLECT && t->items[LOOP_OVER]->count > 1 && waist_mentions_any(t, states))
+    if (t->head == W_COLLECT && waist_mentions_any(t, states) && is_split(t))
         terms_add_new(&s->extents, t->items[LOOP_OVER]->items[1]->items[BINDER_END]);
     if (t->head == W_REDUCE && waist_mentions_any(t, states))
         FOR_OPERANDS (binder, t->items[LOOP_OVER])
