@@ -35,7 +35,8 @@ END
 # mesh KIND N: the arguments for a shuffled mesh.
 mesh() {
     [ -f "$1$2.npy" ] ||
-        "$DSLGEN" run shuffled.ins c --kernel "$1" n="$2" positions="at-$1$2.npy" corners="$1$2.npy"
+        "$DSLGEN" run shuffled.ins --reference --kernel "$1" n="$2" \
+            positions="at-$1$2.npy" corners="$1$2.npy"
     echo "m.positions=at-$1$2.npy m.corners=$1$2.npy"
 }
 
@@ -75,9 +76,10 @@ step_bytes() {
 for kernel in water ${DSLGEN_FULL:+membrane}; do
     small=$(step_bytes $kernel mpi-c 16)
     large=$(step_bytes $kernel mpi-c 64)
-    plain=$(step_bytes $kernel unsplit.exps 64)
-    echo "$kernel: $small and $large bytes in each step, and $plain in plain blocks"
+    echo "$kernel: $small and $large bytes in each step"
     [ "$small" -gt 0 ] || fail "$kernel sends nothing"
     [ "$large" -lt $((6 * small)) ] || fail "16 times the cells send $large bytes for $small"
+    [ -n "${DSLGEN_FULL:-}" ] || continue
+    plain=$(step_bytes $kernel unsplit.exps 64)
     [ $((10 * large)) -lt "$plain" ] || fail "$kernel sends $large bytes, and in plain blocks $plain"
 done
