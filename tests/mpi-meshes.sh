@@ -43,7 +43,7 @@ mesh() {
 mkdir lacking
 echo '#error metis.h: No such file or directory' > lacking/metis.h
 expect_failure 1 'install the package libmetis-dev' env CFLAGS=-Ilacking \
-    "$DSLGEN" check steps.ins mpi-c --kernel ordered $(mesh triangles 6)
+    "$DSLGEN" check convection.ins mpi-c $(mesh triangles 6) wind='[1 0]' steps=1
 
 # The evaluator's bits
 
@@ -51,12 +51,11 @@ agrees() {
     timeout 600 "$DSLGEN" check --ranks 1-4 "$@"
 }
 
-agrees steps.ins mpi-c --kernel sets $(mesh triangles 6)
-agrees steps.ins mpi-c --kernel ordered $(mesh triangles 6)
+agrees steps.ins mpi-c --kernel loops $(mesh triangles 6)
 agrees poisson.ins strict.exps $(mesh triangles 6)
 if [ -n "${DSLGEN_FULL:-}" ]; then
     agrees steps.ins mpi --kernel pieces $(mesh tetrahedra 3)
-    agrees steps.ins mpi-c --kernel sets $(mesh triangles 1)
+    agrees steps.ins mpi-c --kernel loops $(mesh triangles 1)
     agrees convection.ins strict.exps $(mesh triangles 20) wind='[1 0.5]' steps=5
     agrees shallow-water.ins strict.exps $(mesh triangles 12) duration=0.02
     agrees poisson-3d.ins strict.exps $(mesh tetrahedra 4)
@@ -81,5 +80,6 @@ for kernel in water ${DSLGEN_FULL:+membrane}; do
     [ "$large" -lt $((6 * small)) ] || fail "16 times the cells send $large bytes for $small"
     [ -n "${DSLGEN_FULL:-}" ] || continue
     plain=$(step_bytes $kernel unsplit.exps 64)
+    echo "$kernel: $plain in plain blocks"
     [ $((10 * large)) -lt "$plain" ] || fail "$kernel sends $large bytes, and in plain blocks $plain"
 done
