@@ -4,6 +4,7 @@
 #include "apc/remarks.h"
 #include "cluster/blocks.h"
 #include "cluster/inspection.h"
+#include "cluster/statements.h"
 #include "infer/alike.h"
 #include "infer/prove.h"
 #include "infer/types.h"
@@ -15,11 +16,12 @@ typedef struct {
     const term *changing; /* in the iteration that the block is a step of; NULL if it is none */
     term_vector statements;
     term_table stored, keys; /* the new arrays, by their loops; and for alike_key */
+    term_table gathering;    /* the answers of has_gather */
 
     /* Of the statement in hand */
     const term *targets;
     term *row; /* if it is a loop over rows; or NULL */
-    term_table done, binders;
+    term_table binders;
     int count;
 } storer;
 
@@ -60,14 +62,16 @@ static void find_leading_reads(storer *s, term *t, term_table *seen, term_vector
         find_leading_reads(s, item, seen, reads);
 }
 
-static bool has_gather(const storer *s, term *t, term_table *seen)
+static bool has_gather(storer *s, term *t)
 {
-    if (!t->count || !table_visit(seen, t))
-        return false;
+    const term *known = t->count ? table_get(&s->gathering, t) : term_integer(0);
+    if (known)
+        return known->integer;
+    bool has = is_gather(s, t);
     FOR_ITEMS (item, t)
-        if (has_gather(s, item, seen))
-            return true;
-    return is_gather(s, t);
+        has |= has_gather(s, item);
+    table_put(&s->gathering, t, term_integer(has));
+    return has;
 }
 
 static bool is_inside(facts *known, const term *read)
@@ -101,10 +105,10 @@ static term *loop_for(const storer *s, term *t, term *position, term *rows)
 {
     term *over = waist_over(LIST(rows));
     term *row = over->items[1]->items[BINDER_INDEX];
-    if (!waist_is_closed(waist_replace(t, LIST(position), LIST(term_integer(0)))))
+    term *value = waist_replace(t, LIST(position), LIST(row));
+    if (!waist_is_closed(FORM(W_COLLECT, over, value)))
         return NULL;
-    term *value =
-        waist_substitute(waist_replace(t, LIST(position), LIST(row)), LIST(row), LIST(row));
+    value = waist_substitute(value, LIST(row), LIST(row)); /* its loops get indices of their own */
     facts *inside = facts_enter(s->known, over);
     return stays_inside(inside, value, &(term_table){0})
                ? FORM(W_COLLECT, over, pe_simplify(inside, value))
@@ -144,7 +148,7 @@ static term *with_terms_stored(void *context, term *t)
 {
     mover *m = context;
     storer *s = m->storer;
-    term *result = t->count && has_gather(s, t, &(term_table){0}) ? table_get(&m->done, t) : t;
+    term *result = has_gather(s, t) ? table_get(&m->done, t) : t;
     if (result)
         return result;
     term *loop =
@@ -155,11 +159,11 @@ static term *with_terms_stored(void *context, term *t)
 }
 
 /* A table of starts has a row more than there are compressed rows. */
-static term *rows_of(const storer *s, term *value, const term *read)
+static term *rows_of(const storer *s, term *value, term *read)
 {
     term *rows = type_shape(read->items[1])->items[0];
     term *next = pe_simplify(s->known, FORM(W_ADD, read->items[2], term_integer(1)));
-    term *following = term_with((term *)read, 2, next);
+    term *following = term_with(read, 2, next);
     bool is_of_starts = !term_equal(waist_replace(value, LIST(following), LIST(rows)), value);
     return is_of_starts ? pe_simplify(s->known, FORM(W_SUB, rows, term_integer(1))) : rows;
 }
@@ -183,26 +187,13 @@ static term *with_stages(storer *s, term *statement)
     return term_with(statement, DEFINE_VALUE, value);
 }
 
-static void find_changing(const term *block, term_vector *changing)
+static term *store_in(facts *known, term *block, const term *changing)
 {
-    FOR_OPERANDS (statement, block) {
-        if (statement->head == W_DEFINE)
-            terms_add_all(changing, waist_fields(statement->items[DEFINE_TARGET]), 0);
-        else if (statement->head == W_REPEAT)
-            find_changing(statement->items[2], changing);
-        else if (statement->head == W_ADVANCE)
-            terms_add_all(changing, waist_free_variables(statement), 0);
-    }
-}
-
-static term *store_in(facts *known, term *block, bool is_step)
-{
-    term_vector changing = {0};
-    find_changing(block, &changing);
-    storer s = {.known = known, .changing = is_step ? terms_list(&changing) : NULL};
+    storer s = {.known = known, .changing = changing};
     FOR_OPERANDS (statement, block) {
         if (statement->head == W_REPEAT)
-            statement = term_with(statement, 2, store_in(known, statement->items[2], true));
+            statement = term_with(
+                statement, 2, store_in(known, statement->items[2], statements_changed(statement)));
         else if (statement->head == W_DEFINE)
             statement = with_stages(&s, statement);
         terms_add(&s.statements, statement);
@@ -212,5 +203,5 @@ static term *store_in(facts *known, term *block, bool is_step)
 
 term *gathered_terms_store(facts *known, term *block)
 {
-    return known->is_preparing ? block : store_in(known, block, false);
+    return known->is_preparing ? block : store_in(known, block, NULL);
 }
