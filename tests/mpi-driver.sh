@@ -107,6 +107,8 @@ text() {
 text 213 > planes.raw
 { npy '<i2' False '7, 5' && text 70; } > wide.npy
 { npy '|u1' False '7, 5' && text 35; } | gzip > packed.npy.gz
+{ npy '<f2' False '7, 5' && text 70; } > halves.npy
+{ npy '>i8' True '7, 5' && text 280; } > narrowed.npy
 { npy '|u1' False '2,' && text 2; } > weights.npy
 
 # run_files FOLDER OPTION...
@@ -116,6 +118,7 @@ run_files() {
     shift
     timeout 100 "$DSLGEN" run "$here/files.ins" c a=a.npy planes=raw,big-endian,skip=3:planes.raw \
         wide=wide.npy packed=packed.npy.gz weights=weights.npy b="$to/b.npy" picked="$to/picked.npy" \
+        halves=halves.npy narrowed=narrowed.npy reals="$to/reals.npy" \
         moved="raw,big-endian:$to/moved.raw" zipped="$to/zipped.npy.gz" "$@" > "$to/printed" 2> said ||
         fail "$(cat said)"
 }
@@ -126,10 +129,16 @@ for ranks in 3 ${DSLGEN_FULL:+1 2 4 9}; do
     run_files "on-$ranks" --ranks "$ranks"
     diff -r reference "on-$ranks"
 done
-expect_text said 'wide=wide.npy: as its values must be converted, dslgen holds all of it'
+expect_text said 'wide=wide.npy: i16 values are read as i32, not rescaled'
+expect_text said "halves=halves.npy: as no type of dslgen's is stored as its values are, dslgen holds all"
 expect_text said 'packed=packed.npy.gz: as it is compressed, dslgen holds all of it'
 expect_text said 'zipped.npy.gz: as it is compressed, dslgen holds all of it'
 [ "$(grep -c 'holds all of it' said)" -eq 3 ] || fail "other files were read whole: $(cat said)"
+
+{ npy '<f4' False '7, 5' && head -c 136 /dev/zero && printf '\0\0\40\100'; } > wide.npy
+! (run_files misfit --ranks 2) 2> /dev/null || fail 'a fraction was read as an integer'
+expect_text said 'wide.npy holds values such as 2.5, but wide is i32; declare it as f32'
+[ "$(ls -A misfit)" = printed ] || fail "a failed run left: $(ls -A misfit)"
 
 { npy '<f8' False '7, 5' && text 70; } > short.npy
 expect_failure 1 'the file is cut short' on_ranks run --ranks 2 a=short.npy b=b.npy

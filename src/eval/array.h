@@ -8,6 +8,7 @@
 typedef struct {
     const char *path;
     int64_t offset;
+    word stored;     /* the type in the file, which for an input may be another */
     bool is_swapped; /* the order of each element's bytes is not this machine's */
     bool is_fortran; /* the first axis is the fastest */
 } array_region;

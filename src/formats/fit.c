@@ -141,7 +141,7 @@ static array *fit_type(transfer *t, array *a)
     word from = a->type, to = declared->type;
     if (from == to)
         return a;
-    for (int64_t i = 0; i < a->count && to != W_BOOL; i++)
+    for (int64_t i = 0; i < a->count && to != W_BOOL && !a->region; i++)
         if (!literal_fits(array_get(a, i), from, to))
             diag_fail(NULL,
                       "%s holds %s values such as %s, but %s is %s; declare %s as %s, or convert "
@@ -153,7 +153,10 @@ static array *fit_type(transfer *t, array *a)
                to == W_BOOL ? "true where they are not 0"
                : rounds     ? "rounded to the nearest"
                             : "not rescaled");
-    return converted(a, to);
+    if (!a->region)
+        return converted(a, to);
+    a->type = to; /* the ranks convert what they read, and refuse what does not fit */
+    return a;
 }
 
 array *fit_input(transfer *t, array *found)

@@ -76,13 +76,14 @@ array *regions_of_input(transfer *t)
     if (!found && (size_t)region->offset > start.length && region->offset <= MOST_HEADER_BYTES)
         found = format->decode_header(
             &tried, start_of_file(t->file.path, (size_t)region->offset, &length), length, region);
-    if (!found || found->type != t->declared->type) {
-        note_obstacle(t, "its values must be converted");
+    if (!found) {
+        note_obstacle(t, "no type of dslgen's is stored as its values are");
         return NULL;
     }
     if (tried.changes.length)
         codec_note(t, "%s", text_of(&tried.changes));
     region->path = files_absolute(t->file.path);
+    region->stored = found->type;
     found->region = region;
     return found;
 }
@@ -114,6 +115,7 @@ void regions_reserve(const transfer *t, array *output)
     region->offset = (int64_t)header_of(t, &largest, 0).length;
     region->is_swapped = (codec_setting(t, "big-endian") != NULL) != samples_host_is_big_endian();
     region->path = files_reserve(t->file.path);
+    region->stored = output->type;
     output->region = region;
 }
 

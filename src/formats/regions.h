@@ -1,6 +1,6 @@
 /* Arrays that stay in their files, so that each rank of a cluster reads or writes only its block.
 
-   The format must store the elements side by side, in the declared type. Where a file of such a
+   The format must store the elements side by side, in one of dslgen's types. Where a file of such a
    format cannot be left to the ranks, the transfer notes why. */
 #ifndef DSLGEN_FORMATS_REGIONS_H
 #define DSLGEN_FORMATS_REGIONS_H

@@ -89,6 +89,9 @@ static ranks_place place_of(const message *m, int index, const char *path, int64
                                                        : (int64_t)m->blocks[index].size,
                          .is_array = p && (p->rank || p->role == PARAMETER_OUTPUT),
                          .is_swapped = region && region->is_swapped};
+    place.kind = p ? *element_name(p->type) : 0;
+    place.stored_kind = region ? *element_name(region->stored) : place.kind;
+    place.stored_bytes = region ? element_bits(region->stored) / 8 : place.element_bytes;
     path = region ? region->path : path;
     if (snprintf(place.path, sizeof place.path, "%s", path) >= (int)sizeof place.path)
         diag_fail(NULL, "the path %s is too long", path);

@@ -34,7 +34,8 @@ typedef struct {
 /* Where an argument's bytes lie. */
 typedef struct {
     int64_t offset, element_bytes, is_array, is_swapped;
-    int64_t count; /* an answer */
+    int64_t kind, stored_kind, stored_bytes; /* a kind is the first letter of a type's name */
+    int64_t count;                           /* an answer */
     char path[RANKS_LONGEST_TEXT];
     char name[64]; /* for messages */
 } ranks_place;

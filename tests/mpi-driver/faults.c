@@ -25,6 +25,7 @@ int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, 
               MPI_Request *request)
 {
     static char elsewhere[1 << 16];
-    void *place = has_fault("halo") ? elsewhere + sizeof elsewhere / 2 : buf;
+    int is_lost = has_fault("halo") && comm != MPI_COMM_WORLD; /* the driver has that one */
+    void *place = is_lost ? elsewhere + sizeof elsewhere / 2 : buf;
     return PMPI_Irecv(place, count, datatype, source, tag, comm, request);
 }
