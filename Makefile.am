@@ -84,9 +84,11 @@ libdslgen_a_SOURCES = \
 	src/apc/window.c \
 	src/bindings/comments.c \
 	src/bindings/python.c \
+	src/cluster/backwards.c \
 	src/cluster/blocks.c \
 	src/cluster/distributor.c \
 	src/cluster/folds.c \
+	src/cluster/frames.c \
 	src/cluster/gathered_terms.c \
 	src/cluster/ghost_plans.c \
 	src/cluster/ghosts.c \
@@ -94,16 +96,20 @@ libdslgen_a_SOURCES = \
 	src/cluster/homes.c \
 	src/cluster/inspection.c \
 	src/cluster/intervals.c \
+	src/cluster/kept_values.c \
 	src/cluster/local.c \
 	src/cluster/numberings.c \
 	src/cluster/passes.c \
 	src/cluster/places.c \
 	src/cluster/reads.c \
+	src/cluster/relay.c \
 	src/cluster/renumber.c \
+	src/cluster/scans.c \
 	src/cluster/shared_bins.c \
 	src/cluster/shared_totals.c \
 	src/cluster/sharer.c \
 	src/cluster/shares.c \
+	src/cluster/sifts.c \
 	src/cluster/slots.c \
 	src/cluster/spread.c \
 	src/cluster/statements.c \
@@ -414,6 +420,7 @@ shell_tests = \
 	tests/build-systems.sh \
 	tests/check.sh \
 	tests/cluster-halos.sh \
+	tests/cluster-orders.sh \
 	tests/cluster-traffic.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \

@@ -10,8 +10,6 @@
 #include "infer/waist.h"
 #include "pe/partial.h"
 
-enum { CARRIED_BLOCKS, CARRIED_SCAN, CARRIED_ENDS, CARRIED_OFFSET };
-
 static term *indices_of(const term *loop)
 {
     return waist_binders(loop->items[LOOP_OVER], BINDER_INDEX);
@@ -219,6 +217,7 @@ typedef struct {
     int axis;
     work_kind kind;
     term *block, *start, *last_block;
+    term *from, *to; /* the first element that is stored, and the end of the rows to do */
     facts *at_start, *at_later;
     term_vector first, later, after;
 } carrier;
@@ -247,6 +246,12 @@ static term *end_store(const carrier *c, const term *carried, term *place, term 
                               : FORM(W_WHEN, FORM(W_LT, term_integer(0), c->block), joined, alone);
 }
 
+static term *next_total(facts *known, const term *scan, term *total, term *element)
+{
+    term *next = waist_apply(scan->items[SCAN_COMBINE], total, pe_simplify(known, element));
+    return FORM(W_SET, total, layout_loads(known, next));
+}
+
 /* Adds the steps of one scan at `place`, and gives the variable that holds its total. */
 static term *add_running_total(carrier *c, const term *carried, term *place)
 {
@@ -256,9 +261,15 @@ static term *add_running_total(carrier *c, const term *carried, term *place)
                                   split_index(place, scan, c->block, FORM(W_SUB, index, c->start)));
     term *total = local_variable("total", next);
     term *first = waist_substitute(next, LIST(index), LIST(c->start));
-    next = waist_apply(scan->items[SCAN_COMBINE], total, pe_simplify(c->at_later, next));
     terms_add(&c->first, FORM(W_DEFINE, total, layout_loads(c->at_start, first)));
-    terms_add(&c->later, FORM(W_SET, total, layout_loads(c->at_later, next)));
+    if (c->from != c->start) {
+        term *one = term_integer(1);
+        term *skipped =
+            FORM(W_OVER, LIST(index, FORM(W_ADD, c->start, one), FORM(W_ADD, c->from, one)));
+        terms_add(&c->first, routine_loops(skipped, next_total(facts_enter(c->at_start, skipped),
+                                                               scan, total, next)));
+    }
+    terms_add(&c->later, next_total(c->at_later, scan, total, next));
     if (c->kind != BLOCKS)
         terms_add(&c->after, end_store(c, carried, place, total));
     return total;
@@ -272,8 +283,9 @@ static void add_steps(carrier *c, term *place)
     term_table meanings = {0};
     FOR_ITEMS_FROM (carried, c->carry, CARRY_SCANS) {
         const term *scan = carried->items[CARRIED_SCAN];
-        term *own = waist_get(carried->items[CARRIED_ENDS], term_with(place, c->axis, c->block));
         if (c->kind == OFFSETS) {
+            term *own =
+                waist_get(carried->items[CARRIED_ENDS], term_with(place, c->axis, c->block));
             terms_add(&c->after, end_store(c, carried, place, own));
             continue;
         }
@@ -296,8 +308,8 @@ static void add_steps(carrier *c, term *place)
         waist_substitute(replaced(&meanings, c->carry->items[CARRY_VALUE]), indices, place);
     term *target = c->carry->items[CARRY_TARGET];
     terms_add(&c->first,
-              layout_stores(c->at_start, target, term_with(place, c->axis, c->start),
-                            waist_substitute(value, LIST(place->items[c->axis]), LIST(c->start))));
+              layout_stores(c->at_start, target, term_with(place, c->axis, c->from),
+                            waist_substitute(value, LIST(place->items[c->axis]), LIST(c->from))));
     terms_add(&c->later, layout_stores(c->at_later, target, place, value));
 }
 
@@ -341,10 +353,10 @@ static term *block_routine(carrier c, facts *known, term *first, term *end)
     term *outer =
         term_with(term_list(over->items, c.axis + 2), c.axis + 1, LIST(c.block, first, end));
     term *stop = FORM(W_ADD, c.start, block_size(term_last(c.carry)->items[CARRIED_SCAN]));
-    c.at_start = facts_assume(facts_enter(known, outer),
-                              FORM(W_LT, c.kind == TOTALS ? stop : c.start, along[BINDER_END]));
-    term *rest = FORM(W_OVER, LIST(along[BINDER_INDEX], FORM(W_ADD, c.start, term_integer(1)),
-                                   pe_simplify(c.at_start, FORM(W_MIN, stop, along[BINDER_END]))));
+    c.at_start =
+        facts_assume(facts_enter(known, outer), FORM(W_LT, c.kind == TOTALS ? stop : c.from, c.to));
+    term *rest = FORM(W_OVER, LIST(along[BINDER_INDEX], FORM(W_ADD, c.from, term_integer(1)),
+                                   pe_simplify(c.at_start, FORM(W_MIN, stop, c.to))));
     c.at_later = facts_enter(c.at_start, rest);
     add_channels(&c, waist_binders(over, BINDER_INDEX), c.axis + 1);
     if (c.later.count)
@@ -383,14 +395,39 @@ static term *work(carrier c, work_kind kind, term *start, term *stop)
                 FORM(W_SLICES, first, end, start, stop, block_cost(&c)));
 }
 
-term *carry_design(facts *known, const term *carry)
+/* Any run of rows. It starts at the first element of a block, but stores only its own. */
+static term *work_on_rows(carrier c, const span *part)
+{
+    term *size = block_size(term_last(c.carry)->items[CARRIED_SCAN]), *one = term_integer(1);
+    slicing s = slices_of_axis(c.known, c.carry->items[CARRY_OVER], c.axis, part);
+    c.kind = BLOCKS;
+    c.from = FORM(W_MAX, c.start, s.first);
+    c.to = s.end;
+    term *call = block_routine(c, s.known, FORM(W_DIV, s.first, size),
+                               FORM(W_ADD, FORM(W_DIV, FORM(W_SUB, s.end, one), size), one));
+    term *kind = term_symbol("blocks");
+    if (!backchain_holds(c.known->engine, QUESTION("sliced", term_symbol("whole"))))
+        return FORM(
+            W_WORK, kind,
+            routine_when(pe_simplify(c.known, FORM(W_LT, s.start, s.stop)),
+                         waist_substitute(call, LIST(s.first, s.end), LIST(s.start, s.stop))));
+    REMARK(c.known->engine, SLICED, c.carry->items[CARRY_TARGET],
+           c.carry->items[CARRY_OVER]->items[c.axis + 1]->items[BINDER_INDEX]);
+    return FORM(
+        W_WORK, kind, call,
+        slices_constraint(&s, term_float(block_cost(&c)->real / (double)size->integer, W_F64)));
+}
+
+term *carry_design(facts *known, const term *carry, const span *part)
 {
     const term *over = carry->items[CARRY_OVER];
     const term *scan = term_last(carry)->items[CARRIED_SCAN];
     term_vector arrays = {0};
     terms_add_all(&arrays, waist_fields(carry->items[CARRY_TARGET]), 0);
+    bool has_offsets = term_is_integer(term_last(carry)->items[CARRIED_ENDS], 0);
     FOR_ITEMS_FROM (carried, carry, CARRY_SCANS)
-        terms_add(&arrays, carried->items[CARRIED_ENDS]);
+        if (!has_offsets)
+            terms_add(&arrays, carried->items[CARRIED_ENDS]);
     term *targets = terms_form(W_TUPLE, &arrays);
     term *guard = partition_has_trips(known, over);
     if (term_is_integer(guard, 0))
@@ -401,12 +438,15 @@ term *carry_design(facts *known, const term *carry)
                  .block = term_variable("block", VARIABLE_INDEX, term_word(W_I64))};
     term *zero = term_integer(0);
     c.block->notes->bounds = LIST(zero, term_integer(LARGEST_EXTENT));
-    c.start = FORM(W_MUL, block_size(scan), c.block);
+    c.start = c.from = FORM(W_MUL, block_size(scan), c.block);
+    c.to = over->items[c.axis + 1]->items[BINDER_END];
     c.last_block = last_block(c.known, over, scan);
     term *count = pe_simplify(c.known, FORM(W_ADD, c.last_block, term_integer(1)));
-    term *alone = work(c, ONE_PASS, zero, count);
     REMARK(known->engine, IN_BLOCKS, carry->items[CARRY_TARGET], block_size(scan));
     REMARK(known->engine, CARRIES_TOTAL, carry->items[CARRY_TARGET]);
+    if (has_offsets)
+        return FORM(W_DESIGN, targets, guard, work_on_rows(c, part));
+    term *alone = work(c, ONE_PASS, zero, count);
     if (!backchain_holds(known->engine, QUESTION("sliced", term_symbol("whole"))))
         return FORM(W_DESIGN, targets, guard, alone);
     REMARK(known->engine, SLICED_BLOCKS, carry->items[CARRY_TARGET]);

@@ -54,6 +54,17 @@ static term *advance(facts *known, term *counter, term *step)
 
 static void add_stores(facts *known, term *array, term *place, term *value, term_vector *stores)
 {
+    if (value->head == W_COLLECT) {
+        term *over = value->items[LOOP_OVER];
+        term_vector longer = {0};
+        terms_add_all(&longer, place, 0);
+        terms_add_all(&longer, waist_binders(over, BINDER_INDEX), 0);
+        terms_add(stores,
+                  routine_loops(layout_loads(known, over),
+                                layout_stores(facts_enter(known, over), array, terms_list(&longer),
+                                              value->items[COLLECT_VALUE])));
+        return;
+    }
     if (value->head != W_ARRAY) {
         terms_add(stores, layout_stores(known, array, place, value));
         return;

@@ -74,57 +74,90 @@ static term *work_by_rows(cloner *c, bool is_sliced)
                : FORM(W_WORK, kind, loop);
 }
 
-/* One tile of a wavefront: its rows, each starting `skew` columns before the one above. */
-static term *work_by_tiles(cloner *c, int64_t skew)
+/* The cost of one trip along an axis, of which only the share that lies within a span is done. */
+static term *cost_within(const cloner *c, int axis, const span *other)
 {
-    const term *over = c->nest->items[NEST_OVER];
-    const term *column = over->items[2]->items[BINDER_INDEX];
+    term *cost = cost_of_step(c->known, c->nest, axis);
+    if (!other)
+        return cost;
+    term *extent = c->nest->items[NEST_OVER]->items[other->axis + 1]->items[BINDER_END];
+    term *done = FORM(W_MIN, FORM(W_SUB, other->end, other->first), extent);
+    term *share = FORM(W_FDIV, FORM(W_CONVERT, term_word(W_F64), done),
+                       FORM(W_CONVERT, term_word(W_F64), extent));
+    return pe_simplify(c->known, FORM(W_MUL, cost, share));
+}
+
+/* The rows of a tile, each starting `skew` columns before the one above. */
+static term *skewed_rows(cloner *c, const slicing *s, term *sides, int64_t skew)
+{
+    term *const *column = c->nest->items[NEST_OVER]->items[2]->items;
     term *row = clone_new_row(c);
-    slicing s = slices_of_binder(c->known, over->items[1]);
+    term *columns =
+        LIST(clone_bound("from", column[BINDER_INDEX]), clone_bound("to", column[BINDER_INDEX]));
+    term_vector places = {0};
+    FOR_ITEMS (side, sides) {
+        term *place = FORM(W_SUB, side, FORM(W_MUL, term_integer(skew), row));
+        terms_add(&places, pe_simplify(s->known, FORM(W_MIN, FORM(W_MAX, place, term_integer(0)),
+                                                      column[BINDER_END])));
+    }
+    term *call = waist_substitute(clone_row(c, row, columns), columns, terms_list(&places));
+    return routine_loops(FORM(W_OVER, LIST(row, s->first, s->end)), call);
+}
+
+/* One tile of a wavefront. That may cover only a strip of the skewed columns. */
+static term *work_by_tiles(cloner *c, int64_t skew, const span *strip)
+{
+    term *over = c->nest->items[NEST_OVER];
+    const term *column = over->items[2]->items[BINDER_INDEX];
+    slicing s = slices_of_axis(c->known, over, 0, c->part);
     term *left = clone_bound("left", column);
     term *right = clone_bound("right", column);
     left->notes->bounds = right->notes->bounds =
         LIST(term_integer(0), term_integer(LARGEST_EXTENT * (skew + 1)));
     clone_remark_slices(c, REMARK_SLICED_WAVEFRONT, 0);
-    term *columns = LIST(clone_bound("from", column), clone_bound("to", column));
-    term_vector places = {0};
-    FOR_ITEMS (side, LIST(left, right)) {
-        term *place = FORM(W_SUB, side, FORM(W_MUL, term_integer(skew), row));
-        terms_add(&places, pe_simplify(s.known, FORM(W_MIN, FORM(W_MAX, place, term_integer(0)),
-                                                     over->items[2]->items[BINDER_END])));
+    term *sides = LIST(left, right), *width = over->items[2]->items[BINDER_END];
+    if (strip) {
+        sides = LIST(FORM(W_ADD, strip->first, left), FORM(W_ADD, strip->first, right));
+        width = FORM(W_SUB, strip->end, strip->first);
     }
-    term *call = waist_substitute(clone_row(c, row, columns), columns, terms_list(&places));
-    return FORM(W_WORK, term_symbol("wavefront"),
-                routine_loops(FORM(W_OVER, LIST(row, s.first, s.end)), call),
-                FORM(W_SLICES, s.first, s.end, s.start, s.stop, cost_of_step(c->known, c->nest, 0),
-                     left, right, over->items[2]->items[BINDER_END], term_integer(skew)));
+    term *tile = skewed_rows(c, &s, sides, skew);
+    return FORM(W_WORK, term_symbol("wavefront"), tile,
+                FORM(W_SLICES, s.first, s.end, s.start, s.stop, cost_within(c, 0, strip), left,
+                     right, width, term_integer(strip ? 0 : skew)));
 }
 
-static term *ordered_work(cloner *c, order o)
+static term *ordered_work(cloner *c, order o, const span *strip)
 {
     term *over = c->nest->items[NEST_OVER];
     term *kind = term_symbol("ordered");
     REMARK(c->known->engine, IN_ORDER, c->nest->items[NEST_TARGET]);
     if (slices_are_wanted(c->nest) &&
         backchain_holds(c->known->engine, QUESTION("wavefront", term_integer(o.skew))))
-        return work_by_tiles(c, o.skew);
+        return work_by_tiles(c, o.skew, strip);
+    if (strip && o.skew > 0) {
+        term *const *rows = slices_within(c->known, over, c->part)->items[1]->items;
+        slicing all = {.known = c->known, .first = rows[BINDER_FIRST], .end = rows[BINDER_END]};
+        return FORM(W_WORK, kind, skewed_rows(c, &all, LIST(strip->first, strip->end), o.skew));
+    }
     if (o.free_axis < 0)
         REMARK_AS(c->known->engine, o.skew < 0 ? REMARK_CARRIES_EVERYWHERE : REMARK_TOO_SKEWED,
                   c->nest->items[NEST_TARGET]);
     if (o.kind == ORDER_BY_ROW)
         return work_by_rows(c, false);
     bool is_sliced = o.free_axis >= 0 && slices_are_wanted(c->nest);
-    slicing s = is_sliced ? slices_of_axis(c->known, over, o.free_axis, c->part) : (slicing){0};
+    int axis = strip ? strip->axis : o.free_axis;
+    slicing s = is_sliced ? slices_of_axis(c->known, over, axis, strip ? strip : c->part)
+                : strip   ? (slicing){.known = c->known, .first = strip->first, .end = strip->end}
+                          : (slicing){0};
     if (is_sliced)
         clone_remark_slices(c, REMARK_SLICED, o.free_axis);
     term_vector calls = {0};
     FOR_ITEMS_FROM (partition, c->nest, NEST_PARTITIONS)
-        terms_add(&calls, is_sliced
-                              ? clone_slice(c, s.known, partition, o.free_axis, s.first, s.end)
-                              : clone_whole(c, partition));
+        terms_add(&calls, s.known ? clone_slice(c, s.known, partition, axis, s.first, s.end)
+                                  : clone_whole(c, partition));
     term *all = terms_form(W_DO, &calls);
     return is_sliced ? FORM(W_WORK, kind, all,
-                            slices_constraint(&s, cost_of_step(c->known, c->nest, o.free_axis)))
+                            slices_constraint(&s, cost_within(c, axis, strip ? c->part : NULL)))
                      : FORM(W_WORK, kind, all);
 }
 
@@ -136,7 +169,7 @@ static term *specialise_nest(facts *known, const term *nest, const span *part)
         return FORM(W_DESIGN, target, c.guard);
     order o = order_of(c.known, target, nest->items[NEST_OVER], nest->items[NEST_VALUE]);
     if (o.kind != ORDER_ANY)
-        return FORM(W_DESIGN, target, c.guard, ordered_work(&c, o));
+        return FORM(W_DESIGN, target, c.guard, ordered_work(&c, o, NULL));
     if (partition_has_triangles(nest))
         return FORM(W_DESIGN, target, c.guard, work_by_rows(&c, slices_are_wanted(nest)));
     term_vector items = {0};
@@ -144,6 +177,18 @@ static term *specialise_nest(facts *known, const term *nest, const span *part)
     FOR_ITEMS_FROM (partition, nest, NEST_PARTITIONS)
         terms_add(&items, work_of(&c, partition));
     return terms_form(W_DESIGN, &items);
+}
+
+term *specialise_tile(facts *known, const term *nest, const span *rows, const span *strip, order o)
+{
+    term *end = nest->items[NEST_OVER]->items[strip->axis + 1]->items[BINDER_END];
+    known = facts_assume(known, FORM(W_LT, strip->first, strip->end));
+    if (o.skew <= 0)
+        known = facts_assume(known, FORM(W_LE, strip->end, end));
+    cloner c = clone_start_within(known, nest, rows);
+    if (term_is_integer(c.guard, 0))
+        return FORM(W_DESIGN, nest->items[NEST_TARGET], c.guard);
+    return FORM(W_DESIGN, nest->items[NEST_TARGET], c.guard, ordered_work(&c, o, strip));
 }
 
 /* Any statement */
@@ -181,7 +226,7 @@ term *specialise_statement(facts *known, term *statement, const span *part)
     if (statement->head == W_NEST)
         return specialise_nest(known, statement, part);
     if (statement->head == W_CARRY)
-        return carry_design(known, statement);
+        return carry_design(known, statement, part);
     if (statement->head == W_GROUP)
         return groups_design(known, statement, part);
     if (statement->head == W_TRACK)
@@ -204,7 +249,9 @@ term *specialise_statement(facts *known, term *statement, const span *part)
     if (value->head == W_SCATTER)
         return scatters_design(known, target, value);
     REMARK(known->engine, WRITES_ANYWHERE, value);
-    return filter_design(known, target, value);
+    return filter_design(
+        known, target,
+        term_with(value, LOOP_OVER, slices_within(known, value->items[LOOP_OVER], part)));
 }
 
 term *specialise_block(facts *known, term *block)

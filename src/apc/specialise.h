@@ -10,6 +10,7 @@
 #ifndef DSLGEN_APC_SPECIALISE_H
 #define DSLGEN_APC_SPECIALISE_H
 
+#include "apc/order.h"
 #include "apc/slices.h"
 #include "infer/facts.h"
 
@@ -17,9 +18,13 @@ enum { DESIGN_TARGET = 1, DESIGN_GUARD, DESIGN_WORK };
 
 term *specialise_block(facts *known, term *block);
 
-/* The design of one statement. A %nest, a %group, a contraction or a skeleton of rows may be done
-   only in `part`, which is otherwise NULL. */
+/* The design of one statement. A %nest, a %group, a %carry, a contraction, a %filter in blocks
+   or a skeleton of rows may be done only in `part`, which is otherwise NULL. */
 term *specialise_statement(facts *known, term *statement, const span *part);
+
+/* The same for a %nest that reads itself in that order, within a strip of some rows. The strip lies
+   along its free axis if it has one, and is skewed as its wavefront is. */
+term *specialise_tile(facts *known, const term *nest, const span *rows, const span *strip, order o);
 
 /* A %design that is done only if `test` holds. */
 term *specialise_guarded(facts *known, term *test, term *design);

@@ -5,6 +5,7 @@
 #include "apc/remarks.h"
 #include "cluster/blocks.h"
 #include "cluster/ghost_plans.h"
+#include "cluster/relay.h"
 #include "cluster/spread.h"
 #include "cluster/statements.h"
 #include "infer/types.h"
@@ -166,7 +167,9 @@ static bool suits(distributor *d, term *statement)
            !blocks_split_in(
                 LIST(statement->items[NEST_OVER], term_rest(statement, NEST_PARTITIONS)))
                 ->count &&
-           spread_way.fills_blocks(d->known, statement);
+           spread_way.fills_blocks(d->known, statement) &&
+           !relay_depth(d->known, statement,
+                        blocks_held_axis(waist_fields(statement->items[NEST_TARGET])->items[0]));
 }
 
 static bool add_ghosts(distributor *d, term *statement)

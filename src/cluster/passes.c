@@ -4,12 +4,17 @@
 #include "apc/layout.h"
 #include "apc/networks.h"
 #include "apc/specialise.h"
+#include "cluster/backwards.h"
 #include "cluster/blocks.h"
+#include "cluster/frames.h"
 #include "cluster/gathered_terms.h"
 #include "cluster/ghosts.h"
 #include "cluster/homes.h"
+#include "cluster/kept_values.h"
 #include "cluster/numberings.h"
+#include "cluster/relay.h"
 #include "cluster/renumber.h"
+#include "cluster/scans.h"
 #include "cluster/shares.h"
 #include "cluster/statements.h"
 #include "cluster/ways.h"
@@ -69,6 +74,10 @@ static term *design_spread(facts *known, term *spread)
     term *extent = blocks_extent(waist_fields(item[SPREAD_TARGET])->items[0]);
     known = facts_assume(
         known, FORM(W_AND, FORM(W_LT, rows.first, rows.end), FORM(W_LE, rows.end, extent)));
+    if (relay_depth(known, item[SPREAD_STATEMENT], rows.axis)) {
+        term *arrays, *relay = relay_design(known, item[SPREAD_STATEMENT], &rows, &arrays);
+        return shared_design(arrays, term_integer(1), term_with(spread, SPREAD_STATEMENT, relay));
+    }
     term *design = specialise_statement(known, item[SPREAD_STATEMENT], &rows);
     return shared_design(design->items[DESIGN_TARGET], term_integer(1),
                          term_with(spread, SPREAD_STATEMENT, design));
@@ -90,7 +99,10 @@ static term *design_statement(void *context, term *statement)
     case W_REPEAT:
         return FORM(W_REPEAT, layout_loads(known, statement->items[1]),
                     term_map(statement->items[2], design_statement, known));
-    default: return specialise_statement(known, statement, NULL);
+    default:
+        if (backwards_is_turned(statement))
+            diag_bug("a recurrence that has been turned round is not split");
+        return specialise_statement(known, statement, NULL);
     }
 }
 
@@ -101,6 +113,10 @@ static term *design_block(facts *known, term *block)
 
 PE_KERNEL_PASS(store_gathered_terms, gathered_terms_store)
 PE_KERNEL_PASS(release_ghosts, ghosts_release)
+PE_KERNEL_PASS(keep_values, kept_values_add)
+PE_KERNEL_PASS(store_frames, frames_store)
+PE_KERNEL_PASS(turn_recurrences, backwards_turn)
+PE_KERNEL_PASS(total_blocks, scans_total_blocks)
 PE_KERNEL_PASS(specialise_blocks, design_block)
 
 const pass cluster_passes[] = {
@@ -109,6 +125,10 @@ const pass cluster_passes[] = {
     {"renumber-iterations", renumber_iterations},
     {"store-gathered-terms", store_gathered_terms},
     {"share-totals", shares_of_totals},
+    {"keep-values", keep_values},
+    {"store-frames", store_frames},
+    {"total-blocks", total_blocks},
+    {"turn-recurrences", turn_recurrences},
     {"distribute", distribute},
     {"release-ghosts", release_ghosts},
     {"specialise-blocks", specialise_blocks},

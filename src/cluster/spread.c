@@ -5,8 +5,10 @@
 #include "apc/partition.h"
 #include "apc/rings.h"
 #include "apc/skeletal.h"
+#include "cluster/backwards.h"
 #include "cluster/blocks.h"
 #include "cluster/reads.h"
+#include "cluster/relay.h"
 #include "cluster/statements.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -73,13 +75,19 @@ static bool fills_blocks(facts *known, term *statement)
             type_shape(field)->items[axis] != type_shape(fields->items[0])->items[axis])
             return false;
     for (int at = 0; at < loops.count; at++)
-        if (carries_along(known, &loops.items[at], axis))
+        if (carries_along(known, &loops.items[at], axis) && !relay_depth(known, statement, axis))
             return false;
     if (is_by_skeleton(statement))
         return axis < type_rank(fields->items[0]) - 1;
     bool goes_by_rows = statement->head == W_GROUP ||
                         (statement->head == W_NEST && partition_has_triangles(statement));
     return axis == 0 || !goes_by_rows;
+}
+
+span spread_rows(int axis)
+{
+    term *first = statements_row("first-row");
+    return (span){axis, first, statements_row("end-row")};
 }
 
 /* An extent that is worked out, such as a number of runs, may well be 0 where the sizes are not. */
@@ -91,29 +99,47 @@ static term *is_ever_filled(term *stage)
                                       : needed;
 }
 
+void spread_add(distributor *d, reads *r, term *target, const span *rows, term *statement)
+{
+    reads_only_if(r, is_ever_filled(waist_fields(target)->items[0]));
+    statement = reads_redirect(r, statement);
+    distributor_add(d, FORM(W_SPREAD, target, term_integer(rows->axis), rows->first, rows->end,
+                            reads_exchange(r, target, rows->axis), statement));
+}
+
+/* A piece is of the rows as they are stored, and each of those is one row of the loop. */
+static void note_turned(reads *r, term *nest)
+{
+    term *over = nest->items[NEST_OVER], *rows = over->items[1];
+    term *stored = waist_over(LIST(rows->items[BINDER_END]));
+    term *row = backwards_row(nest, stored->items[1]->items[BINDER_INDEX]);
+    rows = LIST(rows->items[BINDER_INDEX], row, FORM(W_ADD, row, term_integer(1)));
+    reads_note(r, stored, 0, term_with(nest, NEST_OVER, term_with(over, 1, rows)), 0, 0);
+}
+
 static bool add_spread(distributor *d, term *statement)
 {
     term *target = statements_target(statement);
     if (!target || !blocks_split_in(target)->count || !fills_blocks(d->known, statement))
         return false;
-    term *fields = waist_fields(target), *first = statements_row("first-row"),
-         *end = statements_row("end-row");
+    term *fields = waist_fields(target);
     int axis = blocks_held_axis(fields->items[0]);
-    reads *r = reads_new(d, first, end, blocks_extent(fields->items[0]), fields);
+    span rows = spread_rows(axis);
+    reads *r = reads_new(d, rows.first, rows.end, blocks_extent(fields->items[0]), fields);
     loop_vector loops = loops_of(d->known, statement);
     for (int at = 0; at < loops.count; at++) {
         const loop *l = &loops.items[at];
         if (is_by_skeleton(statement))
             reads_note_skeleton(r, l->over, axis, l->value,
                                 statement->items[DEFINE_VALUE]->items[SKELETAL_PLAN]);
+        else if (backwards_is_turned(statement))
+            note_turned(r, statement);
         else
             reads_note(r, l->over, axis, l->value, l->behind, l->ahead);
     }
-    reads_only_if(r, is_ever_filled(fields->items[0]));
-    reads_note_others(r, statement);
-    statement = reads_redirect(r, statement);
-    distributor_add(d, FORM(W_SPREAD, target, term_integer(axis), first, end,
-                            reads_exchange(r, target, axis), statement));
+    if (!backwards_is_turned(statement))
+        reads_note_others(r, statement);
+    spread_add(d, r, target, &rows, statement);
     return true;
 }
 

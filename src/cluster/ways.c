@@ -1,18 +1,25 @@
 #include "cluster/ways.h"
 
 #include "cluster/blocks.h"
+#include "cluster/frames.h"
 #include "cluster/ghosts.h"
 #include "cluster/local.h"
+#include "cluster/scans.h"
+#include "cluster/sifts.h"
 #include "cluster/spread.h"
 #include "cluster/statements.h"
 
 /* The first that suits is taken. */
 static const way *const ways[] = {
-    &local_way,
-    &ghosts_way,
-    &spread_way,
-    &local_scatter_way,
-    &spread_replicated_way,
+    &local_way,             /* what `share-totals` has cut to own rows */
+    &scans_exact_way,       /* running totals of integers */
+    &ghosts_way,            /* reads through steady indices */
+    &spread_way,            /* loops over rows, and relays */
+    &scans_blocks_way,      /* long scans */
+    &sifts_way,             /* filters */
+    &frames_way,            /* what an iterate emits */
+    &local_scatter_way,     /* scatters along the leading axes */
+    &spread_replicated_way, /* numbers and small arrays */
     NULL,
 };
 

@@ -1,0 +1,76 @@
+#!/bin/sh
+# On a cluster, scans, recurrences, filters and emitted frames stay split, and keep their bits.
+# shellcheck source=lib.sh
+. "$SRCDIR/tests/lib.sh"
+
+orders=$SRCDIR/tests/specs/orders.ins
+
+# design_of SPEC PLATFORM: its blocks on one line, with no marks that tell like names apart.
+design_of() {
+    "$DSLGEN" "$1" "$2" --dump synthetic | tr -s ' \n' ' ' | sed "s/'[0-9]*//g; s/%//g" > design.txt
+}
+
+# All that any rank gathers is the count of a filter, from the last of its starts.
+for platform in mpi-c mpi; do
+    design_of "$orders" $platform
+    ! grep -oE 'collective [a-z0-9-]* (gather|keep) [a-z0-9-]*' design.txt | grep -v starts-part ||
+        fail "a scan, recurrence, filter or frame is gathered on $platform"
+done
+expect_text design.txt 'running-total sum)'
+expect_text design.txt 'running-total max)'
+expect_text design.txt '(collective (tuple a-kept x-kept table-kept) deal'
+expect_text design.txt '(collective many place-frame'
+
+# Floats keep their order, and a sweep from the bottom leaves its rows where they are.
+echo '(input x f64 (n)) (output y f64 (n)) (= y (scan + x))' > floats.ins
+"$DSLGEN" explain floats.ins mpi-c --ranks 4 n=100000 > report
+expect_text report 'its last row, to the next rank'
+"$DSLGEN" explain "$SRCDIR/specs/image/distance.ins" mpi-c --ranks 4 m=1000 n=500 > report
+expect_text report 'the ranks as a pipeline of strips along j'
+expect_text report 'Sent in a call: 6,000 bytes'
+
+need_mpi || skip 'the kernels were not run'
+
+# Sizes with several blocks of a scan or a filter, and several strips, on each rank.
+cat > inputs.ins <<'END'
+(output long i32 (40000)) (output wave f32 (40000)) (output sound i16 (40000 2))
+(output table i16 (40000 3)) (output picture u8 (37 700)) (output shades f32 (37 700))
+(output v i16 (9 40 20)) (output planes u8 (3 11 300)) (output counts u8 (900))
+(define (noise k) (mod (>> (* (+ k 7) (+ k 11) 2654435761) 9) 251))
+(= long (forall ((i 40000)) (* (noise i) (- i 9000))))
+(= wave (* 0.001 (f32 long)))
+(= sound (forall ((i 40000) (c 2)) (- (noise (+ i c)) 100)))
+(= table (forall ((i 40000) (c 3)) (noise (* i (+ c 1)))))
+(= picture (forall ((i 37) (j 700)) (noise (+ (* 700 i) j))))
+(= shades (/ picture 7))
+(= v (forall ((h 9) (i 40) (j 20)) (noise (+ (* 800 h) (* 20 i) j))))
+(= planes (forall ((c 3) (i 11) (j 300)) (noise (* (+ c 1) (+ (* 300 i) j)))))
+(= counts (forall ((i 900)) (noise i)))
+END
+CFLAGS=-O0 "$DSLGEN" run inputs.ins c long=long.npy wave=wave.npy sound=sound.npy table=table.npy \
+    picture=picture.npy shades=shades.npy v=v.npy planes=planes.npy counts=counts.npy
+
+# check_large PLATFORM RANKS
+check_large() {
+    while read -r kernel inputs; do
+        # shellcheck disable=SC2086 # The inputs are split into words.
+        "$DSLGEN" check "$orders" "$SRCDIR/tests/platforms/$1.exps" --ranks "$2" \
+            --kernel "$kernel" $inputs < /dev/null || fail "$kernel is wrong on $1"
+    done <<'END'
+long-scans a=long.npy x=wave.npy sound=sound.npy
+pictures a=picture.npy x=shades.npy
+signals x=wave.npy v=v.npy planes=planes.npy
+filters a=long.npy x=wave.npy table=table.npy
+places a=picture.npy counts=counts.npy
+frames a=picture.npy
+END
+}
+
+CFLAGS=-O0 check_large strict-mpi-c 3
+[ -n "${DSLGEN_FULL:-}" ] || exit 0
+
+# With vectors and threads, and on blocks that are thin or empty.
+export CFLAGS='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all' ASAN_OPTIONS=detect_leaks=0
+check_large strict-mpi 1-5
+"$DSLGEN" check "$orders" "$SRCDIR/tests/platforms/strict-mpi.exps" --ranks 1-5 --quick ||
+    fail 'a kernel is wrong on small arrays'
