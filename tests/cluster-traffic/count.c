@@ -1,9 +1,9 @@
 /* Counts what kernels send in two ways: by their own count, and by standing between them and MPI.
 
-   Each has the inputs a, of f32 (m n), and k, and an output b that is no larger. For every
-   (KERNEL M N K) in calls.h and each number of ranks, rank 0 prints a line of those, and then the
-   bytes that NAME_local sent, those of its busiest rank, and what NAME sent besides. */
-#include "kernels.h"
+   Each has the inputs a, of f32 (m n), and k, and an output b that is no larger. For every call and
+   each number of ranks, rank 0 prints a line: the kernel, m, n, k, the ranks, the bytes that
+   NAME_local sent, those of its busiest rank, and what NAME sent besides. */
+#include "traffic.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -94,9 +94,19 @@ typedef struct {
     int m, n, k;
 } call;
 
-#define CALL(name, m, n, k) {#name, name##_local, name, m, n, k},
+#define KERNEL(name) #name, name##_local, name
+
+/* With 2 or 3 rows some ranks are idle, and with 7 a halo of 4 spans several blocks. */
 static const call calls[] = {
-#include "calls.h"
+    {KERNEL(with_clamp), 40, 5, 0},   {KERNEL(with_wrap), 40, 5, 0},   {KERNEL(with_wrap), 3, 5, 0},
+    {KERNEL(with_mirror), 3, 5, 0},   {KERNEL(with_reflect), 7, 5, 0}, {KERNEL(with_skip), 6, 5, 0},
+    {KERNEL(with_constant), 9, 5, 0}, {KERNEL(with_edge), 11, 5, 0},   {KERNEL(wide), 7, 3, 4},
+    {KERNEL(wide), 7, 3, 30},         {KERNEL(wide), 0, 3, 1},         {KERNEL(heat), 23, 6, 9},
+    {KERNEL(heat), 4, 6, 0},          {KERNEL(drift), 20, 2, 6},       {KERNEL(nested), 9, 2, 4},
+    {KERNEL(guarded), 9, 2, 0},       {KERNEL(guarded), 9, 2, 1},      {KERNEL(halved), 21, 4, 0},
+    {KERNEL(total), 70, 9, 0},        {KERNEL(total), 2, 9, 0},        {KERNEL(binned), 70, 9, 0},
+    {KERNEL(summed), 30, 4, 0},       {KERNEL(summed), 2, 4, 0},       {KERNEL(picked), 11, 3, 0},
+    {KERNEL(picked), 2, 3, 0},
 };
 
 static void need(int holds, const call *c, const char *what)
