@@ -77,11 +77,21 @@ static term *inherited(const speller *s, const char *name)
     return s->is_pattern || terms_have(&s->bound, variable) ? variable : NULL;
 }
 
+static term *spell(void *context, term *t);
+
+/* A skeleton's hole is no call, though it may have the name of an operator. */
+static term *spell_hole(void *context, term *hole)
+{
+    return term_map(hole, spell, context);
+}
+
 static term *spell(void *context, term *t)
 {
     speller *s = context;
     if (s->is_pattern && (is_computed(t) || term_is_form(t, "?when") || term_is_form(t, "?with")))
         return t;
+    if (t->head == W_SKELETON)
+        return term_map(t, spell_hole, s);
     term *result = term_map(t, spell, s);
     const operator_declaration *op = operator_of(s->engine, result);
     if (op && op->name->text[0] != '%' && !has_segment(result)) {

@@ -112,8 +112,9 @@ static void check_helper_call(const helper *called, const term *call, const term
                   title_of(caller), called->name, given, given == 1 ? "" : "s");
 }
 
-_Noreturn static void unknown_call(const engine *e, const term *name, const term *caller)
+_Noreturn static void unknown_call(engine *e, const term *name, const term *caller)
 {
+    diag_report(&e->errors); /* A pack that failed to load may be the one that declares it. */
     text_speller speller = {.wanted = name->text};
     FOR_ITEMS (known, engine_names(e, "helper"))
         text_offer(&speller, known->text);
