@@ -256,7 +256,8 @@ static driver_code scaling_code(void)
         scaling_header,
         {0},
         NULL,
-        generator_signature(generator_for("(output x u8) (= x 1)", "c"), 0)->engine};
+        generator_signature(generator_for("(output x u8) (= x 1)", "c"), 0)->engine,
+        0};
 }
 
 static const char *call_scaling(const driver *d, const char *values, const char *gain)
