@@ -250,14 +250,11 @@ static driver_code scaling_code(void)
     for (int i = 0; i < COUNT_OF(parameters); i++)
         PUSH(kernel->parameters, parameters[i]);
     return (driver_code){
-        kernel,
-        "rename",
-        text_format("%s%s", scaling_header, scaling_source),
-        scaling_header,
-        {0},
-        NULL,
-        generator_signature(generator_for("(output x u8) (= x 1)", "c"), 0)->engine,
-        0};
+        .kernel = kernel,
+        .function = "rename",
+        .source = text_format("%s%s", scaling_header, scaling_source),
+        .header = scaling_header,
+        .engine = generator_signature(generator_for("(output x u8) (= x 1)", "c"), 0)->engine};
 }
 
 static const char *call_scaling(const driver *d, const char *values, const char *gain)
