@@ -16,8 +16,14 @@ MAIN = Path(__file__).with_name("main.c")
 MPICC = shlex.split(os.environ.get("MPICC", "mpicc"))
 MPIRUN = shlex.split(os.environ.get("MPIRUN", "mpirun"))
 
-# Open MPI's: each rank pins itself, and there may be more of them than cores.
-SETTINGS = {"OMPI_MCA_hwloc_base_binding_policy": "none", "OMPI_MCA_rmaps_base_oversubscribe": "1"}
+# Open MPI's, as for `dslgen run`: each rank pins itself, there may be more of them than cores, and
+# a container's only user is often root.
+SETTINGS = {
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+}
 
 
 @dataclass(frozen=True)
