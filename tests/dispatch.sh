@@ -6,6 +6,12 @@
 . "$SRCDIR/tests/lib.sh"
 
 [ "$(uname -m)" = x86_64 ] || skip 'this test needs an x86-64 host'
+
+# A set that this processor lacks would leave only the scalar loops to run.
+if has_avx512; then native=AVX512; else native=AVX2; fi
+"$DSLGEN" "$SRCDIR/specs/image/sobel.ins" native > native.c
+expect_text native.c "(SIMD $native)"
+
 need_tool qemu-x86_64 qemu-user || skip 'there is no emulator'
 
 # build FEATURES COMPILER...

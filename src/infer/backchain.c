@@ -26,10 +26,13 @@ typedef VECTOR(clause *) clause_vector;
 
 /* Loading */
 
-/* Gives each ?variable a slot, and each _ a variable of its own. */
+/* Gives each ?variable a slot, and each _ a variable of its own. What only braces name is theirs
+   to bind, as {each} does. */
 static term *name_variables(void *context, term *t)
 {
     match_scope *scope = context;
+    if (t->head == W_BRACES)
+        return t;
     if (term_is_symbol(t, "_"))
         t = term_symbol(text_format("?_%d", scope->names.count));
     if (match_is_variable(t) && scope_find(scope, t) < 0)

@@ -362,6 +362,8 @@ static const char family[] =
     "(clause (factorial 0 1))\n"
     "(clause (factorial ?n ?f) {< 0 ?n} (is ?m {- ?n 1}) (factorial ?m ?g) (is ?f {* ?n ?g}))\n"
     "(clause (second ?list ?x) (is (_ ?x) ?list))\n"
+    "(clause (seconds ?pairs ?all) (is ?all {each (((_ ?x) ?pairs)) ?x}))\n"
+    "(clause (all-small ?xs yes) {all? {each ((?x ?xs)) {< ?x 5}}})\n"
     "(clause (deep ?x) (deep (box ?x)))\n"
     "(clause (bit 0)) (clause (bit 1))\n"
     "(clause (byte) (bit _) (bit _) (bit _) (bit _) (bit _) (bit _) (bit _) (bit _))\n"
@@ -391,6 +393,9 @@ static const struct {
     {"(factorial 10)", "3628800"},
     {"(factorial -1)", NULL},
     {"(second (a b))", "b"},
+    {"(seconds ((a b) (c d)))", "(b d)"},
+    {"(all-small (1 4))", "yes"},
+    {"(all-small (1 5))", NULL},
     {"(second (a b c))", NULL},
 };
 
@@ -421,7 +426,7 @@ static void ask(void *predicate)
 
 START_TEST(a_runaway_search_ends_in_an_error)
 {
-    ASSERT_FAILS(ask, "deep", "pack:14:9: error: the search for (deep");
+    ASSERT_FAILS(ask, "deep", "pack:16:9: error: the search for (deep");
     ASSERT_FAILS(ask, "wide", "does not end");
     ASSERT_FAILS(ask, "parent", "gives no number for (parent ?n)");
 }
