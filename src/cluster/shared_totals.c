@@ -24,11 +24,6 @@ static term *first_target(const stage *g)
     return waist_fields(g->target)->items[0];
 }
 
-static term *remerged(const stage *g, term *value)
-{
-    return g->was_merged ? totals_join(value) : value;
-}
-
 /* A number is joined as an array of one. */
 static term *binders_of_parts(const stage *g)
 {
@@ -184,18 +179,14 @@ static term *with_totals_joined(void *context, term *t)
     return table_put(&g->done, t, result);
 }
 
-static term *own_stage(const stage *g, term *targets, term *over, term *values)
-{
-    return sharer_stage(targets, over, remerged(g, values));
-}
-
 static void join_totals(stage *g)
 {
     g->value = with_totals_joined(g, g->value);
     if (!g->parts.count)
         return;
-    term *own = own_stage(g, terms_list(&g->parts), binders_of_parts(g), terms_list(&g->locals));
-    sharer_add_local(g->s, terms_list(&g->own), term_cons(own, terms_list(&g->joins)));
+    term *own = sharer_stage(terms_list(&g->parts), binders_of_parts(g), terms_list(&g->locals));
+    sharer_add_merged(g->s, terms_list(&g->own), term_cons(own, terms_list(&g->joins)),
+                      g->was_merged);
 }
 
 /* Totals that keep their order */
@@ -371,7 +362,8 @@ static bool share_runs(stage *g)
     term *over = term_with(g->over, 1, LIST(run, term_integer(0), runs.count));
     term *moved = waist_replace(terms_list(&locals), LIST(run), LIST(FORM(W_ADD, runs.low, run)));
     term *own = waist_replace(terms_list(&g->own), LIST(run), LIST(FORM(W_ADD, runs.low, run)));
-    sharer_add_local(g->s, own, LIST(own_stage(g, terms_list(&arrays), over, moved)));
+    sharer_add_merged(g->s, own, LIST(sharer_stage(terms_list(&arrays), over, moved)),
+                      g->was_merged);
     return true;
 }
 
@@ -396,7 +388,7 @@ static stage stage_of(sharer *s, const term *statement)
 
 static void add_remainder(const stage *g, term *statement)
 {
-    term *value = remerged(g, g->value);
+    term *value = g->was_merged ? totals_join(g->value) : g->value;
     if (statement->head == W_NEST || g->over->count > 1)
         sharer_add(g->s, FORM(W_DEFINE, g->target, FORM(W_COLLECT, g->over, value)));
     else if (value->head != W_TUPLE)

@@ -1,5 +1,6 @@
 #include "cluster/sharer.h"
 
+#include "apc/totals.h"
 #include "cluster/blocks.h"
 #include "cluster/intervals.h"
 #include "infer/types.h"
@@ -119,6 +120,7 @@ typedef struct {
     const term *own;
     term_vector pairs; /* (ALIAS ARRAY) */
     term_table done;
+    bool merges;
 } aliaser;
 
 static term *alias_of(aliaser *a, term *array)
@@ -140,14 +142,21 @@ static term *with_aliases(void *context, term *t)
     done = term_map(t, with_aliases, a);
     if (t->head == W_GET && term_find(a->own, t) >= 0)
         done = term_with(done, 1, alias_of(a, t->items[1]));
+    if (t->head == W_COLLECT && a->merges)
+        done = term_with(done, COLLECT_VALUE, totals_join(done->items[COLLECT_VALUE]));
     return table_put(&a->done, t, done);
+}
+
+void sharer_add_merged(sharer *s, const term *own, term *statements, bool merges)
+{
+    aliaser a = {.own = own, .merges = merges};
+    statements = term_map(statements, with_aliases, &a);
+    sharer_add(s, term_cons(term_word(W_LOCAL), term_cons(terms_list(&a.pairs), statements)));
 }
 
 void sharer_add_local(sharer *s, const term *own, term *statements)
 {
-    aliaser a = {.own = own};
-    statements = term_map(statements, with_aliases, &a);
-    sharer_add(s, term_cons(term_word(W_LOCAL), term_cons(terms_list(&a.pairs), statements)));
+    sharer_add_merged(s, own, statements, false);
 }
 
 term *sharer_join(term *array, word combiner)

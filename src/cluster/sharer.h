@@ -63,6 +63,10 @@ term *sharer_stage(term *targets, term *over, term *values);
 void sharer_add(sharer *s, term *statement);
 void sharer_add_local(sharer *s, const term *own, term *statements);
 
+/* The same, and if `merges`, the like totals of each stage become one loop. That renames their
+   indices, so it must wait until the reads in `own` have been found. */
+void sharer_add_merged(sharer *s, const term *own, term *statements, bool merges);
+
 /* The statement that joins all the ranks' elements of a private array, and leaves it whole. */
 term *sharer_join(term *array, word combiner);
 
