@@ -67,6 +67,8 @@ END
 }
 
 CFLAGS=-O0 check_large strict-mpi-c 3
+CFLAGS=-O0 "$DSLGEN" check "$orders" mpi-c --ranks 1-2 --kernel kept-column table='[[] []]' keys='[1 0]' ||
+    fail 'a filter reads a column of an array that has none'
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 
 # With vectors and threads, and on blocks that are thin or empty.

@@ -77,6 +77,13 @@ static int settled_indices(const keeper *k, term *indices, term *row)
     return count;
 }
 
+/* Only the loops around the reader may have kept its read inside the array. */
+static term *element_in_filter(const keeper *k, const term *over, term *source, term *indices)
+{
+    facts *inside = facts_enter(facts_enter(k->known, k->loop->items[LOOP_OVER]), over);
+    return pe_simplify(inside, CALL(k->known->engine, "nearest-element", source, indices));
+}
+
 static term *array_for(keeper *k, term *source, term *leading)
 {
     term *key = term_cons(source, leading);
@@ -88,7 +95,7 @@ static term *array_for(keeper *k, term *source, term *leading)
     term_vector indices = {0};
     terms_add_all(&indices, leading, 0);
     terms_add_all(&indices, waist_binders(over, BINDER_INDEX), 0);
-    term *element = waist_get(source, terms_list(&indices));
+    term *element = element_in_filter(k, over, source, terms_list(&indices));
     array = blocks_twin(source, text_format("%s-kept", source->text));
     array->type = type_array(type_element(source->type),
                              term_cons(type_shape(k->places->items[0])->items[0], row_shape));
@@ -107,7 +114,9 @@ static term *kept_read(keeper *k, term *read)
         return NULL;
     int settled = settled_indices(k, indices, row);
     term *leading = term_list(indices->items, settled);
-    if (!waist_mentions_any(leading, k->places))
+    /* A whole row is too much to keep for each of the places within it. */
+    if (!waist_mentions_any(leading, k->places) ||
+        waist_mentions_any(term_rest(indices, settled), k->places))
         return NULL;
     if (is_written(&k->since, term_cons(source, with_places(k, leading, row, k->coordinates)))) {
         k->has_refused = true;
