@@ -112,6 +112,7 @@ libdslgen_a_SOURCES = \
 	src/cluster/sifts.c \
 	src/cluster/slots.c \
 	src/cluster/spread.c \
+	src/cluster/stage_axes.c \
 	src/cluster/statements.c \
 	src/cluster/walks.c \
 	src/cluster/ways.c \
@@ -421,6 +422,7 @@ shell_tests = \
 	tests/check.sh \
 	tests/cluster-halos.sh \
 	tests/cluster-orders.sh \
+	tests/cluster-totals.sh \
 	tests/cluster-traffic.sh \
 	tests/command-line.sh \
 	tests/conformance.sh \

@@ -20,13 +20,13 @@ static bool is_small(const term *extents)
 int blocks_axis(term *array)
 {
     const term *extents = type_shape(array);
-    if (is_small(extents))
+    if (is_small(extents) || array->notes->whole_axes == extents->count)
         return -1;
-    for (int axis = 0; axis <= signature_stride_count(array); axis++)
+    for (int axis = array->notes->whole_axes; axis <= signature_stride_count(array); axis++)
         if (extents->items[axis]->kind != TERM_INTEGER ||
             extents->items[axis]->integer > LONGEST_SHORT_AXIS)
             return axis;
-    return 0;
+    return array->notes->whole_axes;
 }
 
 bool blocks_is_split(const term *t)
@@ -58,6 +58,7 @@ term *blocks_twin(const term *array, const char *name)
     term *twin = term_variable(name, VARIABLE_VALUE, array->type);
     twin->origin = array->origin;
     twin->notes->pinned = true;
+    twin->notes->whole_axes = array->notes->whole_axes;
     twin->notes->bounds = array->notes->bounds;
     twin->notes->ceilings = array->notes->ceilings;
     twin->notes->promise = array->notes->promise;

@@ -11,7 +11,7 @@
 #include "apc/layout.h"
 
 /* The axis along which an array of this shape is split, or -1 if it is not worth splitting. Callers
-   of NAME_local rely on this rule, so it is no pack's to change. */
+   of NAME_local rely on this rule, so it is no pack's to change. For stages, see stage_axes.h. */
 int blocks_axis(term *array);
 
 bool blocks_is_split(const term *t);

@@ -16,6 +16,7 @@
 #include "cluster/renumber.h"
 #include "cluster/scans.h"
 #include "cluster/shares.h"
+#include "cluster/stage_axes.h"
 #include "cluster/statements.h"
 #include "cluster/ways.h"
 #include "infer/waist.h"
@@ -112,6 +113,8 @@ static term *design_block(facts *known, term *block)
 }
 
 PE_KERNEL_PASS(store_gathered_terms, gathered_terms_store)
+PE_KERNEL_PASS(pass_over_parts, stage_axes_pass_over_parts)
+PE_KERNEL_PASS(keep_totals_whole, stage_axes_keep_totals_whole)
 PE_KERNEL_PASS(release_ghosts, ghosts_release)
 PE_KERNEL_PASS(keep_values, kept_values_add)
 PE_KERNEL_PASS(store_frames, frames_store)
@@ -124,7 +127,9 @@ const pass cluster_passes[] = {
     {"note-numberings", numberings_note},
     {"renumber-iterations", renumber_iterations},
     {"store-gathered-terms", store_gathered_terms},
+    {"pass-over-parts", pass_over_parts},
     {"share-totals", shares_of_totals},
+    {"keep-totals-whole", keep_totals_whole},
     {"keep-values", keep_values},
     {"store-frames", store_frames},
     {"total-blocks", total_blocks},

@@ -116,6 +116,7 @@ static surroundings start_loop(const search *f, facts *known)
 
 static bool is_own_row(const search *f, const term *place, term *extent)
 {
+    place = place->head == W_TAGGED ? term_last(place) : place;
     return f->binder && place == f->binder->items[BINDER_INDEX] && !f->behind && !f->ahead &&
            places_are_equal(f->reads->d->known, extent, f->reads->extent);
 }

@@ -54,14 +54,9 @@ static bool is_in_runs(const stage *g, const fold *f)
 static bool has_small_result(const stage *g, const fold *f, int first_axis)
 {
     double others = 1;
-    FOR_ITEMS_FROM (binder, g->over, first_axis + 1) {
-        const term *end = binder->items[BINDER_END];
-        if (waist_mentions(f->walk.own, binder->items[BINDER_INDEX]))
-            continue;
-        if (end->kind != TERM_INTEGER)
-            return false;
-        others *= (double)end->integer;
-    }
+    FOR_ITEMS_FROM (binder, g->over, first_axis + 1)
+        if (!waist_mentions(f->walk.own, binder->items[BINDER_INDEX]))
+            others *= (double)range_of(g->s->known, binder->items[BINDER_END]).high;
     return others <= (double)backchain_number(g->s->known->engine, "most-joined-totals");
 }
 
@@ -70,9 +65,7 @@ static bool reads_other_parts(const stage *g, const fold *f)
 {
     const term *array = f->walk.leader->items[1];
     return g->over->count > 1 && !array->notes->is_input && !table_get(&g->s->runs, array) &&
-           f->walk.extent->kind != TERM_INTEGER &&
-           range_of(g->s->known, f->walk.extent).high <=
-               backchain_number(g->s->known->engine, "most-runs");
+           walks_counts_parts(g->s->known, f->walk.extent);
 }
 
 static bool goes_down_own_rows(const stage *g, const fold *f)
@@ -226,7 +219,8 @@ static term *elements_of_parts(const stage *g, const term *parts, term *like)
     term_vector fields = {0};
     FOR_ITEMS (part, parts)
         terms_add(&fields, element_of_part(g, part));
-    return type_of(like)->head == W_TUPLE_OF ? terms_form(W_TUPLE, &fields) : fields.items[0];
+    term *tuple = terms_form(W_TUPLE, &fields);
+    return type_of(like)->head == W_TUPLE_OF ? tuple : tuple->items[1];
 }
 
 /* Given an identity, the ranks total their rows at once, and only combine the results in turn. */

@@ -94,9 +94,10 @@ span spread_rows(int axis)
 static term *is_ever_filled(term *stage)
 {
     term *needed = stage->notes->needed_if ? stage->notes->needed_if : term_integer(1);
-    term *extent = blocks_extent(stage);
-    return waist_holds(extent, W_MIN) ? FORM(W_AND, needed, FORM(W_LT, term_integer(0), extent))
-                                      : needed;
+    FOR_ITEMS (extent, type_shape(stage))
+        if (waist_holds(extent, W_MIN))
+            needed = FORM(W_AND, needed, FORM(W_LT, term_integer(0), extent));
+    return needed;
 }
 
 void spread_add(distributor *d, reads *r, term *target, const span *rows, term *statement)

@@ -2,6 +2,7 @@
 
 #include "cluster/blocks.h"
 #include "cluster/homes.h"
+#include "infer/backchain.h"
 #include "infer/prove.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -119,4 +120,23 @@ walk walks_find(const sharer *s, facts *known, const term *indices, const term *
     return (w.shared || !is_outweighed(s, &w, reads, outer)) && stays_inside(s, known, &w, terms)
                ? w
                : (walk){0};
+}
+
+bool walks_go_down_largest(const term *index, term *terms)
+{
+    const sharer none = {0};
+    int most = 0, most_of_own = -1;
+    FOR_ITEMS (get, reads_in(&none, terms, true)) {
+        int rank = type_rank(get->items[1]);
+        most = rank > most ? rank : most;
+        if (row_of(&none, get) == index && rank > most_of_own)
+            most_of_own = rank;
+    }
+    return most_of_own == most;
+}
+
+bool walks_counts_parts(facts *known, term *extent)
+{
+    return extent->kind != TERM_INTEGER &&
+           range_of(known, extent).high <= backchain_number(known->engine, "most-runs");
 }

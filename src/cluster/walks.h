@@ -18,6 +18,12 @@ typedef struct {
    as large as its leader's goes by one of the `outer` indices instead. */
 walk walks_find(const sharer *s, facts *known, const term *indices, const term *outer, term *terms);
 
+/* Whether `index` goes down the rows of a split array in `terms`, and no other has more axes. */
+bool walks_go_down_largest(const term *index, term *terms);
+
+/* Whether an extent is so small that it must count the runs or parts of some other axis. */
+bool walks_counts_parts(facts *known, term *extent);
+
 /* The reads in `t` of arrays that have a share. */
 term *walks_shared_reads(const sharer *s, term *t);
 

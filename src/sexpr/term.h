@@ -66,6 +66,8 @@ typedef struct {
     /* Of a stage that the generator has added, and that is never inlined: the condition under which
        it is read. Otherwise it must not be computed. NULL for any other variable. */
     term *needed_if;
+
+    int whole_axes; /* of a stage: how many of its first axes a cluster does not split */
 } variable_notes;
 
 struct term {
