@@ -1,7 +1,6 @@
 #include "cluster/backwards.h"
 
 #include "apc/clone.h"
-#include "apc/layout.h"
 #include "apc/partition.h"
 #include "cluster/blocks.h"
 #include "cluster/places.h"
@@ -16,9 +15,14 @@ bool backwards_is_turned(const term *statement)
            clone_constraint(statement->items[NEST_PARTITIONS], W_BACKWARDS);
 }
 
+static const term *binder_of_rows(const term *nest)
+{
+    return nest->items[NEST_OVER]->items[1 + blocks_axis(nest->items[NEST_TARGET])];
+}
+
 term *backwards_row(const term *nest, term *row)
 {
-    term *extent = nest->items[NEST_OVER]->items[1]->items[BINDER_END];
+    term *extent = binder_of_rows(nest)->items[BINDER_END];
     return FORM(W_SUB, FORM(W_SUB, extent, row), term_integer(1));
 }
 
@@ -48,16 +52,15 @@ static void count_reads(tally *t, term *value)
     t->others += !falls;
 }
 
-/* The relay turns the array round by its stride, so it must have one. */
 static bool repays_turning(facts *known, const term *statement)
 {
     term *array = statement->head == W_NEST ? statement->items[NEST_TARGET] : NULL;
     if (!array || array->kind != TERM_VARIABLE || array->notes->pinned || array->notes->is_output ||
-        blocks_axis(array) != 0 || !layout_strides(array)->count ||
-        statement->count == NEST_PARTITIONS || !relay_depth(known, statement, 0) ||
+        blocks_axis(array) < 0 || statement->count == NEST_PARTITIONS ||
+        !relay_depth(known, statement, blocks_axis(array)) ||
         waist_binders(statement->items[NEST_OVER], BINDER_END) != type_shape(array))
         return false;
-    tally t = {.target = array, .row = statement->items[NEST_OVER]->items[1]->items[BINDER_INDEX]};
+    tally t = {.target = array, .row = binder_of_rows(statement)->items[BINDER_INDEX]};
     count_reads(&t, statement->items[NEST_VALUE]);
     return t.falling > t.others;
 }
@@ -82,8 +85,9 @@ static term *turned_reads(void *context, term *t)
     if (t->head != W_GET || t->items[1] != array)
         return table_put(&u->done, t, term_map(t, turned_reads, u));
     term *indices = term_map(term_rest(t, 2), turned_reads, u);
-    term *row = pe_simplify(u->known, backwards_row(u->nest, indices->items[0]));
-    return table_put(&u->done, t, term_inherit(waist_get(array, term_with(indices, 0, row)), t));
+    int axis = blocks_axis(array);
+    term *row = pe_simplify(u->known, backwards_row(u->nest, indices->items[axis]));
+    return table_put(&u->done, t, term_inherit(waist_get(array, term_with(indices, axis, row)), t));
 }
 
 static term *marked(term *nest)

@@ -14,8 +14,7 @@ term *backwards_turn(facts *known, term *block);
 
 bool backwards_is_turned(const term *statement);
 
-/* Of such a loop: the row that is stored as `row`, which is also the one that `row` is stored as.
- */
+/* Of such a loop: the row that is stored as `row`, and the one that `row` is stored as. */
 term *backwards_row(const term *nest, term *row);
 
 #endif

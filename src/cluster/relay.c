@@ -70,8 +70,9 @@ term *relay_design(facts *known, term *nest, const span *rows, term **arrays)
     int64_t depth = relay_depth(known, nest, rows->axis);
     span turned = {0};
     if (backwards_is_turned(nest)) {
-        term *extent = over->items[1]->items[BINDER_END];
-        turned = (span){0, FORM(W_SUB, extent, rows->end), FORM(W_SUB, extent, rows->first)};
+        term *extent = over->items[rows->axis + 1]->items[BINDER_END];
+        turned =
+            (span){rows->axis, FORM(W_SUB, extent, rows->end), FORM(W_SUB, extent, rows->first)};
         rows = &turned;
     }
     order o = order_of(clone_start(known, nest).known, target, over, nest->items[NEST_VALUE]);

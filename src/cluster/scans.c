@@ -3,6 +3,7 @@
 #include "apc/carry.h"
 #include "apc/partition.h"
 #include "apc/remarks.h"
+#include "cluster/backwards.h"
 #include "cluster/blocks.h"
 #include "cluster/reads.h"
 #include "cluster/spread.h"
@@ -136,26 +137,26 @@ static bool is_long_vector(facts *known, const term *nest)
 
 static bool add_exact(distributor *d, term *nest)
 {
-    if (nest->head != W_NEST || !is_long_vector(d->known, nest))
+    if (nest->head != W_NEST || backwards_is_turned(nest) || !is_long_vector(d->known, nest))
         return false;
-    term *target = nest->items[NEST_TARGET], *zero = term_integer(0);
+    term *target = nest->items[NEST_TARGET], *zero = term_integer(0), *one = term_integer(1);
     term *indices = waist_binders(nest->items[NEST_OVER], BINDER_INDEX), *row = indices->items[0];
-    term *back = FORM(W_MAX, FORM(W_SUB, row, term_integer(1)), zero);
+    term *back = FORM(W_MAX, FORM(W_SUB, row, one), zero);
     term *before = term_variable("before", VARIABLE_PARAMETER, term_word(W_I64));
     term *value = waist_replace(nest->items[NEST_VALUE],
                                 LIST(waist_get(target, term_with(indices, 0, back))), LIST(before));
     if (!waist_mentions(value, before) || waist_mentions(value, target))
         return false;
     facts *inside = facts_enter(d->known, nest->items[NEST_OVER]);
-    term *is_first = FORM(W_LE, row, zero);
+    term *is_first = FORM(W_LE, row, zero), *tests = LIST(is_first, FORM(W_LE, one, row));
     /* Facts about the row would drop clamps, and both arms of a choice may be evaluated. */
-    term *first = pe_simplify(inside, waist_replace(value, LIST(is_first), LIST(term_integer(1))));
-    term *later = waist_replace(value, LIST(is_first), LIST(zero));
+    term *first = pe_simplify(inside, waist_replace(value, tests, LIST(one, zero)));
+    term *later = waist_replace(value, tests, LIST(zero, one));
     engine *e = d->known->engine;
     e->facts = inside;
     term *found = CALL(e, "running-total", before, first, pe_simplify(inside, later));
     e->facts = d->known;
-    if (!match_is_true(found))
+    if (!match_is_true(found) || waist_mentions(first, before))
         return false;
     term *terms = pe_simplify(inside, FORM(W_IF, is_first, first, found->items[1]));
     ways_add(d, term_with(nest, NEST_VALUE, terms));

@@ -109,13 +109,13 @@ void spread_add(distributor *d, reads *r, term *target, const span *rows, term *
 }
 
 /* A piece is of the rows as they are stored, and each of those is one row of the loop. */
-static void note_turned(reads *r, term *nest)
+static void note_turned(reads *r, term *nest, int axis)
 {
-    term *over = nest->items[NEST_OVER], *rows = over->items[1];
+    term *over = nest->items[NEST_OVER], *rows = over->items[axis + 1];
     term *stored = waist_over(LIST(rows->items[BINDER_END]));
     term *row = backwards_row(nest, stored->items[1]->items[BINDER_INDEX]);
     rows = LIST(rows->items[BINDER_INDEX], row, FORM(W_ADD, row, term_integer(1)));
-    reads_note(r, stored, 0, term_with(nest, NEST_OVER, term_with(over, 1, rows)), 0, 0);
+    reads_note(r, stored, 0, term_with(nest, NEST_OVER, term_with(over, axis + 1, rows)), 0, 0);
 }
 
 static bool add_spread(distributor *d, term *statement)
@@ -134,7 +134,7 @@ static bool add_spread(distributor *d, term *statement)
             reads_note_skeleton(r, l->over, axis, l->value,
                                 statement->items[DEFINE_VALUE]->items[SKELETAL_PLAN]);
         else if (backwards_is_turned(statement))
-            note_turned(r, statement);
+            note_turned(r, statement, axis);
         else
             reads_note(r, l->over, axis, l->value, l->behind, l->ahead);
     }
