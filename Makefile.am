@@ -102,6 +102,8 @@ libdslgen_a_SOURCES = \
 	src/cluster/passes.c \
 	src/cluster/places.c \
 	src/cluster/reads.c \
+	src/cluster/recuts.c \
+	src/cluster/recuts.h \
 	src/cluster/relay.c \
 	src/cluster/renumber.c \
 	src/cluster/scans.c \

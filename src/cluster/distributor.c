@@ -1,5 +1,6 @@
 #include "cluster/distributor.h"
 
+#include "apc/arms.h"
 #include "apc/remarks.h"
 #include "cluster/blocks.h"
 #include "cluster/statements.h"
@@ -20,13 +21,19 @@ void distributor_add(distributor *d, term *statement)
     terms_add(&d->statements, d->guard ? FORM(W_WHEN, d->guard, statement) : statement);
 }
 
-void distributor_forget(distributor *d, const term *variables)
+static term_vector without_stale(const term_vector *copies, const term *variables)
 {
     term_vector kept = {0};
-    FOR_ITEMS (gather, terms_list(&d->gathers))
-        if (!waist_mentions_any(gather, variables))
-            terms_add(&kept, gather);
-    d->gathers = kept;
+    FOR_ITEMS (copy, terms_list(copies))
+        if (!waist_mentions_any(copy, variables))
+            terms_add(&kept, copy);
+    return kept;
+}
+
+void distributor_forget(distributor *d, const term *variables)
+{
+    d->gathers = without_stale(&d->gathers, variables);
+    d->recuts = without_stale(&d->recuts, variables);
 }
 
 distributor *distributor_earliest(distributor *d, term *t, const term *shaped)
@@ -79,6 +86,28 @@ term *distributor_copy(distributor *d, term *array, term *low, term *high)
     distributor *place = distributor_earliest(d, LIST(array, low, high), term_list(NULL, 0));
     term *copy = earlier_copy(place, array, low, high);
     copy = copy ? copy : new_copy(place, array, low, high);
+    if (d->reader)
+        REMARK(d->known->engine, COPIED_FOR, copy, array, d->reader);
+    return copy;
+}
+
+/* One that is made under a guard stays where it is, and serves only statements under the same. */
+term *distributor_recut(distributor *d, term *array, int axis)
+{
+    distributor *place = d->guard ? d : distributor_earliest(d, array, term_list(NULL, 0));
+    FOR_ITEMS (earlier, terms_list(&place->recuts)) {
+        term *const *item = arms_unguarded(earlier)->items;
+        if (item[COLLECTIVE_OPERANDS] == array &&
+            blocks_held_axis(item[COLLECTIVE_TARGET]) == axis &&
+            (earlier->head != W_WHEN || earlier->items[1] == d->guard))
+            return item[COLLECTIVE_TARGET];
+    }
+    term *copy = blocks_twin(array, text_format("%s-recut", array->text));
+    copy->notes->held = LIST(term_integer(axis));
+    term *recut = FORM(W_COLLECTIVE, copy, term_symbol("recut"), array);
+    recut = d->guard ? FORM(W_WHEN, d->guard, recut) : recut;
+    terms_add(&place->statements, recut);
+    terms_add(&place->recuts, recut);
     if (d->reader)
         REMARK(d->known->engine, COPIED_FOR, copy, array, d->reader);
     return copy;

@@ -15,6 +15,7 @@ struct distributor {
     term *reader;           /* its target, for remarks; or NULL */
     term_vector statements; /* so far */
     term_vector gathers;    /* those among them whose copies are still right */
+    term_vector recuts;     /* likewise */
 };
 
 /* Starts the body of a %repeat. */
@@ -35,6 +36,9 @@ bool distributor_is_steady(const distributor *d, const distributor *outer, term 
 
 /* An array that holds, on every rank, the rows from `low` up to `high` of a split one. */
 term *distributor_copy(distributor *d, term *array, term *low, term *high);
+
+/* A copy of a split array that is split along that other axis. */
+term *distributor_recut(distributor *d, term *array, int axis);
 
 /* `t`, with a whole copy in the place of each split array. */
 term *distributor_on_copies(distributor *d, term *t);

@@ -4,6 +4,7 @@
 #include "cluster/frames.h"
 #include "cluster/ghosts.h"
 #include "cluster/local.h"
+#include "cluster/recuts.h"
 #include "cluster/scans.h"
 #include "cluster/sifts.h"
 #include "cluster/spread.h"
@@ -14,6 +15,7 @@ static const way *const ways[] = {
     &local_way,             /* what `share-totals` has cut to own rows */
     &scans_exact_way,       /* running totals of integers */
     &ghosts_way,            /* reads through steady indices */
+    &recuts_way,            /* reads across the split axis */
     &spread_way,            /* loops over rows, and relays */
     &scans_blocks_way,      /* long scans */
     &sifts_way,             /* filters */
