@@ -43,7 +43,7 @@ block() {
         "$SRCDIR/docs/explain.md"
 }
 block scheme > relax.ins
-"$DSLGEN" explain relax.ins c --ranks 64 n=8192 steps=1000 | sed -n '/^On 64/,/gathered:/p' > report
+"$DSLGEN" explain relax.ins c --ranks 64 n=8192 steps=1000 | sed -n '/^On 64/,/this a halo/p' > report
 block console | diff - report || fail 'docs/explain.md shows another report'
 
 # The other ways of watching.

@@ -8,10 +8,43 @@
 #include "run/bind.h"
 #include "run/files.h"
 
+#include <stdlib.h>
+
+static bool is_capacity(const signature *kernel, const char *name)
+{
+    for (int i = 0; i < kernel->parameters.count; i++) {
+        const term *capacity = kernel->parameters.items[i].capacity;
+        if (capacity && text_equal(capacity->text, name))
+            return call_find(kernel, name) < 0;
+    }
+    return false;
+}
+
+/* Removes the assignments to capacities, which the commands that run a kernel choose themselves. */
+static design_sizes take_capacities(call *c)
+{
+    design_sizes sizes = {0};
+    int others = 0;
+    for (int at = 0; at < c->assignments.count; at++) {
+        assignment given = c->assignments.items[at];
+        if (!is_capacity(c->kernel, given.name)) {
+            c->assignments.items[others++] = given;
+            continue;
+        }
+        char *end;
+        long long rows = strtoll(given.value, &end, 10);
+        if (end == given.value || *end || rows < 0 || rows > LARGEST_EXTENT)
+            diag_fail(NULL, "%s takes a number of rows, not %s", given.name, given.value);
+        PUSH(sizes, ((design_size){given.name, term_integer(rows)}));
+    }
+    c->assignments.count = others;
+    return sizes;
+}
+
 /* The sizes and scalar inputs that the command line gives, or that the arrays on it settle. */
 static design_sizes sizes_given(call *c)
 {
-    design_sizes sizes = {0};
+    design_sizes sizes = take_capacities(c);
     call_refuse_outputs(c);
     call_read_inputs(c);
     bind_sizes(c->kernel, c->arguments);

@@ -82,9 +82,12 @@ static void add_entries(forecast *f, const term *statement, amount times)
         const design_transfer *t = &c->transfers.items[at];
         if (t->plan && term_equal(statement->items[1], t->plan))
             *(amount *)table_put(&f->plans, t->plan, NEW(amount)) = times;
-        if (term_equal(t->statement, statement))
-            PUSH(f->entries, ((forecast_entry){at, forecast_folded(f, t->load), times,
-                                               t->plan ? table_get(&f->plans, t->plan) : NULL}));
+        if (!term_equal(t->statement, statement))
+            continue;
+        term *load = forecast_folded(f, t->load);
+        forecast_obstacle(f, load); /* tells a loop around it if its steps must be followed */
+        PUSH(f->entries,
+             ((forecast_entry){at, load, times, t->plan ? table_get(&f->plans, t->plan) : NULL}));
     }
 }
 

@@ -1,12 +1,16 @@
 /* What the report says of scratch memory. */
 #include "explain/reporter.h"
 
+#include "cluster/blocks.h"
+#include "cluster/statements.h"
 #include "explain/report.h"
 #include "explain/sheet.h"
+#include "frameworks/scratch.h"
 #include "infer/element.h"
 #include "infer/range.h"
 #include "infer/types.h"
 #include "infer/waist.h"
+#include "pe/partial.h"
 
 /* So many bytes, times the extents that are not numbers. */
 typedef struct {
@@ -67,12 +71,39 @@ static void add_share(shares *all, share s, bool is_by_rooms)
     PUSH(*all, s);
 }
 
+/* The copy that a cluster's collective makes of a stage, as a stage of its own; or NULL. */
+static const design_stage *copy_in_scratch(const reporter *r, const design_transfer *t)
+{
+    term *copy = t->statement->head == W_COLLECTIVE ? t->statement->items[COLLECTIVE_TARGET] : NULL;
+    if (!copy || copy->count || !t->subject || copy->plain == t->subject->variable ||
+        !scratch_is_known_on_entry(copy))
+        return NULL;
+    design_stage *stage = NEW(design_stage);
+    *stage = (design_stage){.variable = copy,
+                            .extents = type_shape(copy),
+                            .split_axis = blocks_is_split(copy) ? blocks_held_axis(copy) : -1,
+                            .bytes = term_integer(0),
+                            .room = stage};
+    const term *held = copy->notes->held;
+    if (held && !blocks_is_split(copy)) {
+        term *rows = FORM(W_SUB, held->items[HELD_HIGH], held->items[HELD_LOW]);
+        stage->extents =
+            term_with(stage->extents, blocks_held_axis(copy), pe_simplify(r->kernel->known, rows));
+    }
+    return stage;
+}
+
 static const char *rough_bytes(const reporter *r)
 {
     shares rooms = {0}, sum = {0};
     for (int at = 0; at < r->kernel->stages.count; at++)
         if (r->kernel->stages.items[at]->room)
             add_share(&rooms, share_of(r, r->kernel->stages.items[at]), true);
+    for (int at = 0; r->kernel->cluster && at < r->kernel->cluster->transfers.count; at++) {
+        const design_stage *copy = copy_in_scratch(r, &r->kernel->cluster->transfers.items[at]);
+        if (copy)
+            add_share(&rooms, share_of(r, copy), true);
+    }
     for (int at = 0; at < rooms.count; at++)
         add_share(&sum, rooms.items[at], false);
     text_buffer text = {0};

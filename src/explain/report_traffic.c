@@ -90,10 +90,11 @@ text_vector report_traffic_summary(const design_part *part, const design_kernel 
                                 report_amount(t->gathered), kernel->function));
     amount memory = amount_sum(amount_sum(t->arguments, t->stages), t->buffers);
     if (!lacks_all)
-        PUSH(lines, text_format("Memory of a rank with one thread: about %s. Arguments take %s, "
+        PUSH(lines, text_format("Memory of a rank with one thread: %s%s. Arguments take %s, "
                                 "stages %s and halos %s.",
-                                bytes_text(memory), report_amount(t->arguments),
-                                report_amount(t->stages), report_amount(t->buffers)));
+                                memory.value ? "about " : "", bytes_text(memory),
+                                report_amount(t->arguments), report_amount(t->stages),
+                                report_amount(t->buffers)));
     if (t->missing.count)
         PUSH(lines, text_format("For the bytes, give %s=... and --ranks.",
                                 report_joined(&t->missing, "=... ")));

@@ -3,6 +3,7 @@
 #include "cluster/blocks.h"
 #include "cluster/statements.h"
 #include "explain/reading.h"
+#include "infer/range.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
@@ -99,7 +100,8 @@ static void add_exchange(design_reader *r, design_transfer t, const term *exchan
     term *rows = type_shape(waist_fields(item[EXCHANGE_TARGET])->items[0])
                      ->items[item[EXCHANGE_AXIS]->integer];
     t.kind = "exchange";
-    t.reader = first_stage(r, item[EXCHANGE_TARGET]);
+    term *filled = statements_target(t.statement->items[SPREAD_STATEMENT]);
+    t.reader = first_stage(r, filled ? filled : item[EXCHANGE_TARGET]);
     FOR_ITEMS_FROM (source, exchange, EXCHANGE_SOURCES) {
         term *array = source->items[SOURCE_ARRAY];
         term *const *bounds =
@@ -174,6 +176,20 @@ static remark why_gathered(const design_reader *r, term *copy, term *array, term
                     : (remark){REMARK_FOR_WHOLE_KIND, LIST(reader, term_string(stage->kind))};
 }
 
+/* One that is split anew, or has only a few numbers such as a count, costs no rank much. */
+static bool is_costly_copy(const design_reader *r, term *copy)
+{
+    enum { FEW_ELEMENTS = 64 };
+    const term *held = copy->notes->held;
+    if (!held || blocks_is_split(copy))
+        return !held;
+    term *rows = FORM(W_SUB, held->items[HELD_HIGH], held->items[HELD_LOW]);
+    double elements = 1;
+    FOR_ITEMS (extent, term_with(type_shape(copy), blocks_held_axis(copy), rows))
+        elements *= (double)range_of(r->known, pe_simplify(r->known, extent)).high;
+    return elements > FEW_ELEMENTS;
+}
+
 /* Gives the first stage that a copy is made for, or NULL if `copy` is none. */
 static design_stage *remark_on_copy(const design_reader *r, term *copy)
 {
@@ -185,7 +201,7 @@ static design_stage *remark_on_copy(const design_reader *r, term *copy)
         term *const *details = made->details->items;
         design_stage *array = design_stage_of(r, details[0]), *reader = first_stage(r, details[1]);
         first = first ? first : reader;
-        if (array && reader)
+        if (array && reader && is_costly_copy(r, copy))
             add_remark(array, design_worded(r, why_gathered(r, copy, details[0], details[1]),
                                             reader->where));
     }
@@ -244,10 +260,11 @@ static void remark_on_whole(const design_reader *r, design_stage *stage)
     term *tie = remarks_latest(r->engine, REMARK_TIED_TO_WHOLE, stage->variable);
     bool has_no_way = remarks_latest(r->engine, REMARK_NO_WAY, stage->variable) != NULL;
     const term *twin = table_get(&r->twins, stage->variable);
+    const char *own_kind = stage->kind;
     stage = twin ? design_stage_of(r, twin) : stage;
     if (!stage || !stage->extents->count || stage->variable->notes->held || (!tie && !has_no_way))
         return;
-    term *kind = term_string(*stage->kind ? stage->kind : "stage");
+    term *kind = term_string(*own_kind ? own_kind : *stage->kind ? stage->kind : "stage");
     design_remark made = design_worded(
         r, has_no_way ? (remark){REMARK_NOT_SPLIT, LIST(kind)} : (remark){REMARK_GOES_WITH, tie},
         stage->where);

@@ -106,7 +106,9 @@ static const call calls[] = {
     {KERNEL(guarded), 9, 2, 0},       {KERNEL(guarded), 9, 2, 1},      {KERNEL(halved), 21, 4, 0},
     {KERNEL(total), 70, 9, 0},        {KERNEL(total), 2, 9, 0},        {KERNEL(binned), 70, 9, 0},
     {KERNEL(summed), 30, 4, 0},       {KERNEL(summed), 2, 4, 0},       {KERNEL(picked), 11, 3, 0},
-    {KERNEL(picked), 2, 3, 0},
+    {KERNEL(picked), 2, 3, 0},        {KERNEL(echoed), 7, 600, 0},     {KERNEL(levels), 1500, 2, 0},
+    {KERNEL(levels), 3, 2, 0},        {KERNEL(framed), 6, 11, 0},      {KERNEL(turned), 13, 7, 0},
+    {KERNEL(turned), 2, 3, 0},
 };
 
 static void need(int holds, const call *c, const char *what)
