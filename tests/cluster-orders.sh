@@ -4,6 +4,7 @@
 . "$SRCDIR/tests/lib.sh"
 
 orders=$SRCDIR/tests/specs/orders.ins
+thin=$SRCDIR/tests/specs/thin-orders.ins
 
 # design_of SPEC PLATFORM: its blocks on one line, with no marks that tell like names apart.
 design_of() {
@@ -28,6 +29,29 @@ expect_text report 'its last row, to the next rank'
 "$DSLGEN" explain "$SRCDIR/specs/image/distance.ins" mpi-c --ranks 4 m=1000 n=500 > report
 expect_text report 'the ranks as a pipeline of strips along j'
 expect_text report 'Sent in a call: 6,000 bytes'
+
+# So does a signal that is filtered backwards. A transpose sends each element once, if at all.
+echo '(input x f32 (n)) (output y f32 (n))
+      (recurrence y f32 ((t n :down)) (+ (at x t) (at y (+ t 2))))' > backwards.ins
+"$DSLGEN" explain backwards.ins mpi-c --ranks 4 n=100000 > report
+expect_text report 'Sent in a call: 24 bytes'
+echo '(input a u8 (m n)) (output b u8 (n m)) (= b (transpose a))' > transposed.ins
+"$DSLGEN" explain transposed.ins mpi-c --ranks 4 m=1000 n=400 > report
+expect_text report 'Sent in a call: 300,000 bytes'
+
+# No column of a table is gathered unless it is sorted or joined, and a filter's count is no remark.
+for spec in query/tpch-q1 query/tpch-q6 signal/biquad signal/meter; do
+    "$DSLGEN" explain "$SRCDIR/specs/$spec.ins" mpi --all > report
+    ! grep 'gathered:' report || fail "$spec gathers an array"
+done
+"$DSLGEN" explain "$thin" mpi-c --kernel sifted --all > report
+! grep 'starts: gathered:' report || fail "a filter's count is said to be gathered"
+"$DSLGEN" explain "$SRCDIR/specs/query/tpch-q3.ins" mpi-c --all | tr -s ' \n' ' ' > report
+for kind in join grouping sort; do
+    expect_text report "replicated: the ranks cannot share this $kind,"
+done
+"$DSLGEN" explain "$SRCDIR/specs/signal/fir.ins" mpi-c > report
+expect_text report 'Scratch of a rank: about 4 * k bytes'
 
 need_mpi || skip 'the kernels were not run'
 
@@ -67,12 +91,32 @@ END
 }
 
 CFLAGS=-O0 check_large strict-mpi-c 3
-CFLAGS=-O0 "$DSLGEN" check "$orders" mpi-c --ranks 1-2 --kernel kept-column table='[[] []]' keys='[1 0]' ||
-    fail 'a filter reads a column of an array that has none'
+
+# With blocks of 32 rows in a filter, the sizes of `check` give several to a rank.
+echo '((PL C) (Cluster MPI) (Float Strict) (Use small-filter-blocks))' > small-blocks.exps
+CFLAGS='-O0 -Wall -Wextra -Werror' "$DSLGEN" check "$thin" small-blocks.exps -I "$SRCDIR/tests/packs" \
+    --ranks 1-4 --quick || fail 'a kernel is wrong on thin blocks'
+
+# Besides the bytes that `explain` knows, a filter sends each row that passes once at most.
+echo '(input a i32 (n)) (input least i32) (output b i32 (?)) (= b (filter (>= a least) a))' > sift.ins
+"$DSLGEN" explain sift.ins mpi-c --ranks 3 n=40000 b_capacity=40000 > report
+expect_text report 'For b, about 4 bytes go for each unit of kept-count.'
+known=$(sed -n 's/^Sent in a call: \([0-9,]*\) bytes, and more that depend on the data.*/\1/p' report | tr -d ,)
+sent_from() {
+    CFLAGS=-O0 "$DSLGEN" run sift.ins mpi-c --ranks 3 --bytes-sent a=long.npy "least=$1" b=b.npy 2>&1 |
+        sed -n 's/^bytes sent: //p'
+}
+[ "$(sent_from 2000000000)" -eq "$known" ] || fail "with no rows, a filter does not send $known bytes"
+dealt=$(($(sent_from -2000000000) - known))
+if [ "$dealt" -le 0 ] || [ "$dealt" -gt 160000 ]; then
+    fail "a filter sends $dealt bytes for 40000 rows"
+fi
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 
 # With vectors and threads, and on blocks that are thin or empty.
 export CFLAGS='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all' ASAN_OPTIONS=detect_leaks=0
 check_large strict-mpi 1-5
-"$DSLGEN" check "$orders" "$SRCDIR/tests/platforms/strict-mpi.exps" --ranks 1-5 --quick ||
-    fail 'a kernel is wrong on small arrays'
+for spec in "$orders" "$thin"; do
+    "$DSLGEN" check "$spec" "$SRCDIR/tests/platforms/strict-mpi.exps" --ranks 1-5 --quick ||
+        fail 'a kernel is wrong on small arrays'
+done
