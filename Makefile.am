@@ -103,7 +103,6 @@ libdslgen_a_SOURCES = \
 	src/cluster/places.c \
 	src/cluster/reads.c \
 	src/cluster/recuts.c \
-	src/cluster/recuts.h \
 	src/cluster/relay.c \
 	src/cluster/renumber.c \
 	src/cluster/scans.c \
