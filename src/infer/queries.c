@@ -42,14 +42,21 @@ static term *opposite(engine *e, term *arguments)
     return prove_opposite(arguments->items[0]);
 }
 
+/* In a question, as in a clause, _ is anything. */
+static term *with_blanks(void *unused, term *t)
+{
+    return term_is_symbol(t, "_") ? term_variable("_", VARIABLE_UNKNOWN, NULL)
+                                  : term_map(t, with_blanks, unused);
+}
+
 static term *holds(engine *e, term *arguments)
 {
-    return match_truth(backchain_holds(e, arguments->items[0]));
+    return match_truth(backchain_holds(e, with_blanks(NULL, arguments->items[0])));
 }
 
 static term *which(engine *e, term *arguments)
 {
-    term *found = backchain_which(e, arguments->items[0]);
+    term *found = backchain_which(e, with_blanks(NULL, arguments->items[0]));
     return found ? found : match_truth(false);
 }
 
