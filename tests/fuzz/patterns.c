@@ -312,6 +312,64 @@ static value repetition(writer *w, value x)
     return binary(w, once, again);
 }
 
+/* What moves rows between the ranks of a cluster */
+
+/* The frames are split by their numbers or else by their rows, as the count is written. */
+static value emission(writer *w, value x)
+{
+    if (x.shape.rank == MOST_AXES)
+        return iterate(w, x);
+    value u = {fresh(w, "u"), false, x.shape};
+    const char *frames = fresh(w, "frames"), *next = stencil(w, u).text;
+    const char *times = one_in(w, 2) ? radius(w) : pick(w, "3|17");
+    const char *ending = pick(w, "|| :every 2| :until stable");
+    text_add_format(&w->text,
+                    "\n  (iterate ((%s %s)) :times %s%s\n    (= (next %s) %s)\n    (emit %s %s))",
+                    u.text, x.text, times, ending, u.text, next, frames, u.text);
+    shape all = {x.shape.rank + 1, {""}};
+    memcpy(all.extents + 1, x.shape.extents, (size_t)x.shape.rank * sizeof *all.extents);
+    if (one_in(w, 2))
+        return counted(w, (value){frames, false, all});
+    x.text = text_format("(%s %s :axis 0)", pick(w, "sum|maximum"), frames);
+    x.is_integer = false;
+    return x;
+}
+
+static value flip(writer *w, value x)
+{
+    x.text = text_format("(flip %s :axis %d)", x.text, below(w, x.shape.rank));
+    return x;
+}
+
+static value swap_axes(writer *w, value x)
+{
+    if (x.shape.rank < 2)
+        return flip(w, x);
+    value turned = {text_format("(transpose %s)", x.text), x.is_integer, x.shape};
+    turned.shape.extents[0] = x.shape.extents[1];
+    turned.shape.extents[1] = x.shape.extents[0];
+    return turned;
+}
+
+/* A loop that goes the other way, or across, and meets its operand again. */
+static value there_and_back(writer *w, value x)
+{
+    if (x.shape.rank > 1 && one_in(w, 2)) {
+        value across = swap_axes(w, x);
+        across = one_in(w, 2) ? stencil(w, across) : any_ordered_loop(w, across);
+        return binary(w, swap_axes(w, across), x);
+    }
+    value back = x;
+    back.text = text_format("(flip %s)", x.text);
+    back = scan(w, back);
+    back.text = text_format("(flip %s)", back.text);
+    return binary(w, back, x);
+}
+
+const step ordered_steps[] = {{scan, 4},      {recurrence, 6}, {there_and_back, 5}, {flip, 1},
+                              {swap_axes, 3}, {emission, 4},   {filter, 5},         {where, 1},
+                              {flat_map, 2},  {record, 1},     {branches, 2},       {0}};
+
 const step pattern_steps[] = {{filter, 6},     {where, 2},   {flat_map, 3}, {sort, 6},
                               {join, 4},       {scatter, 6}, {group_by, 7}, {noise, 2},
                               {product, 4},    {record, 2},  {query, 3},    {branches, 5},

@@ -4,13 +4,19 @@
 
    A kernel grows one value at a time, each from those before it, and each with a known shape.
    One whose seed is a multiple of 3 is short, and has a form that a faster algorithm exists for.
-   From the seed 100000 on, every kernel has parallel patterns among its steps instead. */
+   From the seed 100000 on, every kernel has parallel patterns among its steps instead, and from
+   200000 on, the scans, recurrences, filters and transposes that a cluster has most to do for. */
 #include "writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_STEPS = 5, MOST_SPECIAL_STEPS = 3, FIRST_WITH_PATTERNS = 100000 };
+enum {
+    MOST_STEPS = 5,
+    MOST_SPECIAL_STEPS = 3,
+    FIRST_WITH_PATTERNS = 100000,
+    FIRST_ORDERED = 200000
+};
 
 static const step *any_step(writer *w, const step *chosen)
 {
@@ -71,8 +77,13 @@ static const char *kernel(const char *seed)
     text_add_format(&w.text, "(kernel seed%s", seed);
     bool has_patterns = strtoull(seed, NULL, 10) >= FIRST_WITH_PATTERNS;
     bool is_fast = !has_patterns && strtoull(seed, NULL, 10) % 3 == 0;
-    const step *special = has_patterns ? pattern_steps : is_fast ? fast_steps : NULL;
-    shape s = shapes[below(&w, has_patterns ? OF_TABLES : sizeof shapes / sizeof *shapes)];
+    bool is_ordered = strtoull(seed, NULL, 10) >= FIRST_ORDERED;
+    const step *special = is_ordered     ? ordered_steps
+                          : has_patterns ? pattern_steps
+                          : is_fast      ? fast_steps
+                                         : NULL;
+    shape s =
+        shapes[below(&w, has_patterns && !is_ordered ? OF_TABLES : sizeof shapes / sizeof *shapes)];
     value first = is_fast && !one_in(&w, 4) ? add_input(&w, pick(&w, "u8|u8|u8|u16|f32|f32"), s, "")
                                             : any_input(&w, s);
     PUSH(w.values, first);

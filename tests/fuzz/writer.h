@@ -32,7 +32,7 @@ typedef struct {
     int weight;
 } step;
 
-extern const step array_steps[], fast_steps[], pattern_steps[];
+extern const step array_steps[], fast_steps[], pattern_steps[], ordered_steps[];
 
 /* writer.c */
 
