@@ -120,3 +120,4 @@ for spec in "$orders" "$thin"; do
     "$DSLGEN" check "$spec" "$SRCDIR/tests/platforms/strict-mpi.exps" --ranks 1-5 --quick ||
         fail 'a kernel is wrong on small arrays'
 done
+"$SRCDIR/tests/fuzz/run" -q -b mpi:address 200040 200059
