@@ -100,6 +100,7 @@ libdslgen_a_SOURCES = \
 	src/cluster/local.c \
 	src/cluster/numberings.c \
 	src/cluster/passes.c \
+	src/cluster/pinned_totals.c \
 	src/cluster/places.c \
 	src/cluster/reads.c \
 	src/cluster/recuts.c \
@@ -114,6 +115,7 @@ libdslgen_a_SOURCES = \
 	src/cluster/slots.c \
 	src/cluster/spread.c \
 	src/cluster/stage_axes.c \
+	src/cluster/staged_totals.c \
 	src/cluster/statements.c \
 	src/cluster/walks.c \
 	src/cluster/ways.c \

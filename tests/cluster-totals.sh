@@ -11,6 +11,7 @@ strict_c=$SRCDIR/tests/platforms/strict-mpi-c.exps strict=$SRCDIR/tests/platform
 sizes_of() {
     case $1 in
     bins | products) echo "m=$2 n=$3 k=7" ;;
+    nested) echo "m=$2 n=$3 r=5" ;;
     *) echo "m=$2 n=$3" ;;
     esac
 }
@@ -80,6 +81,7 @@ inputs_of() {
     in-order) echo a=shorts.npy b=line.npy ;;
     bins) echo a=bytes.npy bin=bins.npy b=singles.npy start=starts.npy ;;
     together) echo a=singles.npy b=line.npy ;;
+    nested) echo a=singles.npy bin=bins.npy r=5 ;;
     products) echo a=singles.npy v=row.npy w=rows.npy b=line.npy ;;
     esac
 }
@@ -120,7 +122,7 @@ is_close() {
 
 make_inputs 30000 3
 keeps_bits integers mpi-c 3
-for kernel in floats in-order bins together; do
+for kernel in floats in-order bins nested; do
     keeps_bits $kernel "$strict_c" 3
 done
 make_inputs 3 8300
@@ -130,7 +132,7 @@ keeps_bits products "$strict_c" 4
 export CFLAGS='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all' ASAN_OPTIONS=detect_leaks=0
 for shape in '30000 3' '3 8300' '70 300'; do
     make_inputs $shape
-    for kernel in integers floats in-order bins together products; do
+    for kernel in integers floats in-order bins together nested products; do
         keeps_bits $kernel "$strict" 1 2 3 4
         is_close $kernel 4
     done

@@ -28,6 +28,7 @@ expect_text steps.txt '(water-near water 0 kept)'
 
 design_of "$SRCDIR/specs/mesh/poisson.ins"
 has_ghosts direction
+! grep -oE ' gather [a-z-]*' steps.txt || fail 'a step gathers that for its totals'
 ! grep -oE 'gather stiffness[a-z-]*' design.txt || fail 'each rank has the whole matrix'
 
 design_of "$SRCDIR/specs/graph/pagerank.ins"

@@ -1,6 +1,7 @@
 #include "cluster/folds.h"
 
 #include "grid/regrouping.h"
+#include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -66,6 +67,21 @@ fold folds_of(const sharer *s, const term *stage, term *total)
                             waist_binders(f.over, BINDER_INDEX), waist_binders(stage, BINDER_INDEX),
                             LIST(f.tests, f.value));
     return f;
+}
+
+double folds_results_per_term(const sharer *s, const fold *f, const term *over)
+{
+    double results = 1;
+    FOR_OPERANDS (binder, over)
+        if (!walks_go_across(s, &f->walk, binder->items[BINDER_INDEX]))
+            results *= (double)range_of(s->known, binder->items[BINDER_END]).high;
+    return results;
+}
+
+bool folds_may_be_joined(const sharer *s, const fold *f, const term *over)
+{
+    return folds_results_per_term(s, f, over) <=
+           (double)backchain_number(s->known->engine, "most-joined-totals");
 }
 
 static term *confined(term *t, const term *index, row_range rows)

@@ -27,6 +27,12 @@ bool folds_is_identity(const term *zero, const term *identity);
 /* Whether every rank may start from the fold's zero. */
 bool folds_may_repeat_zero(const fold *f);
 
+/* How many results of the loops `over` there may be for each element in a row of the operand. */
+double folds_results_per_term(const sharer *s, const fold *f, const term *over);
+
+/* Every rank has all of a joined result, so that must be far smaller than the operand. */
+bool folds_may_be_joined(const sharer *s, const fold *f, const term *over);
+
 /* The fold's total, with only these values of its walk's index. */
 term *folds_confined(const fold *f, row_range rows);
 

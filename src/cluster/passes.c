@@ -12,6 +12,7 @@
 #include "cluster/homes.h"
 #include "cluster/kept_values.h"
 #include "cluster/numberings.h"
+#include "cluster/pinned_totals.h"
 #include "cluster/relay.h"
 #include "cluster/renumber.h"
 #include "cluster/scans.h"
@@ -112,6 +113,7 @@ static term *design_block(facts *known, term *block)
     return networks_open(term_map(block, design_statement, known));
 }
 
+PE_KERNEL_PASS(pin_totals, pinned_totals_pin)
 PE_KERNEL_PASS(store_gathered_terms, gathered_terms_store)
 PE_KERNEL_PASS(pass_over_parts, stage_axes_pass_over_parts)
 PE_KERNEL_PASS(keep_totals_whole, stage_axes_keep_totals_whole)
@@ -126,6 +128,7 @@ const pass cluster_passes[] = {
     {"ask-for-numberings", numberings_ask},
     {"note-numberings", numberings_note},
     {"renumber-iterations", renumber_iterations},
+    {"pin-totals", pin_totals},
     {"store-gathered-terms", store_gathered_terms},
     {"pass-over-parts", pass_over_parts},
     {"share-totals", shares_of_totals},

@@ -3,10 +3,9 @@
 #include "apc/contraction.h"
 #include "apc/partition.h"
 #include "apc/totals.h"
-#include "cluster/blocks.h"
 #include "cluster/folds.h"
+#include "cluster/staged_totals.h"
 #include "grid/regrouping.h"
-#include "infer/backchain.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 
@@ -22,6 +21,13 @@ typedef struct {
 static term *first_target(const stage *g)
 {
     return waist_fields(g->target)->items[0];
+}
+
+/* `step` may use the table `done` for what it has seen. */
+static void rewrite(stage *g, term *(*step)(void *, term *))
+{
+    g->done = (term_table){0};
+    g->value = step(g, g->value);
 }
 
 /* A number is joined as an array of one. */
@@ -49,17 +55,6 @@ static bool is_in_runs(const stage *g, const fold *f)
     return g->over->count > 1 && waist_mentions(f->over, g->over->items[1]->items[BINDER_INDEX]);
 }
 
-/* Every rank has all of the result, so that must be smaller than the operand. It is, along an axis
-   that the operand has too. */
-static bool has_small_result(const stage *g, const fold *f, int first_axis)
-{
-    double others = 1;
-    FOR_ITEMS_FROM (binder, g->over, first_axis + 1)
-        if (!waist_mentions(f->walk.own, binder->items[BINDER_INDEX]))
-            others *= (double)range_of(g->s->known, binder->items[BINDER_END]).high;
-    return others <= (double)backchain_number(g->s->known->engine, "most-joined-totals");
-}
-
 /* Such a stage's few rows are parts of some other axis, so it is far wider than it is long. */
 static bool reads_other_parts(const stage *g, const fold *f)
 {
@@ -70,7 +65,7 @@ static bool reads_other_parts(const stage *g, const fold *f)
 
 static bool goes_down_own_rows(const stage *g, const fold *f)
 {
-    return f->walk.index && !f->walk.neighbour && has_small_result(g, f, 0) &&
+    return f->walk.index && !f->walk.neighbour && folds_may_be_joined(g->s, f, g->over) &&
            (f->walk.shared || !reads_other_parts(g, f));
 }
 
@@ -125,6 +120,27 @@ static term *total_of_shares(const sharer *s, const fold *f)
     return waist_replace(total, w->own, terms_list(&reads));
 }
 
+/* Totals whose terms read neighbouring rows */
+
+/* If the stage's own indices move the rows too, they are a window's, and a halo serves them. */
+static term *with_neighbours_staged(void *context, term *t)
+{
+    stage *g = context;
+    term *result = t->count ? table_get(&g->done, t) : t;
+    if (result)
+        return result;
+    if (t->head != W_REDUCE)
+        return table_put(&g->done, t, term_map(t, with_neighbours_staged, g));
+    result = term_with(t, REDUCE_ZERO, with_neighbours_staged(g, t->items[REDUCE_ZERO]));
+    fold f = folds_of(g->s, g->over, result);
+    term *staged = f.walk.neighbour && !f.walk.shared && !reads_other_parts(g, &f) &&
+                           !walks_move_with(g->s, &f.walk, waist_binders(g->over, BINDER_INDEX)) &&
+                           folds_may_be_joined(g->s, &f, g->over)
+                       ? staged_totals_add(g->s, &f, first_target(g), g->over)
+                       : NULL;
+    return table_put(&g->done, t, staged ? staged : result);
+}
+
 /* Totals whose terms commute */
 
 /* What this rank adds to a total. `*start` gets what is to be combined with the joined result, if
@@ -174,7 +190,7 @@ static term *with_totals_joined(void *context, term *t)
 
 static void join_totals(stage *g)
 {
-    g->value = with_totals_joined(g, g->value);
+    rewrite(g, with_totals_joined);
     if (!g->parts.count)
         return;
     term *own = sharer_stage(terms_list(&g->parts), binders_of_parts(g), terms_list(&g->locals));
@@ -247,34 +263,6 @@ static term *relayed(stage *g, const fold *f)
     return elements_of_parts(g, after, own);
 }
 
-/* A total of blocks of rows: each block's gets a row in an ordinary stage. NULL if it has no
-   blocks, or if that stage would be no smaller than the operand. */
-static term *with_blocks_staged(stage *g, const fold *f)
-{
-    const term *over = f->total->items[LOOP_OVER];
-    term *const *block = over->items[1]->items;
-    term *indices = waist_binders(g->over, BINDER_INDEX);
-    if (over->count > 2 || !term_is_integer(block[BINDER_FIRST], 0) ||
-        waist_mentions_any(block[BINDER_END], indices) ||
-        regrouping_most_trips(g->s->known, over, 1) <=
-            backchain_number(g->s->known->engine, "most-blocks-gathered"))
-        return NULL;
-    FOR_ITEMS (index, indices)
-        if (!waist_mentions(f->walk.leader, index))
-            return NULL;
-    term *value = f->total->items[REDUCE_VALUE];
-    term *shape = term_cons(block[BINDER_END], waist_binders(g->over, BINDER_END));
-    term *totals = term_variable(text_format("%s-blocks", first_target(g)->text), VARIABLE_VALUE,
-                                 type_array(type_of(value), shape));
-    totals->origin = first_target(g)->origin;
-    if (blocks_axis(totals) != 0)
-        return NULL;
-    term *all = term_cons(term_word(W_OVER), term_cons(over->items[1], term_rest(g->over, 1)));
-    sharer_add(g->s, sharer_stage(LIST(totals), all, LIST(value)));
-    table_visit(&g->s->runs, totals);
-    return term_with(f->total, REDUCE_VALUE, waist_get(totals, waist_binders(all, BINDER_INDEX)));
-}
-
 static term *relay_of(stage *g, term *total)
 {
     fold f = folds_of(g->s, g->over, total);
@@ -284,7 +272,7 @@ static term *relay_of(stage *g, term *total)
         return relayed(g, &f);
     if (term_find(waist_binders(total->items[LOOP_OVER], BINDER_INDEX), f.walk.index) >= 0)
         return total;
-    term *of_blocks = with_blocks_staged(g, &f);
+    term *of_blocks = staged_totals_add(g->s, &f, first_target(g), g->over);
     return of_blocks ? relay_of(g, of_blocks) : total;
 }
 
@@ -321,7 +309,9 @@ static bool find_runs(stage *g, const term *values, fold *folds)
         term *total = folds_unconverted(values->items[k]);
         fold *f = &folds[k];
         *f = total->head == W_REDUCE ? folds_of(g->s, g->over, total) : (fold){0};
-        bool is_runs = f->walk.index && is_in_runs(g, f) && has_small_result(g, f, 1);
+        bool is_runs =
+            f->walk.index && is_in_runs(g, f) &&
+            folds_may_be_joined(g->s, f, term_cons(term_word(W_OVER), term_rest(g->over, 2)));
         if (is_runs)
             table_visit(&g->s->runs, target);
         may_share = may_share && is_runs && sharer_may_share(g->s, target) &&
@@ -405,9 +395,9 @@ bool shared_totals_add(sharer *s, term *statement)
     g.value = apart;
     if (share_runs(&g))
         return true;
+    rewrite(&g, with_neighbours_staged);
     join_totals(&g);
-    g.done = (term_table){0};
-    g.value = with_totals_relayed(&g, g.value);
+    rewrite(&g, with_totals_relayed);
     if (g.value == apart)
         return false;
     add_remainder(&g, statement);

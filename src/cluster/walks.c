@@ -122,6 +122,22 @@ walk walks_find(const sharer *s, facts *known, const term *indices, const term *
                : (walk){0};
 }
 
+/* A share has few rows, and so is smaller than what looks its elements up. */
+bool walks_go_across(const sharer *s, const walk *w, const term *index)
+{
+    FOR_ITEMS (get, term_cons(w->leader, w->own)) {
+        term *places = term_rest(term_with(get, 2 + axis_of(s, get->items[1]), w->index), 2);
+        if (w->shared ? moves_with(places, index, &(term_table){0}) : waist_mentions(places, index))
+            return true;
+    }
+    return false;
+}
+
+bool walks_move_with(const sharer *s, const walk *w, const term *indices)
+{
+    return waist_mentions_any(row_of(s, w->leader), indices);
+}
+
 bool walks_go_down_largest(const term *index, term *terms)
 {
     const sharer none = {0};

@@ -18,6 +18,12 @@ typedef struct {
    as large as its leader's goes by one of the `outer` indices instead. */
 walk walks_find(const sharer *s, facts *known, const term *indices, const term *outer, term *terms);
 
+/* Whether `index` goes along another axis of the rows that the walk reads. */
+bool walks_go_across(const sharer *s, const walk *w, const term *index);
+
+/* Whether one of `indices` moves the row that its leader reads. */
+bool walks_move_with(const sharer *s, const walk *w, const term *indices);
+
 /* Whether `index` goes down the rows of a split array in `terms`, and no other has more axes. */
 bool walks_go_down_largest(const term *index, term *terms);
 
