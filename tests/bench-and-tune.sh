@@ -16,7 +16,7 @@ for word; do
     esac
 done
 cost=\$(sed -n "s/^\${cost:-none} //p" "$tmp/costs")
-sed -i -e 's/^static double now(void)/static double passed;\nstatic int launch;\n&/' \\
+sed -i -e 's/^static double driver_now(void)/static double passed;\nstatic int launch;\n&/' \\
     -e 's/clock_gettime(.*/return passed;/' \\
     -e "s|^ *refusal = driver_call|passed += 1e-3 * ((\${cost:-1}) + (request->heading.threads == 1)), &|" \\
     -e 's/^int main(void)/int main(int count, char **words)/' \\
@@ -168,7 +168,7 @@ expect_failure 1 'cannot write' "$DSLGEN" tune blur.ins -o absent/best.exps
 # On a GPU, the device's own time is what is tuned. The false clock charges 5 ms for the transfers.
 
 sed -i -e 's/request->heading.threads == 1/5 * !request->heading.on_device/' -e 's|\*/kernel.c)|*/kernel.c*)|' \
-    -e "s|^exec .*|exec \"\$REAL_CC\" \"\$@\"|" clock-cc
+    -e "s|^exec .*|exec \$REAL_CC \"\$@\"|" clock-cc
 echo '(input a u8 (n)) (output b u8 (n)) (= b (+ a 1))' > next.ins
 for platform in cuda opencl; do
     case $platform in
