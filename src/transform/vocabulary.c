@@ -90,11 +90,12 @@ static term *in_own_words_from(engine *e, term *list, int first)
     return list;
 }
 
-/* Functions, patterns and a skeleton's holes have names of other sorts. */
+/* Functions, patterns, formulas, tags and a skeleton's holes have names of other sorts. */
 static term *in_own_words(void *context, term *t)
 {
     engine *e = context;
-    if (t->head == W_BRACES || t->head == W_SHARED_PATTERN)
+    if (t->head == W_BRACES || t->head == W_SHARED_PATTERN || t->head == W_MATH ||
+        t->head == W_TAGGED)
         return in_own_words_from(e, t, 2);
     if (t->head != W_SKELETON || t->count < 2)
         return t->count ? in_own_words_from(e, t, 0) : as_claimed(e, "own word", t, t);
