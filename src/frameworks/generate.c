@@ -162,11 +162,12 @@ _Noreturn static void refuse(void *context)
 {
     const generator *g = ((const task *)context)->generator;
     const engine *e = g->engine;
+    const source_position start = {g->request.spec, 0};
     const source_position *where = engine_origin(e, NULL);
     if (!where && g->statements)
         where = term_last(g->statements)->origin;
     if (!where)
-        where = &(source_position){g->request.spec, 0};
+        where = &start;
     if (!e->current_phase)
         diag_fail(where, "reading this takes more work than the limit allows");
     diag_fail(where,

@@ -237,10 +237,13 @@ static void declare_for(engine *e, term *form)
 /* A name is the pack's own above its declaration too. */
 static void claim_names(engine *e, term *form)
 {
+    const term *outer = e->subject;
+    e->subject = form;
     if (term_is_form(form, "for") && form->count >= 3)
         repeat(e, form, form->items[1], form->items[2], claim_names);
     else
         vocabulary_claim(e, form);
+    e->subject = outer;
 }
 
 /* A `for` whose values other packs give. */
