@@ -39,6 +39,12 @@ echo '(input a u8 (m n)) (output b u8 (n m)) (= b (transpose a))' > transposed.i
 "$DSLGEN" explain transposed.ins mpi-c --ranks 4 m=1000 n=400 > report
 expect_text report 'Sent in a call: 300,000 bytes'
 
+# A loop that emits until it is stable runs once, and not again for the count of its frames.
+echo '(input a u8 (n)) (output f u8 (? n))
+      (iterate ((u a)) :times 9 :until stable (= (next u) (shift u 1)) (emit f u))' > stable.ins
+design_of stable.ins mpi-c
+[ "$(grep -o place-frame design.txt | wc -l)" -eq 1 ] || fail 'an iterate that emits is run twice'
+
 # No column of a table is gathered unless it is sorted or joined, and a filter's count is no remark.
 for spec in query/tpch-q1 query/tpch-q6 signal/biquad signal/meter; do
     "$DSLGEN" explain "$SRCDIR/specs/$spec.ins" mpi --all > report
@@ -120,4 +126,7 @@ for spec in "$orders" "$thin"; do
     "$DSLGEN" check "$spec" "$SRCDIR/tests/platforms/strict-mpi.exps" --ranks 1-5 --quick ||
         fail 'a kernel is wrong on small arrays'
 done
-"$SRCDIR/tests/fuzz/run" -q -b mpi:address 200040 200059
+
+# Seeds 200012 and 200286 have loops that ignore the bounds of their slices and pieces.
+"$SRCDIR/tests/fuzz/run" -q -b mpi:address 200010 200019
+"$SRCDIR/tests/fuzz/run" -q -b mpi:address 200280 200289

@@ -64,3 +64,23 @@
         (= b x) (= c y))
   (given (a [0 2 2 9]))
   (expect (b [9 1 81 1]) (c [16 2 128 2])))
+
+(case emit-until-stable-has-a-size
+  (spec (input a u8 (n)) (output b i32 (? n))
+        (iterate ((u a)) :times 9 :until stable
+          (= (next u) (shift u 1))
+          (emit frames u))
+        (= b (+ frames (forall ((i (size frames 0))) (* 10 i)))))
+  (given (a [1 2 3]))
+  (expect (b [[1 2 3] [12 13 13] [23 23 23]])))
+
+(case emit-until-in-another-loop
+  (spec (input a i32) (output b i64)
+        (iterate ((start a)) :times 2
+          (iterate ((x start)) :times 9 :until stable
+            (= (next x) (div x 2))
+            (emit seen x))
+          (= (next start) (+ (sum seen) (size seen 0))))
+        (= b start))
+  (given (a 8))
+  (expect (b 44)))
