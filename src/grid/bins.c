@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     term *targets;
     term *elements; /* a %collect of a %tuple, with a bin and a value for each */
+    term *firsts;   /* where the loop's binders start; those of `elements` count from there */
     VECTOR(scatter) each;
 } scatters;
 
@@ -106,6 +107,14 @@ static term *with_copies(const scatters *all, kernel *k, int64_t room, term *bod
                 terms_form(W_DO, &after));
 }
 
+static term *leading_indices(const scatters *all, const term *planes, int count)
+{
+    term_vector indices = {0};
+    for (int axis = 0; axis < count; axis++)
+        terms_add(&indices, kernel_from(all->firsts->items[axis], planes->items[axis]));
+    return terms_list(&indices);
+}
+
 /* `room` is the length of a private copy, or 0 for none. */
 static term *launch_with(scatters *all, facts *known, int64_t room)
 {
@@ -116,11 +125,11 @@ static term *launch_with(scatters *all, facts *known, int64_t room)
     int64_t size[SIDES] = {b.axes[ROWS] < 0 ? 1 : backchain_number(e, "rows-of-scatter")};
     size[COLUMNS] = backchain_number(e, "elements-of-scatter") / size[ROWS];
     kernel k = kernel_start(known);
-    tiling t = cover_start(&k, b, over, size);
+    tiling t = cover_start(&k, b, over, size, NULL);
     int64_t elements = size[ROWS] * size[COLUMNS] * box_channel_count(b, over);
     for (int at = 0; at < all->each.count; at++) {
         scatter *s = &all->each.items[at];
-        s->row = term_list(t.planes->items, s->leading);
+        s->row = leading_indices(all, t.planes, s->leading);
         s->copy = room
                       ? kernel_share(&k, kernel_tile("bins", type_of_copy(all, at, known, elements),
                                                      room, NULL))
@@ -157,26 +166,36 @@ static term *bin_of(const term *loop)
     return bin;
 }
 
-/* The loop's pairs as a %collect, with each binder of one trip settled; or NULL. */
-static term *as_box(facts *known, term *loop)
+/* Sets the elements to the loop's pairs, with each binder of one trip settled. False if the binders
+   make no box. */
+static bool find_box(facts *known, scatters *all, term *loop)
 {
     term_vector pairs = {0};
     FOR_ITEMS (part, waist_scatters(loop))
         terms_add_all(&pairs, LIST(bin_of(part), part->items[SCATTER_VALUE]), 0);
-    term_vector settled = {0}, zeros = {0}, binders = {0};
+    term_vector settled = {0}, values = {0}, binders = {0}, firsts = {0}, places = {0};
     FOR_OPERANDS (binder, loop->items[LOOP_OVER]) {
         term *bounds =
             pe_simplify(known, waist_substitute(term_rest(binder, BINDER_FIRST),
-                                                terms_list(&settled), terms_list(&zeros)));
-        if (!term_is_integer(bounds->items[0], 0) || !kernel_is_known_on_host(bounds))
-            return NULL;
-        terms_add(&binders, term_cons(binder->items[BINDER_INDEX], bounds));
-        if (term_is_integer(bounds->items[1], 1)) {
-            terms_add(&settled, binder->items[BINDER_INDEX]);
-            terms_add(&zeros, term_integer(0));
+                                                terms_list(&settled), terms_list(&values)));
+        if (!kernel_is_known_on_host(bounds))
+            return false;
+        term *index = binder->items[BINDER_INDEX], *first = bounds->items[0];
+        term *trips = kernel_trips_of(term_cons(index, bounds));
+        terms_add(&binders, LIST(index, term_integer(0), trips));
+        terms_add(&firsts, first);
+        terms_add(&places, kernel_from(first, index));
+        if (term_is_integer(trips, 1)) {
+            terms_add(&settled, index);
+            terms_add(&values, first);
         }
     }
-    return FORM(W_COLLECT, terms_form(W_OVER, &binders), terms_form(W_TUPLE, &pairs));
+    term *over = terms_form(W_OVER, &binders);
+    all->firsts = terms_list(&firsts);
+    all->elements = FORM(W_COLLECT, over,
+                         waist_replace(terms_form(W_TUPLE, &pairs),
+                                       waist_binders(over, BINDER_INDEX), terms_list(&places)));
+    return true;
 }
 
 /* False unless every scatter of the loop has an atomic form, and the same leading axes. */
@@ -200,8 +219,8 @@ static bool find_scatters(facts *known, scatters *all, term *loop)
 
 term *bins_launch(facts *known, term *target, term *loop)
 {
-    scatters all = {.targets = target, .elements = as_box(known, loop)};
-    if (!all.elements || !find_scatters(known, &all, loop))
+    scatters all = {.targets = target};
+    if (!find_box(known, &all, loop) || !find_scatters(known, &all, loop))
         return NULL;
     term *bins = all.each.items[0].bins;
     for (int at = 1; at < all.each.count; at++)

@@ -4,19 +4,50 @@
 #include "grid/coverer.h"
 #include "pe/partial.h"
 
-tiling cover_start(kernel *k, box b, const term *over, const int64_t size[SIDES])
+/* The number of the tile in hand, among those of this size that hold some of the rows. */
+static term *tile_among(kernel *k, grid_direction direction, int64_t size, const span *rows)
 {
-    tiling t = {.kernel = k, .box = b, .size = {size[ROWS], size[COLUMNS]}};
-    term *planes = box_planes(b, over);
+    term *first = FORM(W_DIV, rows->first, term_integer(size));
+    term *block = kernel_block(k, direction, FORM(W_SUB, kernel_parts(rows->end, size), first));
+    return preface_define(&k->head, kernel_index("tile"), FORM(W_ADD, first, block));
+}
+
+tiling cover_start(kernel *k, box b, term *over, const int64_t size[SIDES], const span *rows)
+{
+    tiling t = {.kernel = k, .box = b, .size = {size[ROWS], size[COLUMNS]}, .rows = rows};
+    term *planes = box_planes(b, kernel_within(over, rows));
     kernel_spread(k, GRID_Z, planes);
     t.planes = waist_binders(term_cons(term_word(W_OVER), planes), BINDER_INDEX);
     for (int side = first_side(&t); side < SIDES; side++) {
         term *extent = binder_on(&t, over, side)[BINDER_END];
-        t.blocks[side] =
-            kernel_block(k, side == ROWS ? GRID_Y : GRID_X, kernel_parts(extent, size[side]));
+        grid_direction direction = side == ROWS ? GRID_Y : GRID_X;
+        t.blocks[side] = rows && rows->axis == b.axes[side]
+                             ? tile_among(k, direction, size[side], rows)
+                             : kernel_block(k, direction, kernel_parts(extent, size[side]));
         preface_assume(&k->head, FORM(W_LT, times(size[side], t.blocks[side]), extent));
     }
     return t;
+}
+
+overhang cover_overhang(box b, const int64_t size[SIDES], const region *r, int axis)
+{
+    if (axis < b.planes)
+        return (overhang){axis, 0, 0};
+    int of_tile = axis == b.axes[COLUMNS] ? COLUMNS : ROWS, side = along(r, of_tile);
+    return (overhang){b.axes[side], r->behind[side],
+                      r->size[side] - r->behind[side] - size[of_tile]};
+}
+
+void cover_confine(const tiling *t, const cover_job *job, int side, term **low, term **end)
+{
+    if (!t->rows)
+        return;
+    overhang o = cover_overhang(t->box, t->size, &job->region, t->rows->axis);
+    if (o.axis != t->box.axes[side])
+        return;
+    facts *known = t->kernel->head.known;
+    *low = pe_simplify(known, FORM(W_MAX, *low, plus(t->rows->first, -o.behind)));
+    *end = pe_simplify(known, FORM(W_MIN, *end, plus(t->rows->end, o.ahead)));
 }
 
 /* Elements in shared memory */

@@ -35,11 +35,22 @@ typedef struct {
     box box;
     int64_t size[SIDES];
     term *blocks[SIDES], *planes; /* where the tile in hand lies */
+    const span *rows;             /* that the last stage is done for; NULL for all */
     term_table residents;         /* by the stage's variable */
 } tiling;
 
-/* Lays tiles of this size over a loop, with a block of `k` for each. */
-tiling cover_start(kernel *k, box b, const term *over, const int64_t size[SIDES]);
+/* Lays tiles of this size over a loop, with a block of `k` for each. If there are `rows`,
+   only the tiles that hold some get one, and they lie where they would for the whole loop. */
+tiling cover_start(kernel *k, box b, term *over, const int64_t size[SIDES], const span *rows);
+
+/* How far a region reaches past its tile. */
+typedef struct {
+    int axis; /* of the region's own loop */
+    int64_t behind, ahead;
+} overhang;
+
+/* That along an axis of the tiled loop, whose tiles have this size. */
+overhang cover_overhang(box b, const int64_t size[SIDES], const region *r, int axis);
 
 typedef struct cover_job cover_job;
 

@@ -10,7 +10,7 @@
 typedef struct {
     term *first, *length;
     term *before, *hole; /* the elements before the hole, and those in it */
-} span;
+} flank;
 
 static term *clamped(term *t, term *low, term *high)
 {
@@ -24,7 +24,7 @@ static term *named(preface *p, term *variable, term *value)
     return value->count ? preface_define(p, variable, value) : value;
 }
 
-static span span_of(preface *p, const tiling *t, const cover_job *job, const centre *c, int side)
+static flank flank_of(preface *p, const tiling *t, const cover_job *job, const centre *c, int side)
 {
     static const char *const names[SIDES][5] = {
         {"top", "height", "first_band", "hole_y", "hole_height"},
@@ -32,8 +32,10 @@ static span span_of(preface *p, const tiling *t, const cover_job *job, const cen
     const char *const *name = names[side];
     int64_t size = job->region.size[side], step = c->steps[side];
     term *zero = term_integer(0), *start = start_of(t, &job->region, side);
-    term *end = FORM(W_MIN, plus(start, size), binder_on(t, job->over, side)[BINDER_END]);
-    span s = {.first = named(p, kernel_index(name[0]), FORM(W_MAX, start, zero))};
+    term *least = zero, *extent = binder_on(t, job->over, side)[BINDER_END];
+    cover_confine(t, job, side, &least, &extent);
+    term *end = FORM(W_MIN, plus(start, size), extent);
+    flank s = {.first = named(p, kernel_index(name[0]), FORM(W_MAX, start, least))};
     s.length =
         named(p, kernel_small(name[1], 0, size), FORM(W_MAX, FORM(W_SUB, end, s.first), zero));
 
@@ -48,7 +50,7 @@ static span span_of(preface *p, const tiling *t, const cover_job *job, const cen
 }
 
 /* The place of the element that has `offset` others of the frame before it, across the hole. */
-static term *skipping(const span *s, term *offset)
+static term *skipping(const flank *s, term *offset)
 {
     return FORM(W_IF, FORM(W_LT, offset, s->before), offset, FORM(W_ADD, offset, s->hole));
 }
@@ -58,9 +60,9 @@ term *cover_border(const tiling *t, facts *known, const cover_job *job, const ce
     const int64_t *size = job->region.size;
     term *zero = term_integer(0), *one = term_integer(1);
     preface outer = {.known = known};
-    span rows =
-        first_side(t) == ROWS ? span_of(&outer, t, job, c, ROWS) : (span){zero, one, zero, one};
-    span columns = span_of(&outer, t, job, c, COLUMNS);
+    flank rows =
+        first_side(t) == ROWS ? flank_of(&outer, t, job, c, ROWS) : (flank){zero, one, zero, one};
+    flank columns = flank_of(&outer, t, job, c, COLUMNS);
     int64_t area = size[ROWS] * size[COLUMNS];
     term *sides = FORM(W_SUB, columns.length, columns.hole);
     term *whole_rows = named(&outer, kernel_small("in_whole_rows", 0, area),

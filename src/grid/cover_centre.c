@@ -72,6 +72,7 @@ centre cover_find_centre(const tiling *t, facts *known, const cover_job *job)
         over = term_with(over, t->box.axes[side] + 1,
                          LIST(binder[BINDER_INDEX], c.low[side], c.end[side]));
         c.value = pe_simplify(facts_enter(known, over), c.value);
+        cover_confine(t, job, side, &c.low[side], &c.end[side]);
     }
     c.over = over;
     const int64_t *size = job->region.size;

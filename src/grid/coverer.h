@@ -15,6 +15,10 @@ typedef struct {
     int64_t steps[SIDES]; /* the size of a patch */
 } centre;
 
+/* Cuts the elements from `low` up to `end` on one side of a job to those that the tiling's rows
+   need. A rank may have no others of what the job reads and writes. */
+void cover_confine(const tiling *t, const cover_job *job, int side, term **low, term **end);
+
 centre cover_find_centre(const tiling *t, facts *known, const cover_job *job);
 
 /* `is_inside` is NULL, or a variable that is true only if every patch is in the centre. */

@@ -275,8 +275,10 @@ static term *finished(group *g)
     term_vector values = {0};
     for (int at = 0; at < g->members.count; at++)
         terms_add(&values, g->members.items[at].statement->items[DEFINE_VALUE]);
+    /* A tile's copy might need rows that a rank does not hold. */
     FOR_ITEMS (variable, waist_free_variables(terms_list(&values)))
-        if (type_rank(variable) > 0 && term_find(residents_of(g), variable) < 0)
+        if (type_rank(variable) > 0 && !variable->notes->held &&
+            term_find(residents_of(g), variable) < 0)
             join_as_copy(g, variable);
     return planned(g);
 }

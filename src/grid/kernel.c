@@ -67,11 +67,30 @@ term *kernel_held(facts *known, term_vector *statements, const char *name, term 
     return variable;
 }
 
+term *kernel_within(term *over, const span *rows)
+{
+    if (!rows)
+        return over;
+    term *index = over->items[rows->axis + 1]->items[BINDER_INDEX];
+    return term_with(over, rows->axis + 1, LIST(index, rows->first, rows->end));
+}
+
+term *kernel_from(term *first, term *offset)
+{
+    return term_is_integer(first, 0) ? offset : FORM(W_ADD, first, offset);
+}
+
+term *kernel_trips_of(const term *binder)
+{
+    term *first = binder->items[BINDER_FIRST], *end = binder->items[BINDER_END];
+    return term_is_integer(first, 0) ? end : FORM(W_SUB, end, first);
+}
+
 term *kernel_trips(const term *binders)
 {
     term *trips = term_integer(1);
     FOR_ITEMS (binder, binders)
-        trips = FORM(W_MUL, trips, binder->items[BINDER_END]);
+        trips = FORM(W_MUL, trips, kernel_trips_of(binder));
     return trips;
 }
 
@@ -83,9 +102,10 @@ term *kernel_parts(term *count, int64_t size)
 bool kernel_is_known_on_host(term *t)
 {
     FOR_ITEMS (variable, waist_free_variables(t))
-        if (type_is_array(variable->type))
+        if (type_is_array(variable->type) ||
+            !(waist_is_closed(variable) || variable->notes->is_of_rank))
             return false;
-    return waist_is_closed(t);
+    return true;
 }
 
 const char *kernel_stage_name(term *target)
@@ -108,21 +128,23 @@ term *preface_define(preface *p, term *variable, term *value)
     return variable;
 }
 
-static void assume_within(preface *p, term *index, term *end)
+static void assume_within(preface *p, term *const *binder)
 {
-    preface_assume(p, FORM(W_AND, FORM(W_LE, term_integer(0), index), FORM(W_LT, index, end)));
+    preface_assume(p, FORM(W_AND, FORM(W_LE, binder[BINDER_FIRST], binder[BINDER_INDEX]),
+                           FORM(W_LT, binder[BINDER_INDEX], binder[BINDER_END])));
 }
 
 void preface_unflatten(preface *p, term *number, const term *binders)
 {
     for (int at = binders->count - 1; at >= 0; at--) {
-        term *const *binder = binders->items[at]->items;
-        preface_define(p, binder[BINDER_INDEX],
-                       at ? FORM(W_MOD, number, binder[BINDER_END]) : number);
-        number = FORM(W_DIV, number, binder[BINDER_END]);
+        const term *binder = binders->items[at];
+        term *digit = at ? FORM(W_MOD, number, kernel_trips_of(binder)) : number;
+        preface_define(p, binder->items[BINDER_INDEX],
+                       kernel_from(binder->items[BINDER_FIRST], digit));
+        number = FORM(W_DIV, number, kernel_trips_of(binder));
     }
     FOR_ITEMS (binder, binders)
-        assume_within(p, binder->items[BINDER_INDEX], binder->items[BINDER_END]);
+        assume_within(p, binder->items);
 }
 
 /* Backwards, since a definition may be needed only by a later one. */
@@ -178,10 +200,10 @@ term *kernel_block(kernel *k, grid_direction direction, term *count)
 void kernel_spread(kernel *k, grid_direction direction, const term *binders)
 {
     term *count = kernel_trips(binders);
-    preface_unflatten(&k->head,
-                      binders->count == 1 ? block_number(k, direction, count)
-                                          : kernel_block(k, direction, count),
-                      binders);
+    bool is_index =
+        binders->count == 1 && term_is_integer(binders->items[0]->items[BINDER_FIRST], 0);
+    term *number = is_index ? block_number(k, direction, count) : kernel_block(k, direction, count);
+    preface_unflatten(&k->head, number, binders);
 }
 
 void kernel_spread_all(kernel *k, const term *binders)

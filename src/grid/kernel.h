@@ -7,6 +7,7 @@
 #ifndef DSLGEN_GRID_KERNEL_H
 #define DSLGEN_GRID_KERNEL_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 typedef enum { GRID_X, GRID_Y, GRID_Z, GRID_DIRECTIONS } grid_direction;
@@ -20,7 +21,7 @@ typedef struct {
 void preface_assume(preface *p, term *condition);
 term *preface_define(preface *p, term *variable, term *value);
 
-/* Defines the indices of `binders`, which start at 0, as the digits of `number`. */
+/* Defines the indices of `binders`, from their first values, as the digits of `number`. */
 void preface_unflatten(preface *p, term *number, const term *binders);
 
 term *preface_before(const preface *p, term *statement);
@@ -79,7 +80,14 @@ term *kernel_clone(facts *known, term *value);
 /* `t` under a name, whose definition is added to `statements`. */
 term *kernel_held(facts *known, term_vector *statements, const char *name, term *t);
 
-/* How many trips the binders have in all, and how many parts of `size` cover `count`. */
+/* `over`, with the binder on one axis cut down to a rank's rows; as it is if those are NULL. */
+term *kernel_within(term *over, const span *rows);
+
+/* The index that lies `offset` after `first`. */
+term *kernel_from(term *first, term *offset);
+
+/* How many trips a binder has, or several in all; and how many parts of `size` cover `count`. */
+term *kernel_trips_of(const term *binder);
 term *kernel_trips(const term *binders);
 term *kernel_parts(term *count, int64_t size);
 

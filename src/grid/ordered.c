@@ -61,9 +61,7 @@ static bool has_own_places(term *loop, const term *binder)
         if (term_find(place, binder->items[BINDER_INDEX]) < 0)
             return false;
     }
-    return term_is_integer(binder->items[BINDER_FIRST], 0) &&
-           kernel_is_known_on_host(binder->items[BINDER_END]) &&
-           waist_is_closed(binder->items[BINDER_END]);
+    return kernel_is_known_on_host(term_rest(binder, BINDER_FIRST));
 }
 
 static bool is_independent(term *loop, term *binder)
@@ -168,18 +166,19 @@ static term *along_one_axis(facts *known, term *target, const term *over, term *
     return terms_form(W_DO, &before);
 }
 
-term *ordered_recurrence(facts *known, term *target, const term *loop)
+term *ordered_recurrence(facts *known, term *target, const term *loop, const span *rows)
 {
     term *whole = pe_simplify(known, order_as_collect(target, loop));
-    const term *over = whole->items[LOOP_OVER];
+    const term *over = kernel_within(whole->items[LOOP_OVER], rows);
     term *value = whole->items[COLLECT_VALUE];
-    footprint reads = footprint_of(known, over, value, waist_fields(target));
+    footprint reads = footprint_of(known, whole->items[LOOP_OVER], value, waist_fields(target));
     term_vector free = {0}, carried = {0};
     for (int axis = 0; axis + 1 < over->count; axis++) {
         reach r = footprint_along(&reads, axis);
         terms_add(r.is_known && r.low == r.high ? &free : &carried, over->items[axis + 1]);
     }
-    term *waves = waves_launch(known, target, whole, &reads, terms_list(&free));
+    term *waves =
+        carried.count > 1 ? waves_launch(known, target, whole, &reads, terms_list(&free)) : NULL;
     if (waves)
         return waves;
     if (!free.count)

@@ -3,10 +3,12 @@
 #ifndef DSLGEN_GRID_ORDERED_H
 #define DSLGEN_GRID_ORDERED_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
-/* For a %scan or a %recur that has elements. */
-term *ordered_recurrence(facts *known, term *target, const term *loop);
+/* For a %scan or a %recur that has elements. `rows` is NULL, or those to do of an axis that
+   carries nothing. */
+term *ordered_recurrence(facts *known, term *target, const term *loop, const span *rows);
 
 /* For a %scatter, with a thread for each row of its target; or for a %filter, with one for each
    block. */

@@ -191,9 +191,9 @@ term *scans_are_worth(facts *known, const term *loop)
     return is_alone && test->count ? term_integer(1) : test;
 }
 
-term *scans_launch(facts *known, term *target, term *loop)
+term *scans_launch(facts *known, term *target, term *loop, const span *rows)
 {
-    const term *over = loop->items[LOOP_OVER];
+    const term *over = kernel_within(loop->items[LOOP_OVER], rows);
     regrouping r = regrouping_of_loop(known, loop);
     scanner s = {kernel_start(known),
                  target,

@@ -8,12 +8,14 @@
 #ifndef DSLGEN_GRID_SCANS_H
 #define DSLGEN_GRID_SCANS_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 /* The condition, which the host can test, under which that is better than a thread for each line.
  */
 term *scans_are_worth(facts *known, const term *loop);
 
-term *scans_launch(facts *known, term *target, term *loop);
+/* `rows` is NULL, or those to do of some other axis. */
+term *scans_launch(facts *known, term *target, term *loop, const span *rows);
 
 #endif

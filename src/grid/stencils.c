@@ -85,11 +85,18 @@ static const char *comment_on(const tiling *t, const term *group)
     return text_of(&text);
 }
 
-term *stencils_launch(facts *known, const term *group)
+overhang stencils_overhang(engine *e, const term *group, const term *member, int axis)
+{
+    cover_job last = job_of(term_last(group)), own = job_of(member);
+    return cover_overhang(box_of(e, last.over, 0), last.region.size, &own.region, axis);
+}
+
+term *stencils_launch(facts *known, const term *group, const span *rows)
 {
     cover_job last = job_of(term_last(group));
     kernel k = kernel_start(known);
-    tiling t = cover_start(&k, box_of(known->engine, last.over, 0), last.over, last.region.size);
+    tiling t =
+        cover_start(&k, box_of(known->engine, last.over, 0), last.over, last.region.size, rows);
     term_vector tiles = {0}, rooms = {0}, statements = {0};
     add_residents(&t, group, &tiles, &rooms);
     FOR_ITEMS_FROM (member, group, TILES_MEMBERS) {

@@ -3,9 +3,13 @@
 #ifndef DSLGEN_GRID_STENCILS_H
 #define DSLGEN_GRID_STENCILS_H
 
-#include "infer/facts.h"
+#include "grid/cover.h"
 
-/* `known` must say that the last member of the group has elements. */
-term *stencils_launch(facts *known, const term *group);
+/* `known` must say that the last member of the group has elements. `rows` is NULL, or those of it
+ * to do. */
+term *stencils_launch(facts *known, const term *group, const span *rows);
+
+/* How far past such rows, on that axis, a member is then done. */
+overhang stencils_overhang(engine *e, const term *group, const term *member, int axis);
 
 #endif

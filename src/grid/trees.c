@@ -224,9 +224,9 @@ static term *grow_tree(kernel *k, term *reduction, term_vector *statements)
                        regrouping_elements(tiles, LIST(term_integer(0))));
 }
 
-term *trees_launch(facts *known, term *target, const term *loop)
+term *trees_launch(facts *known, term *target, const term *loop, const span *rows)
 {
-    const term *over = loop->items[LOOP_OVER];
+    const term *over = kernel_within(loop->items[LOOP_OVER], rows);
     kernel k = kernel_start(known);
     term *trees = trees_of(&k, loop);
     kernel_spread_all(&k, term_rest(over, 1));

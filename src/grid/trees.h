@@ -3,6 +3,7 @@
 #ifndef DSLGEN_GRID_TREES_H
 #define DSLGEN_GRID_TREES_H
 
+#include "apc/slices.h"
 #include "infer/facts.h"
 
 /* Whether a %collect is better done with a block for each element than with a thread. That is so if
@@ -14,6 +15,7 @@ bool trees_are_wanted(facts *known, const term *loop);
    goes by the first element and the last. */
 term *trees_are_worth(facts *known, const term *loop);
 
-term *trees_launch(facts *known, term *target, const term *loop);
+/* `rows` is NULL, or those to do. */
+term *trees_launch(facts *known, term *target, const term *loop, const span *rows);
 
 #endif

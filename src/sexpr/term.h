@@ -49,6 +49,7 @@ typedef struct {
     bool is_broken;     /* stands for text that has had an error */
     bool pinned;        /* an output or a loop's state: stored, and in its declared type */
     bool is_shared;     /* an array in the memory that the threads of a GPU's block share */
+    bool is_of_rank;    /* an index that no loop binds, but that differs among a cluster's ranks */
     term *bounds;       /* (LOW HIGH), proved of its value or elements; or NULL */
     term *ceilings;     /* of an array: see infer/ceilings.h; or NULL */
     term *promise;      /* (LOW HIGH), only promised by the caller; or NULL */
