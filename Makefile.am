@@ -97,6 +97,7 @@ libdslgen_a_SOURCES = \
 	src/cluster/inspection.c \
 	src/cluster/intervals.c \
 	src/cluster/kept_values.c \
+	src/cluster/launches.c \
 	src/cluster/local.c \
 	src/cluster/numberings.c \
 	src/cluster/passes.c \

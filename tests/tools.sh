@@ -25,7 +25,8 @@ bochs=$SRCDIR/tests/bochs/run
 # With no GPU, CUDA runs on the CPU, and OpenCL on PoCL or under Oclgrind. PoCL takes a second to
 # compile a kernel, so the tests keep what it has compiled.
 # shellcheck disable=SC2034 # The tests use them.
-emulated_nvcc=$SRCDIR/tests/cuda/nvcc oclgrind=$SRCDIR/tests/opencl/oclgrind
+emulated_nvcc=$SRCDIR/tests/cuda/nvcc emulated_mpi_nvcc=$SRCDIR/tests/cuda/mpi-nvcc \
+    oclgrind=$SRCDIR/tests/opencl/oclgrind
 : "${POCL_CACHE_DIR:=$(cd "$(dirname "$DSLGEN")" && pwd)/pocl}"
 export POCL_CACHE_DIR
 

@@ -78,6 +78,10 @@ void obstacles_remark_reader(facts *known, term *stage, const term *reader, int 
     engine *e = known->engine;
     if (!e->keeps_history)
         return;
+    if (reader->head == W_LOCAL) {
+        REMARK(e, READER_REDUCES, stage, term_last(reader)->items[DEFINE_TARGET]);
+        return;
+    }
     if (reader->head != W_DEFINE) {
         REMARK(e, READER_ITERATES, stage);
         return;

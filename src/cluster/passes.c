@@ -11,6 +11,7 @@
 #include "cluster/ghosts.h"
 #include "cluster/homes.h"
 #include "cluster/kept_values.h"
+#include "cluster/launches.h"
 #include "cluster/numberings.h"
 #include "cluster/pinned_totals.h"
 #include "cluster/relay.h"
@@ -63,6 +64,13 @@ static term *distribute(engine *e, term *program)
     return program;
 }
 
+/* What one rank does by itself, on its processor or its GPU. */
+static term *own_design(facts *known, term *statement, const span *rows)
+{
+    return launches_are_wanted(known) ? launches_design(known, statement, rows)
+                                      : specialise_statement(known, statement, rows);
+}
+
 static term *shared_design(term *target, term *guard, term *form)
 {
     return FORM(W_DESIGN, target, guard, FORM(W_WORK, term_symbol("shared"), form));
@@ -80,7 +88,7 @@ static term *design_spread(facts *known, term *spread)
         term *arrays, *relay = relay_design(known, item[SPREAD_STATEMENT], &rows, &arrays);
         return shared_design(arrays, term_integer(1), term_with(spread, SPREAD_STATEMENT, relay));
     }
-    term *design = specialise_statement(known, item[SPREAD_STATEMENT], &rows);
+    term *design = own_design(known, item[SPREAD_STATEMENT], &rows);
     return shared_design(design->items[DESIGN_TARGET], term_integer(1),
                          term_with(spread, SPREAD_STATEMENT, design));
 }
@@ -104,7 +112,7 @@ static term *design_statement(void *context, term *statement)
     default:
         if (backwards_is_turned(statement))
             diag_bug("a recurrence that has been turned round is not split");
-        return specialise_statement(known, statement, NULL);
+        return own_design(known, statement, NULL);
     }
 }
 

@@ -50,8 +50,8 @@ static term *constant_start(const scatter *c, const term *part)
         return identity_of(c, part);
     const term *fill = c->s->statements.items[fill_position(c->s, target)];
     fill = fill->head == W_WHEN && fill->items[1] == c->s->guard ? fill->items[2] : fill;
-    return fill->head == W_NEST && term_is_number(fill->items[NEST_VALUE]) ? fill->items[NEST_VALUE]
-                                                                           : NULL;
+    term *value = statements_filling(fill).value;
+    return value && term_is_number(value) ? value : NULL;
 }
 
 static bool starts_from_identity(const scatter *c, const term *part)

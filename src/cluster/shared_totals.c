@@ -1,10 +1,9 @@
 #include "cluster/shared_totals.h"
 
-#include "apc/contraction.h"
-#include "apc/partition.h"
 #include "apc/totals.h"
 #include "cluster/folds.h"
 #include "cluster/staged_totals.h"
+#include "cluster/statements.h"
 #include "grid/regrouping.h"
 #include "infer/types.h"
 #include "infer/waist.h"
@@ -358,12 +357,10 @@ static stage stage_of(sharer *s, const term *statement)
 {
     stage g = {.s = s, .target = statement->items[DEFINE_TARGET], .over = LIST(term_word(W_OVER))};
     term *last = term_last(statement);
-    if (statement->head == W_NEST) {
-        g.over = statement->items[NEST_OVER];
-        g.value = statement->items[NEST_VALUE];
-    } else if (statement->head == W_DEFINE && contraction_is_marked(last)) {
-        g.over = last->items[LOOP_OVER];
-        g.value = last->items[SKELETAL_VALUE];
+    filling f = statements_filling(statement);
+    if (f.value) {
+        g.over = f.over;
+        g.value = f.value;
     } else if (statement->head == W_DEFINE && (last->head == W_REDUCE || !waist_is_loop(last))) {
         g.value = last;
     }
@@ -373,7 +370,7 @@ static stage stage_of(sharer *s, const term *statement)
 static void add_remainder(const stage *g, term *statement)
 {
     term *value = g->was_merged ? totals_join(g->value) : g->value;
-    if (statement->head == W_NEST || g->over->count > 1)
+    if (type_is_array(first_target(g)->type))
         sharer_add(g->s, FORM(W_DEFINE, g->target, FORM(W_COLLECT, g->over, value)));
     else if (value->head != W_TUPLE)
         sharer_add(g->s, term_with(statement, DEFINE_VALUE, value));

@@ -3,13 +3,14 @@
 #include "apc/totals.h"
 #include "cluster/blocks.h"
 #include "cluster/intervals.h"
+#include "cluster/statements.h"
 #include "infer/types.h"
 #include "infer/waist.h"
 #include "pe/partial.h"
 
 static term *defined(sharer *s, const char *name, int64_t greatest, term *value)
 {
-    term *variable = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
+    term *variable = statements_row(name);
     variable->notes->bounds = LIST(term_integer(0), term_integer(greatest));
     terms_add(&s->statements, FORM(W_DEFINE, variable, value));
     return variable;

@@ -4,6 +4,7 @@
 #include "apc/contraction.h"
 #include "apc/partition.h"
 #include "apc/rings.h"
+#include "cluster/launches.h"
 #include "cluster/shared_bins.h"
 #include "cluster/shared_totals.h"
 #include "cluster/statements.h"
@@ -49,7 +50,7 @@ static term *share_block(sharer *s, const term *block)
     return terms_form(W_DO, &statements);
 }
 
-/* The new loops get the designs that the others have had */
+/* On a processor, the new loops get the designs that the others have had */
 
 static void add_designed(facts *known, term *statement, bool is_relayed, term_vector *statements);
 
@@ -110,7 +111,7 @@ static term *share_body(facts *known, term *body)
             continue;
         FOR_ITEMS (note, known->engine->keeps_history ? terms_list(&s.remarks) : mistakes)
             remarks_add(known->engine, (remark_kind)note->items[0]->integer, term_rest(note, 1));
-        return designed(known, shared, 1);
+        return launches_are_wanted(known) ? shared : designed(known, shared, 1);
     }
 }
 

@@ -1,8 +1,6 @@
 #include "cluster/stage_axes.h"
 
 #include "apc/arms.h"
-#include "apc/contraction.h"
-#include "apc/partition.h"
 #include "cluster/blocks.h"
 #include "cluster/shares.h"
 #include "cluster/statements.h"
@@ -40,14 +38,14 @@ static bool has_free_axes(const survey *s, const term *stages)
 
 /* The parts of a sum */
 
-static void pass_over(facts *known, const survey *s, term *target, const term *over, term *value)
+static void pass_over(facts *known, const survey *s, filling f)
 {
-    const term *stages = waist_fields(target);
+    const term *stages = waist_fields(f.target), *over = f.over;
     FOR_ITEMS (stage, stages)
         if (!signature_stride_count(stage))
             return;
     if (has_free_axes(s, stages) && walks_counts_parts(known, over->items[1]->items[BINDER_END]) &&
-        walks_go_down_largest(over->items[2]->items[BINDER_INDEX], value))
+        walks_go_down_largest(over->items[2]->items[BINDER_INDEX], f.value))
         FOR_ITEMS (stage, stages)
             stage->notes->whole_axes = 1;
 }
@@ -57,12 +55,9 @@ term *stage_axes_pass_over_parts(facts *known, term *block)
     survey s = {0};
     survey_block(&s, block);
     FOR_ITEMS (statement, terms_list(&s.statements)) {
-        term *const *item = statement->items, *loop = term_last(statement);
-        if (statement->head == W_NEST)
-            pass_over(known, &s, item[NEST_TARGET], item[NEST_OVER], item[NEST_VALUE]);
-        else if (statement->head == W_DEFINE && contraction_is_marked(loop))
-            pass_over(known, &s, item[DEFINE_TARGET], loop->items[LOOP_OVER],
-                      loop->items[SKELETAL_VALUE]);
+        filling f = statements_filling(statement);
+        if (f.value)
+            pass_over(known, &s, f);
     }
     return block;
 }
@@ -70,17 +65,17 @@ term *stage_axes_pass_over_parts(facts *known, term *block)
 /* Joined totals */
 
 /* Whether it has no loops, and reads only small arrays and totals, some of them as large as it. */
-static bool finishes_totals(const term *nest, const term_vector *totals)
+static bool finishes_totals(filling f, const term_vector *totals)
 {
-    const term *shape = waist_binders(nest->items[NEST_OVER], BINDER_END);
+    const term *shape = waist_binders(f.over, BINDER_END);
     bool has_like = false;
-    FOR_ITEMS (array, waist_free_variables(nest->items[NEST_VALUE])) {
+    FOR_ITEMS (array, waist_free_variables(f.value)) {
         if (terms_have(totals, array))
             has_like |= type_shape(array) == shape;
         else if (type_rank(array) && blocks_axis(array) >= 0)
             return false;
     }
-    return has_like && !waist_holds(nest->items[NEST_VALUE], W_REDUCE);
+    return has_like && !waist_holds(f.value, W_REDUCE);
 }
 
 term *stage_axes_keep_totals_whole(facts *known, term *block)
@@ -94,9 +89,10 @@ term *stage_axes_keep_totals_whole(facts *known, term *block)
             FOR_ITEMS_FROM (step, statement, LOCAL_STATEMENTS)
                 if (step->head == W_COLLECTIVE)
                     terms_add_all(&totals, waist_fields(step->items[COLLECTIVE_TARGET]), 0);
-        if (statement->head != W_NEST || !finishes_totals(statement, &totals))
+        filling f = statements_filling(statement);
+        if (!f.value || !finishes_totals(f, &totals))
             continue;
-        const term *stages = waist_fields(statement->items[NEST_TARGET]);
+        const term *stages = waist_fields(f.target);
         if (!has_free_axes(&s, stages))
             continue;
         FOR_ITEMS (stage, stages)

@@ -1,7 +1,10 @@
 #include "cluster/statements.h"
 
+#include "apc/contraction.h"
+#include "apc/partition.h"
 #include "apc/rings.h"
 #include "cluster/shares.h"
+#include "grid/halos.h"
 #include "infer/element.h"
 #include "infer/waist.h"
 
@@ -10,6 +13,8 @@ term *statements_target(const term *statement)
     switch (statement->head) {
     case W_WHEN: return statements_target(term_last(statement));
     case W_GROUP: return statements_target(term_last(statement)->items[MEMBER_STATEMENT]);
+    case W_TILES: return statements_target(term_last(statement)->items[TILED_STATEMENT]);
+    case W_FETCH:
     case W_DEFINE:
     case W_NEST:
     case W_CARRY:
@@ -17,6 +22,18 @@ term *statements_target(const term *statement)
     case W_COLLECTIVE: return statement->items[1];
     default: return NULL;
     }
+}
+
+filling statements_filling(const term *statement)
+{
+    term *const *item = statement->items;
+    if (statement->head == W_NEST)
+        return (filling){item[NEST_TARGET], item[NEST_OVER], item[NEST_VALUE]};
+    const term *loop = statement->head == W_DEFINE ? item[DEFINE_VALUE] : NULL;
+    if (!loop || !(loop->head == W_COLLECT || contraction_is_marked(loop)))
+        return (filling){0};
+    return (filling){item[DEFINE_TARGET], loop->items[LOOP_OVER],
+                     loop->items[loop->head == W_COLLECT ? COLLECT_VALUE : SKELETAL_VALUE]};
 }
 
 static void add_changed(term_vector *variables, const term *statement)
@@ -49,5 +66,6 @@ term *statements_row(const char *name)
 {
     term *bound = term_variable(name, VARIABLE_INDEX, term_word(W_I64));
     bound->notes->bounds = LIST(term_integer(0), term_integer(LARGEST_EXTENT));
+    bound->notes->is_of_rank = true;
     return bound;
 }

@@ -39,10 +39,19 @@ enum { COLLECTIVE_TARGET = 1, COLLECTIVE_KIND, COLLECTIVE_OPERANDS };
 /* The variable or %tuple that a statement fills and keeps; NULL for a loop, or if there is none. */
 term *statements_target(const term *statement);
 
+/* A loop that works out each element of its target from a value: a %nest, a %collect or a product.
+ */
+typedef struct {
+    term *target, *over, *value;
+} filling;
+
+/* All are NULL for a statement of another kind. */
+filling statements_filling(const term *statement);
+
 /* Every variable that it defines or changes, in its loops too. */
 term *statements_changed(const term *statement);
 
-/* A new variable for the FIRST or the END of a %spread. */
+/* A new variable for a number that differs among the ranks, as the FIRST of a %spread does. */
 term *statements_row(const char *name);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cluster/blocks.h"
 #include "cluster/frames.h"
 #include "cluster/ghosts.h"
+#include "cluster/launches.h"
 #include "cluster/local.h"
 #include "cluster/recuts.h"
 #include "cluster/scans.h"
@@ -25,9 +26,19 @@ static const way *const ways[] = {
     NULL,
 };
 
+/* The same for ranks that each drive a GPU. */
+static const way *const device_ways[] = {
+    &local_way, &launches_way, &local_scatter_way, &spread_replicated_way, NULL,
+};
+
+static const way *const *ways_for(facts *known)
+{
+    return launches_are_wanted(known) ? device_ways : ways;
+}
+
 bool ways_fill_blocks(facts *known, term *statement)
 {
-    for (const way *const *w = ways; *w; w++)
+    for (const way *const *w = ways_for(known); *w; w++)
         if ((*w)->fills_blocks && (*w)->fills_blocks(known, statement))
             return true;
     return false;
@@ -35,7 +46,7 @@ bool ways_fill_blocks(facts *known, term *statement)
 
 void ways_add(distributor *d, term *statement)
 {
-    for (const way *const *w = ways; *w; w++)
+    for (const way *const *w = ways_for(d->known); *w; w++)
         if ((*w)->add(d, statement))
             return;
     term *target = statements_target(statement);

@@ -370,8 +370,8 @@ static design_pass *iterate_of(design_reader *r, const term *repeat, const term 
     return pass;
 }
 
-/* An array that has no elements makes no pass, and nor does a number that takes no loop, unless it
-   takes a launch. */
+/* An array that has no elements makes no pass. A number makes one if it takes a loop; or, with a
+   GPU, if it takes a launch. */
 static bool is_pass(const design_reader *r, const design_fill *last, const term *made)
 {
     if (made->head == W_DESIGN && made->count == DESIGN_WORK)
@@ -379,7 +379,8 @@ static bool is_pass(const design_reader *r, const design_fill *last, const term 
     bool is_number = last->value && !type_rank(waist_fields(last->target)->items[0]);
     if (made->head == W_DESIGN && (r->kernel->is_on_device || !is_number))
         return true;
-    return is_number && has_loop(r->known, last->value, &(term_table){0});
+    return is_number && !r->kernel->is_on_device &&
+           has_loop(r->known, last->value, &(term_table){0});
 }
 
 /* On a cluster, the design for a rank's own rows ends a %spread, and whatever stands around it. */

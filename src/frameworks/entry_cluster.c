@@ -1,7 +1,9 @@
 #include "cluster/blocks.h"
 #include "frameworks/c_text.h"
 #include "frameworks/framer.h"
+#include "frameworks/rooms.h"
 #include "frameworks/skeleton.h"
+#include "infer/backchain.h"
 #include "infer/waist.h"
 
 /* The packs get each array as (AXIS ARRAY BYTES EXTENTS STRIDES GIVEN-STRIDES). A whole one has the
@@ -120,15 +122,64 @@ static term *size_function(const framer *f)
                            framer_checks(f, "0", "0", whole));
 }
 
+/* What NAME_local or NAME_local_prepare does once it has admitted its arguments. */
+typedef struct {
+    scratch_plan plan;
+    term *functions; /* a list of those that it calls */
+} work;
+
+static work work_on_processor(const framer *f)
+{
+    scratch_plan plan = framer_plan(f, scratch_allocate);
+    plan.body = CALL(f->engine, f->prepared ? "in-new-handle" : "then-agreed", plan.body);
+    return (work){plan, term_list(NULL, 0)};
+}
+
+/* The body is a function that takes blocks on the device. It needs no scratch on the host. */
+static work work_on_device(const framer *f)
+{
+    engine *e = f->engine;
+    term *body = framer_plan(f, rooms_allocate).body, *parameters = framer_parameters(f, true);
+    if (f->prepared)
+        body = CALL(e, "in-new-handle", body);
+    else if (f->handle)
+        body =
+            CALL(e, "with-handle-of-device",
+                 handle_readings(facts_of_kernel(e, f->signature->kernel), f->handle, body, false),
+                 body);
+    term *name = framer_suffix(f->prepared ? DEVICE_PREPARE : DEVICE), *none = term_list(NULL, 0);
+    term *outputs = f->prepared ? none : with_axes(framer_arrays(f, PARAMETER_OUTPUT));
+    term *call = CALL(e, "through-own-device", name, parameters, inputs_of(f), outputs,
+                      f->prepared ? none : framer_counts(f));
+    return (work){
+        {.body = f->prepared ? CALL(e, "releasing-on-failure", call) : call,
+         .bytes = term_integer(0)},
+        LIST(CALL(e, "on-blocks-of-device", name, parameters, inputs_of(f), outputs, body))};
+}
+
+static work work_of(const framer *f)
+{
+    bool has_device = backchain_holds(f->engine, LIST(term_symbol("has-device")));
+    return has_device ? work_on_device(f) : work_on_processor(f);
+}
+
+/* The parts of a file: those `before` the work, its functions, and those `after` it. */
+static term *around_work(const framer *f, term *before, work w, term *after)
+{
+    term_vector parts = {0};
+    FOR_ITEMS (list, LIST(before, w.functions, LIST(local_function(f, w.plan.body)), after))
+        terms_add_all(&parts, list, 0);
+    return terms_form(W_DO, &parts);
+}
+
 static term *frame_preparer(const framer *f)
 {
     engine *e = f->engine;
-    term *body = CALL(e, "in-new-handle", framer_plan(f, scratch_allocate).body);
-    return FORM(W_DO,
-                CALL(e, "cluster-prepare-prototypes", framer_prepare_prototypes(f),
-                     framer_parameters(f, true)),
-                framer_handle_struct(f), local_function(f, body), ordinary_function(f),
-                CALL(e, "release-function", f->handle->arrays));
+    work w = work_of(f);
+    term *prototypes = CALL(e, "cluster-prepare-prototypes", framer_prepare_prototypes(f),
+                            framer_parameters(f, true));
+    return around_work(f, LIST(prototypes, framer_handle_struct(f)), w,
+                       LIST(ordinary_function(f), CALL(e, "release-function", f->handle->arrays)));
 }
 
 static term *frame_kernel(const framer *f)
@@ -136,14 +187,14 @@ static term *frame_kernel(const framer *f)
     engine *e = f->engine;
     if (f->prepared)
         return frame_preparer(f);
-    scratch_plan plan = framer_plan(f, scratch_allocate);
+    work w = work_of(f);
     term *prototypes = CALL(e, "cluster-prototypes", framer_prototypes(f, placement_of),
                             framer_parameters(f, true), framer_parameters(f, false), numbers_of(f));
     term *local_size =
-        CALL(e, "local-size-function", framer_parameters(f, false), framer_size_body(f, &plan));
-    return FORM(W_DO, prototypes, local_function(f, CALL(e, "then-agreed", plan.body)),
-                ordinary_function(f), block_function(f), local_size, size_function(f),
-                framer_message_function(f));
+        CALL(e, "local-size-function", framer_parameters(f, false), framer_size_body(f, &w.plan));
+    return around_work(f, LIST(prototypes), w,
+                       LIST(ordinary_function(f), block_function(f), local_size, size_function(f),
+                            framer_message_function(f)));
 }
 
 term *entry_frame_cluster_kernels(engine *e, term *program)

@@ -71,8 +71,20 @@ static const char *filled(engine *e, term *use)
     return print_c(emit_sealed(&outside, use));
 }
 
+/* Adds the names of the functions in `t` that have these specifiers. */
+static void find_functions(term *t, const term *specifiers, term_vector *names)
+{
+    enum { SPECIFIERS = 2, NAME };
+    if (t->head != W_C_FUNCTION) {
+        FOR_ITEMS (item, t)
+            find_functions(item, specifiers, names);
+    } else if (term_equal(t->items[SPECIFIERS], specifiers)) {
+        terms_add(names, t->items[NAME]);
+    }
+}
+
 /* The code for a GPU has supports of its own, and the packs say how the file holds it. */
-static const char *device_part(engine *e, gatherer *host, const term *definitions)
+static const char *device_part(engine *e, gatherer *host, term *definitions)
 {
     if (!backchain_holds(e, LIST(term_symbol("has-device"))))
         return "";
@@ -85,7 +97,10 @@ static const char *device_part(engine *e, gatherer *host, const term *definition
     host->preludes = g.preludes;
     host->includes = g.includes;
     host->link_flags = g.link_flags;
-    return CALL(e, "device-part", term_string(text_of(&g.texts)), term_string(text))->text;
+    term_vector kernels = {0};
+    find_functions(definitions, CALL(e, "device-specifiers", term_word(W_GRID)), &kernels);
+    term *part = CALL(e, "device-part", term_string(text_of(&g.texts)), term_string(text));
+    return CALL(e, "with-kernels-named", part, terms_list(&kernels))->text;
 }
 
 c_files file_assemble(engine *e, const term *syntax, const char *title, const char *guard)
@@ -102,9 +117,10 @@ c_files file_assemble(engine *e, const term *syntax, const char *title, const ch
     g.texts = (text_buffer){0};
     gather(&g, definitions);
     term *rounding = engine_call(e, term_symbol("rounding-pragmas"), term_list(NULL, 0));
+    const term *layout = engine_call(e, term_symbol("source-skeleton"), term_list(NULL, 0));
     files.source = filled(
         e, SKELETON(
-               "source-file", comment, HOLE("rounding", rounding), HOLE("preamble", preamble(&g)),
+               layout->text, comment, HOLE("rounding", rounding), HOLE("preamble", preamble(&g)),
                HOLE("interface", CALL(e, "linked-as-c", interface)), device,
                HOLE("supports", term_string(text_copy(text_of(&g.texts), g.texts.length - 2))),
                HOLE("definitions", term_string(text_copy(definitions, strlen(definitions) - 1)))));

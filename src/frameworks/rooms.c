@@ -96,22 +96,38 @@ static void join_swapped(const planner *p)
 
 /* Rooms */
 
-/* The list (BYTES DEFINITIONS): an array's size, and the definitions of its strides. */
+/* The elements from one index of the last axis that has a stride to the next. */
+static term *row_length(const planner *p, term *array, const term *shape)
+{
+    int axis = layout_strides(array)->count;
+    if (!layout_has_cut_rows(array))
+        return layout_dense_stride(p->known, array, axis - 1);
+    term *length = shape->items[axis];
+    FOR_ITEMS_FROM (extent, shape, axis + 1)
+        length = FORM(W_MUL, length, extent);
+    return length;
+}
+
+/* The list (BYTES DEFINITIONS): an array's size, and the statements that define its strides and
+   move it back by the rows that a rank does not hold. */
 static term *layout_of(const planner *p, term *array)
 {
     engine *e = p->known->engine;
-    const term *strides = layout_strides(array), *shape = type_shape(array);
+    const term *strides = layout_strides(array),
+               *shape = scratch_held_shape(e, array, array->notes->held);
     term *row = term_rest(shape, strides->count);
     if (strides->count)
-        row = LIST(CALL(e, "row-pitch", layout_dense_stride(p->known, array, strides->count - 1)));
+        row = LIST(CALL(e, "row-pitch", row_length(p, array, shape)));
     term_vector definitions = {0};
     term *stride = strides->count ? row->items[0] : NULL;
     for (int axis = strides->count - 1; axis >= 0; axis--) {
-        if (waist_mentions(p->body, strides->items[axis]))
+        if (scratch_needs_stride(e, p->body, strides->items[axis]))
             terms_add(&definitions, FORM(W_DEFINE, strides->items[axis], stride));
         stride = FORM(W_MUL, stride, shape->items[axis]);
         row = term_cons(shape->items[axis], row);
     }
+    if (array->notes->held)
+        terms_add(&definitions, CALL(e, "buffer-to-global-origin", array, array->notes->held));
     term *size = term_integer(element_bits(type_element(array->type)->word) / 8);
     return LIST(CALL(e, "array-bytes", size, row), terms_form(W_DO, &definitions));
 }

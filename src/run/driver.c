@@ -64,9 +64,12 @@ static text_vector write_sources(const driver *d)
 {
     text_vector arguments = {0};
     write_file(path_of(d, "kernel.h"), files_text(d->code->header));
-    const term *name = backchain_which(d->code->engine, LIST(term_symbol("source-name")));
-    add_source(d, &arguments, name && name->kind == TERM_STRING ? name->text : "kernel.c",
-               d->code->source);
+    term *question = QUESTION("source-name", term_variable("name", VARIABLE_UNKNOWN, NULL));
+    FOR_ITEMS (answer, backchain_all(d->code->engine, question))
+        if (term_last(answer)->kind == TERM_STRING)
+            add_source(d, &arguments, term_last(answer)->text, d->code->source);
+    if (!arguments.count)
+        add_source(d, &arguments, "kernel.c", d->code->source);
     if (driver_has_device(d->code))
         add_source(d, &arguments, "device.c", driver_text_of_device(d->code));
     add_source(d, &arguments, "call.c", driver_text_of_call(d->code));
@@ -339,7 +342,7 @@ driver_code driver_code_of(generator *g, int kernel)
 
 bool driver_has_device(const driver_code *code)
 {
-    return backchain_holds(code->engine, LIST(term_symbol("has-device")));
+    return backchain_holds(code->engine, LIST(term_symbol("takes-device-memory")));
 }
 
 driver_code *driver_code_of_all(generator *g)

@@ -332,7 +332,8 @@ const char *trial_describe_layout(const trial *t)
                         how->slice_size);
     else
         text_add(&text, "no options");
-    if (how->is_on_device && backchain_holds(t->kernel->engine, LIST(term_symbol("has-device"))))
+    if (how->is_on_device &&
+        backchain_holds(t->kernel->engine, LIST(term_symbol("takes-device-memory"))))
         text_add(&text, "\n  with the arrays on the device");
     if (t->ranks)
         text_add_format(&text, "\n  on %d rank%s, %s", t->ranks, t->ranks == 1 ? "" : "s",

@@ -5,6 +5,8 @@
 
 #include "cuda_runtime_api.h"
 
+#ifdef __cplusplus
+
 #include <utility>
 
 #define __global__
@@ -63,10 +65,13 @@ template <typename T> inline void atomicAdd(T *place, T x)
     *(aliased *)place += x;
 }
 
+/* On a cluster, a kernel's pointers are moved back by the rows that its rank does not hold. */
+#ifndef EMULATED_CLUSTER
 template <typename T> inline void emulated_check(T *pointer)
 {
     emulated_check_pointer(pointer);
 }
+#endif
 
 template <typename T> inline void emulated_check(T)
 {
@@ -90,4 +95,5 @@ cudaError_t cudaLaunchKernel(void (*kernel)(T...), dim3 blocks, dim3 threads, vo
                           std::index_sequence_for<T...>());
 }
 
+#endif
 #endif

@@ -47,6 +47,8 @@ typedef struct CUstream_st *cudaStream_t;
 #define cudaStreamPerThread ((cudaStream_t)2)
 
 cudaError_t cudaGetDevice(int *device);
+cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaSetDevice(int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetLastError(void);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
@@ -66,6 +68,7 @@ typedef struct {
     long failing_call; /* the one of those, from 1, that gives `failure` */
     cudaError_t failure;
     int lacks_pools, lacks_memory;
+    int more_devices, device; /* besides the first, all with one memory; and the current one */
     long allocations, live_allocations, copies, launches, waits;
     size_t live_bytes, most_bytes, bytes_to_host;
     cudaStream_t stream; /* if not NULL, all work must be queued on this one */

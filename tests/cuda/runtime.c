@@ -56,13 +56,27 @@ cudaError_t cudaGetLastError(void)
 
 cudaError_t cudaGetDevice(int *device)
 {
-    *device = 0;
+    *device = emulated_cuda.device;
+    return leave(enter(NULL));
+}
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    *count = 1 + emulated_cuda.more_devices;
+    return leave(enter(NULL));
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    require(device >= 0 && device <= emulated_cuda.more_devices, "no such device");
+    emulated_cuda.device = device;
     return leave(enter(NULL));
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
-    require(attribute == cudaDevAttrMemoryPoolsSupported && device == 0, "no such attribute");
+    require(attribute == cudaDevAttrMemoryPoolsSupported && device == emulated_cuda.device,
+            "no such attribute");
     *value = !emulated_cuda.lacks_pools;
     return leave(enter(NULL));
 }
