@@ -460,6 +460,7 @@ shell_tests = \
 	tests/models.sh \
 	tests/mpi-driver.sh \
 	tests/mpi-ghosts.sh \
+	tests/mpi-gpu.sh \
 	tests/mpi-interface.sh \
 	tests/mpi-meshes.sh \
 	tests/mpi-runtime.sh \
