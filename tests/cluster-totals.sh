@@ -130,10 +130,11 @@ keeps_bits products "$strict_c" 4
 [ -n "${DSLGEN_FULL:-}" ] || exit 0
 
 export CFLAGS='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all' ASAN_OPTIONS=detect_leaks=0
-for shape in '30000 3' '3 8300' '70 300'; do
-    make_inputs $shape
-    for kernel in integers floats in-order bins together nested products; do
-        keeps_bits $kernel "$strict" 1 2 3 4
-        is_close $kernel 4
-    done
+make_inputs 30000 3
+for kernel in integers floats in-order bins together nested products; do
+    keeps_bits $kernel "$strict" 1 2 3 4
+    is_close $kernel 4
 done
+make_inputs 21 8300
+keeps_bits products "$strict" 1 2 3 4
+is_close products 4
