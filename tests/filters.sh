@@ -90,6 +90,15 @@ if need_tool g++ g++; then
         a=picture.csv v=line.csv
 fi
 
+# A stage gets all its rows, though an output from the same filter has room for fewer.
+cat > short.ins <<'END'
+(input a u8 (n)) (output b u8 (?)) (output c i32 (?))
+(= b (filter (> a 0) a))
+(= steps (⊕ (* b b) [1 0 -1]))
+(= c (filter (> steps 0) steps))
+END
+"$DSLGEN" check short.ins c --quick
+
 for spec in ${DSLGEN_FULL:+kernels mixed}; do
     for platform in vectors.exps threads.exps c freestanding; do
         "$DSLGEN" check "$here/$spec.ins" $platform -I "$SRCDIR/tests/packs" --quick

@@ -292,6 +292,7 @@ static term *written_out(const term *binders, term *value)
 typedef struct {
     term_vector targets, values;
     term *count;
+    bool needs_all; /* some target must have every row, whatever an output's capacity */
 } gathering;
 
 /* Adds what a reader of `filter` stores. Returns whether the filter can do that in its place. */
@@ -317,10 +318,12 @@ static bool gather(facts *known, const term *filter, const term *reader, gatheri
         terms_add(&g->values, written_out(term_rest(rest, 1), field));
     }
     terms_add_all(&g->targets, targets_of(reader), 0);
+    term *all = filter->items[DEFINE_VALUE]->items[FILTER_COUNT];
+    g->needs_all |= rows[BINDER_END] == all;
     FOR_OPERANDS (bound, rows[BINDER_END])
         if (capacity_is_variable(bound) && !waist_mentions(g->count, bound))
             g->count = FORM(W_MIN, g->count, bound);
-    return true;
+    return !g->needs_all || g->count == all;
 }
 
 /* The one loop stands where the last reader did, so nothing before that may need the others. */
