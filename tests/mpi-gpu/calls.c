@@ -94,24 +94,39 @@ static void keep_blocks_on_devices(void)
     NEED(emulated_cuda.most_bytes < 5 * block);
 }
 
-static int vary(long failing_call)
+static int vary(void)
+{
+    return varied_local(MPI_COMM_WORLD, a, FEW, b, FEW, counts, &place, FEW, FEW, NULL);
+}
+
+static int sift(void)
+{
+    ptrdiff_t count;
+    return sifted_local(MPI_COMM_WORLD, a, FEW, b, FEW, FEW, &count, FEW, FEW, NULL);
+}
+
+static int with_failure(int (*kernel)(void), long failing_call)
 {
     start(FEW, FEW);
     emulated_cuda.failing_call = rank == 1 ? failing_call : 0;
     emulated_cuda.failure = cudaErrorLaunchFailure;
-    return varied_local(MPI_COMM_WORLD, a, FEW, b, FEW, counts, &place, FEW, FEW, NULL);
+    return kernel();
 }
 
-static void fail_each_call_of_one_rank(void)
+/* The last `releases` calls free a handle, which reports nothing. */
+static void fail_each_call_of_one_rank(int (*kernel)(void), long releases)
 {
-    NEED(vary(0) == DSLGEN_OK);
+    NEED(with_failure(kernel, 0) == DSLGEN_OK);
     long calls = emulated_cuda.calls;
     MPI_Bcast(&calls, 1, MPI_LONG, 1, MPI_COMM_WORLD);
     NEED(calls > 20);
-    for (long call = 1; call <= calls; call++)
-        NEED(vary(call) == DSLGEN_DEVICE_FAILED);
-    NEED(vary(calls + 1) == DSLGEN_OK);
+    for (long call = 1; call <= calls - releases; call++)
+        NEED(with_failure(kernel, call) == DSLGEN_DEVICE_FAILED);
+    NEED(with_failure(kernel, calls + 1) == DSLGEN_OK);
+}
 
+static void lack_memory_on_one_rank(void)
+{
     start(FEW, FEW);
     emulated_cuda.lacks_memory = rank == 2;
     NEED(roll(1, FEW, FEW) == DSLGEN_NO_MEMORY);
@@ -125,6 +140,8 @@ int main(int count, char **words)
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     take_devices();
     keep_blocks_on_devices();
-    fail_each_call_of_one_rank();
+    fail_each_call_of_one_rank(vary, 0);
+    fail_each_call_of_one_rank(sift, 2);
+    lack_memory_on_one_rank();
     return MPI_Finalize();
 }
