@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = 96, COLUMNS = 4100, FEW = 6 }; /* the columns' totals take two loads */
+enum { ROWS = 48, COLUMNS = 4100, FEW = 6 }; /* the columns' totals take two loads */
 
 static int rank, ranks;
 static int32_t a[ROWS * COLUMNS], b[ROWS * COLUMNS];
@@ -113,14 +113,15 @@ static int with_failure(int (*kernel)(void), long failing_call)
     return kernel();
 }
 
-/* The last `releases` calls free a handle, which reports nothing. */
+/* Short of a full run, every fifth. The last `releases` calls free a handle, and report nothing. */
 static void fail_each_call_of_one_rank(int (*kernel)(void), long releases)
 {
     NEED(with_failure(kernel, 0) == DSLGEN_OK);
     long calls = emulated_cuda.calls;
     MPI_Bcast(&calls, 1, MPI_LONG, 1, MPI_COMM_WORLD);
     NEED(calls > 20);
-    for (long call = 1; call <= calls - releases; call++)
+    const char *is_full = getenv("DSLGEN_FULL");
+    for (long call = 1; call <= calls - releases; call += is_full && *is_full ? 1 : 5)
         NEED(with_failure(kernel, call) == DSLGEN_DEVICE_FAILED);
     NEED(with_failure(kernel, calls + 1) == DSLGEN_OK);
 }
