@@ -143,9 +143,11 @@ static interval rows_if_small(const search *f, surroundings around, term *place,
 
 static window *window_with(const source *s, const term *get)
 {
-    for (int at = 0; at < s->windows.count; at++)
-        if (terms_have(&s->windows.items[at]->gets, get))
+    for (int at = 0; at < s->windows.count; at++) {
+        const term_vector gets = s->windows.items[at]->gets;
+        if (terms_have(&gets, get))
             return s->windows.items[at];
+    }
     return NULL;
 }
 

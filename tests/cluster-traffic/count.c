@@ -116,6 +116,7 @@ static void need(int holds, const call *c, const char *what)
     if (!holds) {
         fprintf(stderr, "%s with m=%d n=%d k=%d: %s\n", c->name, c->m, c->n, c->k, what);
         MPI_Abort(MPI_COMM_WORLD, 1);
+        abort();
     }
 }
 

@@ -1,4 +1,4 @@
-/* peak COMMAND...: prints the most kilobytes that it, or any one process under it, had in memory. */
+/* peak COMMAND...: prints the most kilobytes that it, or any process under it, had in memory. */
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
