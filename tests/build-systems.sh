@@ -158,6 +158,10 @@ if need_opencl; then
     rebuilds 'highest.ins rugged.ins' 'highest main rugged' cmake --build build
     prints 'top 32, rises 4 8 16 32 32 32'
 fi
+if need_mpi; then
+    configure mpi-c Ninja
+    rebuilds 'highest.ins rugged.ins' 'highest main rugged' cmake --build build
+fi
 if need_tool nvcc 'that scripts/setup --targets installs'; then
     start_project 'with CUDA'
     edit CMakeLists.txt 's/survey C)/survey C CUDA)/'
