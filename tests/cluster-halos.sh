@@ -30,6 +30,16 @@ expect_text design.txt '(source a-near a first-row end-row clamped steady)'
 design_of "$SRCDIR/specs/image/affine-warp.ins"
 expect_text design.txt '(collective a-whole gather a 0 m)'
 
+# A halo that wraps is as wide as a displacement's type, unless that would be billions of rows.
+for type in i8 i32; do
+    echo "(input a f32 (m n)) (input d $type (m n)) (output b f32 (m n))
+          (= b (forall ((i m) (j n)) (at a (+ i (at d i j)) j :border wrap)))" > "by-$type.ins"
+done
+design_of by-i8.ins
+expect_text design.txt '(sub first-row 128) (add end-row 127) periodic steady)'
+design_of by-i32.ins
+expect_text design.txt '(collective a-whole gather a 0 m)'
+
 need_mpi || skip 'the kernels were not run'
 CFLAGS=-O1 "$DSLGEN" check "$halos" mpi-c --ranks 1-4 --quick || fail 'a halo is wrong'
 [ -n "${DSLGEN_FULL:-}" ] || exit 0

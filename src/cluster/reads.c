@@ -199,6 +199,22 @@ static void note_moving(const search *f, source *s, term *get, term *place, inte
     terms_add(&w->places, place);
 }
 
+/* A periodic view has room for every row in its window, however often those repeat. The data or
+   another axis may stretch that far beyond the array, which is then better gathered. */
+static bool may_outgrow_array(const search *f, term *array, term *place, interval rows)
+{
+    enum { MOST_LONG_ROWS = 1024, MOST_SHORT_ROWS = 65536 };
+    const reads *r = f->reads;
+    bool is_stretched = waist_reads_array(place);
+    FOR_OPERANDS (binder, f->over)
+        is_stretched |= binder != f->binder && waist_mentions(place, binder->items[BINDER_INDEX]);
+    term *row_shape = term_with(type_shape(array), blocks_held_axis(array), term_integer(1));
+    term *beyond = pe_simplify(
+        r->known, FORM(W_SUB, FORM(W_SUB, rows.high, r->end), FORM(W_SUB, rows.low, r->first)));
+    int64_t most = waist_free_variables(row_shape)->count ? MOST_LONG_ROWS : MOST_SHORT_ROWS;
+    return is_stretched && !prove(r->known, FORM(W_LE, beyond, term_integer(most)));
+}
+
 static void note_get(search *f, surroundings around, term *get)
 {
     reads *r = f->reads;
@@ -208,7 +224,9 @@ static void note_get(search *f, surroundings around, term *get)
     interval rows = rows_at(f, around, place, extent);
     if (place != written && !(rows.low && rows.high && moves(r, rows)))
         rows = rows_at(f, around, place = written, extent);
-    if (f->binder && !moves(r, rows)) {
+    if (place != written && may_outgrow_array(f, s->array, place, rows)) {
+        rows = (interval){0};
+    } else if (f->binder && !moves(r, rows)) {
         interval if_small = rows_if_small(f, around, place, extent);
         rows = if_small.low && if_small.high && moves(r, if_small) ? if_small : rows;
     }
