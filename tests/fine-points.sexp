@@ -106,3 +106,10 @@
               (reduce later 0 (forall ((i n)) (* i (< i 9000))))]))
   (given (n 10000))
   (expect (b [50004997 944685000 244650 0 -9223372036854775808 30007 7 8999])))
+
+; A product of sizes might wrap, for all that is known of them.
+(case recurrence-down-a-product-of-sizes
+  (spec (input a i32 (m n)) (output b i32 ((* m n)))
+        (= b (recurrence y i32 ((i (* m n) :down)) (+ 1 (* 2 (at y (+ i 1))) (at y (+ i 2))))))
+  (given (a [[0 0] [0 0]]))
+  (expect (b [20 8 3 1])))
