@@ -4,7 +4,7 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-totals=$SRCDIR/tests/cluster-totals.ins
+totals=$SRCDIR/tests/cluster/totals.ins
 strict_c=$SRCDIR/tests/platforms/strict-mpi-c.exps strict=$SRCDIR/tests/platforms/strict-mpi.exps
 
 # sizes_of KERNEL M N

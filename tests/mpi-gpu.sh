@@ -52,6 +52,6 @@ export MPICC="$emulated_mpi_nvcc" CFLAGS="-O0 $warnings"
 for file in cases fine-points waist-cases; do
     timeout 1000 "${DSLGEN%/*}/tests/tools/cases" $file.sexp "$(platform_file strict-mpi-cuda)"
 done
-for spec in specs/halos.ins cluster-totals.ins; do
+for spec in cluster/halos.ins cluster/totals.ins; do
     timeout 1000 "$DSLGEN" check $spec mpi-cuda --ranks 1-4 --quick
 done
