@@ -244,3 +244,10 @@ for directory in "$SRCDIR"/packs/*/; do
     sed -n 's/^(function (\([^ )]*\).*/\1/p' "$directory"*.pack | sort -u
 done | sort | uniq -d > shared
 [ ! -s shared ] || fail "two shipped packs have a function called $(cat shared)"
+
+# One spec may use any two domains, so neither may their C.
+for directory in "$SRCDIR"/packs/*/; do
+    sed -n 's/^ *static .*[ *]\(dslgen_[a-z0-9_]*\)(.*/\1/p; s/^ *} \(dslgen_[a-z0-9_]*\);/\1/p' \
+        "$directory"*.pack | sort -u
+done | sort | uniq -d > shared
+[ ! -s shared ] || fail "two shipped packs define $(cat shared) in C"
