@@ -38,8 +38,8 @@ if need_tool g++ g++; then
     nm caller.o | grep -q 'U _\{0,1\}names_local$' || fail 'C++ mangles the names'
 fi
 
-echo '((PL C) (Cluster MPI) (GPU CUDA))' > gpus.exps
-expect_failure 1 '(Cluster MPI)' "$DSLGEN" "$here/kernels.ins" gpus.exps
+echo '((PL C) (Cluster MPI) Freestanding)' > bare.exps
+expect_failure 1 '(Cluster MPI)' "$DSLGEN" "$here/kernels.ins" bare.exps
 
 ### Blocks of more than 2^31 bytes, which take 7 GB
 

@@ -24,7 +24,7 @@ page shapes shapes.ins both.exps
 page label "$image/label.ins" threads
 page gpu "$image/harris.ins" opencl
 page tasks "$SRCDIR/tests/tasks/kernels.ins" threads --kernel diamond
-echo '(input a f32 (n n)) (output b f32 (n n)) (= b (+ (transpose a) (shift a 1 0)))' > ranks.ins
+echo '(input a f32 (n n)) (output b f32 (n n)) (= b (+ (forall ((i n) (j n)) (at a (mod (* i j) n) j)) (shift a 1 0)))' > ranks.ins
 page ranks ranks.ins c --ranks 4 n=100
 page long long-history.ins c
 
