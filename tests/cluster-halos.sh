@@ -3,7 +3,7 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-halos=$SRCDIR/tests/specs/halos.ins
+halos=$SRCDIR/tests/cluster/halos.ins
 
 # design_of SPEC: its blocks on one line, with no marks that tell like names apart.
 design_of() {

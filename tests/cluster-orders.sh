@@ -3,8 +3,8 @@
 # shellcheck source=lib.sh
 . "$SRCDIR/tests/lib.sh"
 
-orders=$SRCDIR/tests/specs/orders.ins
-thin=$SRCDIR/tests/specs/thin-orders.ins
+orders=$SRCDIR/tests/cluster/orders.ins
+thin=$SRCDIR/tests/cluster/thin-orders.ins
 
 # design_of SPEC PLATFORM: its blocks on one line, with no marks that tell like names apart.
 design_of() {
